@@ -1,0 +1,90 @@
+/* A map: a grid of tile values, each free at some cost or blocked. A map never changes once it
+ * is made, so any number of threads may search it at once. */
+#ifndef OCTWAY_MAP_H
+#define OCTWAY_MAP_H
+
+#include <octway/path.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define OW_MAX_SIDE 32768
+#define OW_MAX_CELLS (UINT32_C(1) << 26)
+#define OW_MAX_TILE_NAME 255
+
+typedef struct ow_map ow_map;
+
+/* What a tile value means. Unless one of these says otherwise, 0 is free at cost 1 and every
+ * other value is blocked. In a list, the later entry for a value wins. */
+typedef struct ow_tile {
+    uint32_t value; /* 0 to 255 */
+    bool blocked;
+    /* A step costs its length times this, for the cell that it enters. From 0.01 to 1000,
+     * rounded to 0.01. 0: 1. */
+    double cost;
+    /* Optional. In a query, a name that the map gives may stand in place of `value`. */
+    const char *name;
+} ow_tile;
+
+/* Where the grid lies in the game's world. Searches take no notice of it. */
+typedef struct ow_geometry {
+    double tile_width, tile_height; /* 0: 1 */
+    double origin_x, origin_y;
+    ow_y_axis y_axis;
+    bool isometric;
+} ow_geometry;
+
+/* A named rectangle of cells, such as a door or a spawn point. */
+typedef struct ow_area {
+    const char *name;
+    const char *kind; /* its class in the editor */
+    int32_t x, y;
+    uint32_t width, height;
+} ow_area;
+
+/* Everything that a map is made from. Zero is the default of each field after `cells`. */
+typedef struct ow_map_data {
+    uint32_t width, height;
+    const uint8_t *cells; /* width x height tile values, row 0 first */
+    const ow_tile *tiles;
+    size_t tile_count;
+    double diagonal_cost; /* from 1 to 2. 0: the square root of 2 */
+    ow_geometry geometry;
+    const ow_area *areas;
+    size_t area_count;
+} ow_map_data;
+
+/* Copies `data` and prepares it for searching. Release the map when you are done with it. */
+OW_API ow_status ow_map_create(const ow_map_data *data, ow_map **map, ow_error *error);
+
+/* Maps are reference counted, from any thread. Releasing NULL does nothing. */
+OW_API ow_map *ow_map_retain(ow_map *map);
+OW_API void ow_map_release(ow_map *map);
+
+/* The map's contents, with defaults filled in. They live as long as the map. `tiles` lists, in
+ * order, each value that is in use or whose meaning is not the default. */
+OW_API const ow_map_data *ow_map_contents(const ow_map *map);
+
+/* 32 hex digits that identify the size, cells, tile meanings and diagonal cost. */
+OW_API const char *ow_map_hash(const ow_map *map);
+
+/* False for a blocked cell, and off the map. */
+OW_API bool ow_map_is_free(const ow_map *map, ow_cell cell);
+
+/* How many cells hold a tile value. */
+OW_API uint32_t ow_map_tile_cells(const ow_map *map, uint8_t value);
+
+OW_API uint32_t ow_map_blocked_cells(const ow_map *map);
+
+/* How many separate parts the free cells form, for a unit that cuts no corners. */
+OW_API uint32_t ow_map_region_count(const ow_map *map);
+
+/* The memory that the map holds. */
+OW_API size_t ow_map_bytes(const ow_map *map);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

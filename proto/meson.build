@@ -1,0 +1,17 @@
+proto_root = meson.current_source_dir()
+proto_build_root = meson.current_build_dir()
+subdir('octway/v1')
+
+protobuf_c = dependency('libprotobuf-c')
+proto_include = include_directories('.', is_system: true)
+proto_dep = declare_dependency(
+  sources: proto_headers,
+  include_directories: proto_include,
+  dependencies: protobuf_c,
+  link_with: static_library(
+    'octway-proto',
+    proto_sources,
+    include_directories: proto_include,
+    dependencies: protobuf_c,
+  ),
+)

@@ -1,0 +1,37 @@
+/* Arrays that grow. An all-zero one is empty, and free() on its items ends it. */
+#ifndef OW_BASE_ARRAY_H
+#define OW_BASE_ARRAY_H
+
+#include "base/compiler.h"
+
+#include <stddef.h>
+
+#define OW_ARRAY(type)          \
+    struct {                    \
+        type *items;            \
+        size_t count, capacity; \
+    }
+
+/* Makes room for `extra` more items. False if memory ran out, and then nothing has changed. */
+#define OW_RESERVE(array, extra)                                                         \
+    ((size_t)(extra) <= (array)->capacity - (array)->count ||                            \
+     ((array)->items = ow_array_grow((array)->items, &(array)->capacity, (array)->count, \
+                                     (size_t)(extra), sizeof *(array)->items),           \
+      (size_t)(extra) <= (array)->capacity - (array)->count))
+
+#define OW_PUSH(array, ...) \
+    (OW_RESERVE(array, 1) && ((array)->items[(array)->count++] = (__VA_ARGS__), true))
+
+/* Returns the larger block, or `items` itself if there is none to be had. */
+void *ow_array_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size);
+
+/* For scratch memory: at least `count` items, all zero if they had to be replaced. Pages that are
+ * never touched cost nothing. */
+#define OW_PROVIDE(array, needed)                                                             \
+    ((size_t)(needed) <= (array)->capacity ||                                                 \
+     ((array)->items = ow_array_replace((array)->items, &(array)->capacity, (size_t)(needed), \
+                                        sizeof *(array)->items)) != NULL)
+
+void *ow_array_replace(void *items, size_t *capacity, size_t count, size_t item_size);
+
+#endif

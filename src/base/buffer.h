@@ -1,0 +1,31 @@
+/* Bytes or text being put together. A failed allocation sticks, so a writer appends freely and
+ * looks at `failed` once. An all-zero buffer is empty. */
+#ifndef OW_BASE_BUFFER_H
+#define OW_BASE_BUFFER_H
+
+#include "base/compiler.h"
+
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct ow_buffer {
+    uint8_t *items;
+    size_t count, capacity;
+    bool failed;
+} ow_buffer;
+
+/* Room for `size` bytes after the end, or NULL. Add what you use of it to `count`. */
+uint8_t *ow_buffer_room(ow_buffer *buffer, size_t size);
+
+void ow_buffer_append(ow_buffer *buffer, const void *bytes, size_t size);
+void ow_buffer_print(ow_buffer *buffer, const char *format, ...) OW_PRINTF(2, 3);
+void ow_buffer_print_list(ow_buffer *buffer, const char *format, va_list arguments) OW_PRINTF(2, 0);
+
+/* The contents as a string, until the next change. "" after a failure. */
+const char *ow_buffer_text(ow_buffer *buffer);
+
+void ow_buffer_drop_front(ow_buffer *buffer, size_t size);
+void ow_buffer_free(ow_buffer *buffer);
+
+#endif

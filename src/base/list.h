@@ -1,0 +1,70 @@
+/* A circular list whose links lie inside its items, so joining and leaving cannot fail. */
+#ifndef OW_BASE_LIST_H
+#define OW_BASE_LIST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Both the head of a list and an item's place in one. */
+typedef struct ow_link {
+    struct ow_link *previous, *next;
+} ow_link;
+
+#define OW_ITEM(link, type, member) ((type *)(void *)((char *)(link)-offsetof(type, member)))
+
+/* The body may remove the link that it is given. */
+#define OW_LIST_EACH(link, list)                                                    \
+    for (ow_link *link = (list)->next, *link##_next = link->next; (link) != (list); \
+         (link) = link##_next, link##_next = (link)->next)
+
+static inline void ow_link_init(ow_link *link)
+{
+    link->previous = link->next = link;
+}
+
+/* Of a list: it is empty. Of an item: it is in no list. */
+static inline bool ow_link_alone(const ow_link *link)
+{
+    return link->next == link;
+}
+
+static inline void ow_link_remove(ow_link *link)
+{
+    link->previous->next = link->next;
+    link->next->previous = link->previous;
+    ow_link_init(link);
+}
+
+static inline void ow_list_append(ow_link *list, ow_link *link)
+{
+    link->previous = list->previous;
+    link->next = list;
+    list->previous->next = link;
+    list->previous = link;
+}
+
+/* Removes the first link. NULL if there is none. */
+static inline ow_link *ow_list_shift(ow_link *list)
+{
+    ow_link *first = list->next;
+    if (first == list)
+        return NULL;
+    list->next = first->next;
+    first->next->previous = list;
+    ow_link_init(first);
+    return first;
+}
+
+/* Moves all of `from` to the end of `list`. */
+static inline void ow_list_take_all(ow_link *list, ow_link *from)
+{
+    if (ow_link_alone(from))
+        return;
+    from->next->previous = list->previous;
+    list->previous->next = from->next;
+    from->previous->next = list;
+    list->previous = from->previous;
+    ow_link_init(from);
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* Numbers in text, read the same in every locale. */
+#ifndef OW_BASE_NUMBER_H
+#define OW_BASE_NUMBER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Reads a finite decimal or hexadecimal number from the start of NUL-terminated text. Returns
+ * where it ends, or NULL if there is none. */
+const char *ow_scan_number(const char *text, double *number);
+
+/* True for a whole number that a double holds exactly. */
+bool ow_whole_number(double number, int64_t *whole);
+
+/* As ow_scan_number, but the number must be whole; 1.0 is. */
+const char *ow_scan_integer(const char *text, int64_t *integer);
+
+/* These take nothing but the number. */
+bool ow_parse_number(const char *text, double *number);
+bool ow_parse_integer(const char *text, int64_t least, int64_t most, int64_t *integer);
+
+#endif

@@ -1,0 +1,67 @@
+#include "base/utf8.h"
+
+#include <string.h>
+
+static bool is_character(uint32_t code)
+{
+    return code < 0xd800 || (code > 0xdfff && code <= 0x10ffff);
+}
+
+static size_t encoded_length(uint32_t code)
+{
+    return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+}
+
+size_t ow_utf8_decode(const char *text, size_t size, uint32_t *code)
+{
+    const uint8_t *bytes = (const uint8_t *)text;
+    if (bytes[0] < 0x80) {
+        *code = bytes[0];
+        return 1;
+    }
+    size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8 || length > size)
+        return 0;
+    uint32_t value = bytes[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        value = value << 6 | (bytes[i] & 0x3fU);
+    }
+    *code = value;
+    return is_character(value) && encoded_length(value) == length ? length : 0;
+}
+
+size_t ow_utf8_encode(uint32_t code, char text[4])
+{
+    static const uint8_t lead[] = {0, 0, 0xc0, 0xe0, 0xf0};
+    if (!is_character(code))
+        code = 0xfffd;
+    size_t length = encoded_length(code);
+    for (size_t i = length - 1; i > 0; i--, code >>= 6)
+        text[i] = (char)(0x80 | (code & 0x3f));
+    text[0] = (char)(lead[length] | code);
+    return length;
+}
+
+size_t ow_utf8_valid_prefix(const char *text, size_t size)
+{
+    size_t at = 0, length = 0;
+    uint32_t code = 0;
+    while (at < size && (length = ow_utf8_decode(text + at, size - at, &code)))
+        at += length;
+    return at;
+}
+
+bool ow_utf8_is_valid(const char *text)
+{
+    size_t size = strlen(text);
+    return ow_utf8_valid_prefix(text, size) == size;
+}
+
+uint32_t ow_utf16_pair(uint32_t high, uint32_t low)
+{
+    if (high >> 10 != 0xd800 >> 10 || low >> 10 != 0xdc00 >> 10)
+        return 0;
+    return 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff));
+}

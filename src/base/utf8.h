@@ -1,0 +1,21 @@
+/* Reading and writing UTF-8. */
+#ifndef OW_BASE_UTF8_H
+#define OW_BASE_UTF8_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The length of the first character, or 0 if it is not valid. `size` is at least 1. */
+size_t ow_utf8_decode(const char *text, size_t size, uint32_t *code);
+
+/* Writes one character and returns its length. What is no character becomes U+FFFD. */
+size_t ow_utf8_encode(uint32_t code, char text[4]);
+
+size_t ow_utf8_valid_prefix(const char *text, size_t size);
+bool ow_utf8_is_valid(const char *text);
+
+/* The character that two UTF-16 units stand for, or 0 if they are not a surrogate pair. */
+uint32_t ow_utf16_pair(uint32_t high, uint32_t low);
+
+#endif

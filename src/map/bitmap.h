@@ -1,0 +1,65 @@
+/* One bit for each cell of a map, by rows or by columns, inside a border of zeros.
+ *
+ * Cell (x, y) is bit x + 1 of row y + 1, and bit y + 1 of column x + 1. The border spares every
+ * scan a bounds check. A position that counts it is an ow_spot, so the two cannot be mixed up. */
+#ifndef OW_MAP_BITMAP_H
+#define OW_MAP_BITMAP_H
+
+#include "base/bits.h"
+
+#include <octway/path.h>
+
+typedef struct ow_spot {
+    int32_t x, y;
+} ow_spot;
+
+OW_INLINE ow_spot ow_spot_of(ow_cell cell)
+{
+    return (ow_spot){cell.x + 1, cell.y + 1};
+}
+
+OW_INLINE ow_cell ow_cell_of(ow_spot spot)
+{
+    return (ow_cell){spot.x - 1, spot.y - 1};
+}
+
+OW_INLINE ow_spot ow_spot_advance(ow_spot from, unsigned direction, int32_t steps)
+{
+    ow_cell step = ow_direction_step(direction);
+    return (ow_spot){from.x + step.x * steps, from.y + step.y * steps};
+}
+
+OW_INLINE bool ow_same_spot(ow_spot a, ow_spot b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
+/* Rows and columns are both called lines. */
+typedef enum ow_axis {
+    OW_ROWS,
+    OW_COLUMNS,
+    OW_AXES,
+} ow_axis;
+
+typedef struct ow_bitmap {
+    uint64_t *words;
+    int lines;  /* border included */
+    int stride; /* words in a line */
+} ow_bitmap;
+
+OW_INLINE uint64_t *ow_bitmap_line(const ow_bitmap *bitmap, int line)
+{
+    return bitmap->words + (size_t)line * (size_t)bitmap->stride;
+}
+
+OW_INLINE size_t ow_bitmap_words(const ow_bitmap *bitmap)
+{
+    return (size_t)bitmap->lines * (size_t)bitmap->stride;
+}
+
+/* Makes both axes of a bitmap: set where `chosen` is 1 for the cell's tile. False if memory ran
+ * out. The caller frees `words` either way. */
+bool ow_bitmap_from_tiles(ow_bitmap axes[OW_AXES], const uint8_t *cells, uint32_t width,
+                          uint32_t height, const uint8_t chosen[256]);
+
+#endif

@@ -1,0 +1,82 @@
+/* A row or column of the map, laid out so that a jump along it takes no loop and no branch.
+ *
+ * A scan stops at a wall, or at a corner: the first cell past a wall in the line on either side.
+ * A shortest path that goes along a line has no other reason to leave it.
+ *
+ *     the line before   . # # . . . . . .
+ *     this line         . . . . . . . . #
+ *     the line after    . . . . . # . . .
+ *     stops, forward          ^     ^   ^
+ *     stops, backward   ^       ^       ^
+ */
+#ifndef OW_MAP_LINE_H
+#define OW_MAP_LINE_H
+
+#include "base/bits.h"
+
+/* 64 cells of a line. */
+typedef struct ow_word {
+    uint64_t open; /* the agent fits here */
+    uint64_t forward_stops, backward_stops;
+    uint32_t first_corner; /* corners are numbered along the rows */
+    uint16_t next_stop;    /* the first forward stop after this word */
+    uint16_t last_stop;    /* the last backward stop before it */
+} ow_word;
+
+/* Builds a line from its open bits and those of its neighbours. Numbers its corners from
+ * `first_corner`, and returns the next free number. */
+uint32_t ow_line_build(ow_word *line, const uint64_t *before, const uint64_t *open,
+                       const uint64_t *after, int words, uint32_t first_corner);
+
+/* 1 or 0, for arithmetic that does not branch. */
+OW_INLINE unsigned ow_line_is_open(const ow_word *line, int position)
+{
+    return line[position >> 6].open >> (position & 63) & 1;
+}
+
+/* The first stop beyond `from`, going forward (+1) or backward (-1). */
+OW_INLINE int ow_line_scan(const ow_word *line, int from, int sign)
+{
+    const ow_word *word = &line[from >> 6];
+    if (sign > 0) {
+        uint64_t stops = word->forward_stops & ow_bits_above(from);
+        int within = (from & ~63) + ow_lowest_bit(stops | ow_bit(63)), beyond = word->next_stop;
+        return beyond + ((within - beyond) & -(stops != 0));
+    }
+    uint64_t stops = word->backward_stops & ow_bits_below(from);
+    int within = (from & ~63) + ow_highest_bit(stops | 1), beyond = word->last_stop;
+    return beyond + ((within - beyond) & -(stops != 0));
+}
+
+OW_INLINE uint64_t ow_word_corners(const ow_word *word)
+{
+    return word->open & (word->forward_stops | word->backward_stops);
+}
+
+OW_INLINE uint32_t ow_row_corner_number(const ow_word *row, int x)
+{
+    const ow_word *word = &row[x >> 6];
+    return word->first_corner + ow_count_bits(ow_word_corners(word) & ow_bits_below(x));
+}
+
+/* The open bits at position - 1, position and position + 1. */
+OW_INLINE unsigned ow_line_three(const ow_word *line, int position)
+{
+    int first = position - 1;
+    uint64_t bits = line[first >> 6].open >> (first & 63);
+    if (OW_UNLIKELY((first & 63) > 61))
+        bits |= line[(first >> 6) + 1].open << (64 - (first & 63));
+    return (unsigned)bits & 7;
+}
+
+/* Whether every position from `first` to `last` is open. */
+OW_INLINE bool ow_line_is_clear(const ow_word *line, int first, int last)
+{
+    for (int index = first >> 6; index <= last >> 6; index++) {
+        if (~line[index].open & ow_bits_within(index, first, last))
+            return false;
+    }
+    return true;
+}
+
+#endif

@@ -1,0 +1,226 @@
+#include "map/map.h"
+
+#include "base/error.h"
+#include "base/utf8.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+ow_status ow_map_check_size(uint64_t width, uint64_t height, ow_error *error)
+{
+    if (!width || !height)
+        return OW_FAIL(error, OW_SHAPE, "a map of %" PRIu64 " x %" PRIu64 " has no cells", width,
+                       height);
+    if (width > OW_MAX_SIDE || height > OW_MAX_SIDE || width * height > OW_MAX_CELLS)
+        return OW_FAIL(error, OW_TOO_LARGE,
+                       "%" PRIu64 " x %" PRIu64 " is past the limit of %d a side and %" PRIu32
+                       " cells",
+                       width, height, OW_MAX_SIDE, OW_MAX_CELLS);
+    return OW_OK;
+}
+
+static ow_status adopt_geometry(ow_map *map, ow_geometry geometry, ow_error *error)
+{
+    geometry.tile_width = geometry.tile_width == 0 ? 1 : geometry.tile_width;
+    geometry.tile_height = geometry.tile_height == 0 ? 1 : geometry.tile_height;
+    if (!(geometry.tile_width > 0 && isfinite(geometry.tile_width) && geometry.tile_height > 0 &&
+          isfinite(geometry.tile_height) && isfinite(geometry.origin_x) &&
+          isfinite(geometry.origin_y)))
+        return OW_FAIL(error, OW_INVALID,
+                       "geometry: the tile size must be positive, and it and the origin finite");
+    map->data.geometry = geometry;
+    return OW_OK;
+}
+
+static void count_tiles(ow_map *map)
+{
+    /* Separate tallies, because adding to one counter over and over waits on the last store. */
+    uint32_t tallies[4][OW_TILE_VALUES] = {{0}};
+    const uint8_t *cells = map->data.cells;
+    for (size_t i = 0, count = ow_map_cell_count(map); i < count; i++)
+        tallies[i & 3][cells[i]]++;
+    for (int value = 0; value < OW_TILE_VALUES; value++) {
+        for (int i = 0; i < 4; i++)
+            map->tile_cells[value] += tallies[i][value];
+        if (map->tile_cells[value])
+            map->used[map->used_count++] = (uint8_t)value;
+    }
+}
+
+static ow_status read_meaning(ow_map *map, const ow_tile *tile, const char *names[],
+                              ow_error *error)
+{
+    uint32_t weight = 0;
+    OW_TRY(ow_tile_weight(tile, &weight, error));
+    const char *name = tile->name && *tile->name ? tile->name : NULL;
+    if (name && (strlen(name) > OW_MAX_TILE_NAME || !ow_utf8_is_valid(name)))
+        return OW_FAIL(error, OW_INVALID, "name: must be UTF-8, of at most %d bytes",
+                       OW_MAX_TILE_NAME);
+    map->weights[tile->value] = weight;
+    names[tile->value] = name;
+    return OW_OK;
+}
+
+static ow_status adopt_tiles(ow_map *map, const ow_map_data *data, ow_error *error)
+{
+    const char *names[OW_TILE_VALUES] = {0};
+    map->weights[0] = OW_PLAIN_WEIGHT;
+    for (size_t i = 0; i < data->tile_count; i++) {
+        ow_status status = read_meaning(map, &data->tiles[i], names, error);
+        if (status != OW_OK) {
+            ow_error_prefix(error, "tiles[%zu].", i);
+            return status;
+        }
+    }
+
+    ow_tile listed[OW_TILE_VALUES];
+    size_t count = 0;
+    for (uint32_t value = 0; value < OW_TILE_VALUES; value++) {
+        uint32_t weight = map->weights[value];
+        if (!map->tile_cells[value] && !names[value] &&
+            weight == (value ? OW_BLOCKED : OW_PLAIN_WEIGHT))
+            continue;
+        listed[count++] =
+            (ow_tile){.value = value,
+                      .blocked = weight == OW_BLOCKED,
+                      .cost = (double)weight / OW_PLAIN_WEIGHT,
+                      .name = names[value] ? ow_arena_text(&map->storage, names[value]) : NULL};
+    }
+    map->data.tiles = ow_arena_copy(&map->storage, listed, count * sizeof *listed);
+    map->data.tile_count = count;
+    return OW_OK;
+}
+
+static ow_status adopt_areas(ow_map *map, const ow_map_data *data, ow_error *error)
+{
+    ow_area *areas = ow_arena_array(&map->storage, data->area_count, sizeof *areas);
+    for (size_t i = 0; areas && i < data->area_count; i++) {
+        const char *name = data->areas[i].name ? data->areas[i].name : "";
+        const char *kind = data->areas[i].kind ? data->areas[i].kind : "";
+        if (!ow_utf8_is_valid(name) || !ow_utf8_is_valid(kind))
+            return OW_FAIL(error, OW_INVALID, "areas[%zu]: the name and kind must be UTF-8", i);
+        areas[i] = data->areas[i];
+        areas[i].name = ow_arena_text(&map->storage, name);
+        areas[i].kind = ow_arena_text(&map->storage, kind);
+    }
+    map->data.areas = areas;
+    map->data.area_count = data->area_count;
+    return OW_OK;
+}
+
+static bool build_bitmaps(ow_map *map)
+{
+    const ow_map_data *data = &map->data;
+    uint8_t chosen[OW_TILE_VALUES];
+    for (int value = 0; value < OW_TILE_VALUES; value++)
+        chosen[value] = map->weights[value] != OW_BLOCKED;
+    if (!ow_bitmap_from_tiles(map->ground.open, data->cells, data->width, data->height, chosen))
+        return false;
+
+    for (int bit = 0; map->used[map->used_count - 1] >> bit; bit++) {
+        for (int value = 0; value < OW_TILE_VALUES; value++)
+            chosen[value] = value >> bit & 1;
+        map->plane_count++;
+        if (!ow_bitmap_from_tiles(map->planes[bit], data->cells, data->width, data->height, chosen))
+            return false;
+    }
+    return ow_ground_finish(&map->ground);
+}
+
+static ow_status build(ow_map *map, const ow_map_data *data, ow_error *error)
+{
+    map->data.width = data->width;
+    map->data.height = data->height;
+    map->data.diagonal_cost = data->diagonal_cost == 0 ? OW_ROOT_TWO : data->diagonal_cost;
+    map->lengths = ow_lengths_for(map->data.diagonal_cost);
+    map->data.cells = ow_arena_copy(&map->storage, data->cells, ow_map_cell_count(map));
+    if (!map->data.cells)
+        return OW_FAIL_MEMORY(error);
+    count_tiles(map);
+    OW_TRY(adopt_geometry(map, data->geometry, error));
+    OW_TRY(adopt_tiles(map, data, error));
+    OW_TRY(adopt_areas(map, data, error));
+    if (map->storage.failed || !build_bitmaps(map) || !ow_map_compute_hash(map))
+        return OW_FAIL_MEMORY(error);
+    return OW_OK;
+}
+
+ow_status ow_map_create(const ow_map_data *data, ow_map **map, ow_error *error)
+{
+    *map = NULL;
+    OW_TRY(ow_map_check_size(data->width, data->height, error));
+    OW_TRY(ow_check_diagonal_cost(data->diagonal_cost, error));
+    if (!data->cells)
+        return OW_FAIL(error, OW_INVALID, "cells: there are none");
+    ow_map *made = calloc(1, sizeof *made);
+    if (!made)
+        return OW_FAIL_MEMORY(error);
+    atomic_init(&made->references, 1);
+    ow_status status = build(made, data, error);
+    if (status == OW_OK)
+        *map = made;
+    else
+        ow_map_release(made);
+    return status;
+}
+
+ow_map *ow_map_retain(ow_map *map)
+{
+    atomic_fetch_add_explicit(&map->references, 1, memory_order_relaxed);
+    return map;
+}
+
+void ow_map_release(ow_map *map)
+{
+    if (!map || atomic_fetch_sub_explicit(&map->references, 1, memory_order_acq_rel) != 1)
+        return;
+    for (int bit = 0; bit < map->plane_count; bit++) {
+        for (int axis = 0; axis < OW_AXES; axis++)
+            free(map->planes[bit][axis].words);
+    }
+    ow_ground_free(&map->ground);
+    ow_arena_free(&map->storage);
+    free(map);
+}
+
+const ow_map_data *ow_map_contents(const ow_map *map)
+{
+    return &map->data;
+}
+
+const char *ow_map_hash(const ow_map *map)
+{
+    return map->hash;
+}
+
+bool ow_map_is_free(const ow_map *map, ow_cell cell)
+{
+    return ow_map_contains(map, cell) && ow_ground_is_open(&map->ground, ow_spot_of(cell));
+}
+
+uint32_t ow_map_tile_cells(const ow_map *map, uint8_t value)
+{
+    return map->tile_cells[value];
+}
+
+uint32_t ow_map_blocked_cells(const ow_map *map)
+{
+    uint32_t blocked = 0;
+    for (int value = 0; value < OW_TILE_VALUES; value++)
+        blocked += map->weights[value] == OW_BLOCKED ? map->tile_cells[value] : 0;
+    return blocked;
+}
+
+uint32_t ow_map_region_count(const ow_map *map)
+{
+    return map->ground.regions.count[OW_JOINED_BY_SIDES];
+}
+
+size_t ow_map_bytes(const ow_map *map)
+{
+    const ow_bitmap *open = map->ground.open;
+    size_t plane_words = ow_bitmap_words(&open[OW_ROWS]) + ow_bitmap_words(&open[OW_COLUMNS]);
+    return sizeof *map + map->storage.used + map->storage.room + ow_ground_bytes(&map->ground) +
+           (size_t)map->plane_count * plane_words * sizeof(uint64_t);
+}

@@ -1,0 +1,47 @@
+/* Which open cells are connected, so that an unreachable goal costs no search.
+ *
+ * Labels belong to runs of open bits within a word, not to cells, which keeps them small. */
+#ifndef OW_MAP_REGIONS_H
+#define OW_MAP_REGIONS_H
+
+#include "map/bitmap.h"
+
+/* A diagonal step that needs a free cell beside it could be made as two straight steps. So only
+ * an agent that ignores corners has regions of its own. */
+typedef enum ow_joining {
+    OW_JOINED_BY_SIDES,
+    OW_JOINED_BY_CORNERS_TOO,
+    OW_JOININGS,
+} ow_joining;
+
+typedef struct ow_regions {
+    ow_bitmap rows;                /* borrowed */
+    uint32_t *first_run;           /* for each word */
+    uint32_t *labels[OW_JOININGS]; /* for each run */
+    uint32_t run_count;
+    uint32_t count[OW_JOININGS];
+} ow_regions;
+
+/* False if memory ran out. Free the regions either way. */
+bool ow_regions_label(ow_regions *regions, const ow_bitmap *rows);
+void ow_regions_free(ow_regions *regions);
+
+OW_INLINE uint64_t ow_run_starts(uint64_t open)
+{
+    return open & ~(open << 1);
+}
+
+/* Both of these need an open spot. */
+OW_INLINE uint32_t ow_regions_run(const ow_regions *regions, ow_spot spot)
+{
+    size_t word = (size_t)spot.y * (size_t)regions->rows.stride + (size_t)(spot.x >> 6);
+    uint64_t starts = ow_run_starts(regions->rows.words[word]) & ~ow_bits_above(spot.x);
+    return regions->first_run[word] + ow_count_bits(starts) - 1;
+}
+
+OW_INLINE uint32_t ow_region_at(const ow_regions *regions, ow_joining joining, ow_spot spot)
+{
+    return regions->labels[joining][ow_regions_run(regions, spot)];
+}
+
+#endif

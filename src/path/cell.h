@@ -1,0 +1,52 @@
+/* Arithmetic on cells and directions. */
+#ifndef OW_PATH_CELL_H
+#define OW_PATH_CELL_H
+
+#include "base/compiler.h"
+
+#include <octway/path.h>
+
+OW_INLINE bool ow_same_cell(ow_cell a, ow_cell b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
+OW_INLINE ow_cell ow_cell_add(ow_cell a, ow_cell b)
+{
+    return (ow_cell){a.x + b.x, a.y + b.y};
+}
+
+OW_INLINE ow_cell ow_cell_subtract(ow_cell a, ow_cell b)
+{
+    return (ow_cell){a.x - b.x, a.y - b.y};
+}
+
+OW_INLINE ow_cell ow_cell_advance(ow_cell from, unsigned direction, int32_t steps)
+{
+    ow_cell step = ow_direction_step(direction);
+    return (ow_cell){from.x + step.x * steps, from.y + step.y * steps};
+}
+
+OW_INLINE int ow_sign(int32_t value)
+{
+    return (value > 0) - (value < 0);
+}
+
+/* The direction with the same signs as an offset. 0 for no offset. */
+OW_INLINE unsigned ow_direction_toward(int32_t dx, int32_t dy)
+{
+    static const uint8_t directions[9] = {5, 6, 7, 4, 0, 0, 3, 2, 1};
+    return directions[ow_sign(dy) * 3 + ow_sign(dx) + 4];
+}
+
+OW_INLINE unsigned ow_direction_opposite(unsigned direction)
+{
+    return direction ^ 4;
+}
+
+OW_INLINE bool ow_direction_is_diagonal(unsigned direction)
+{
+    return direction & 1;
+}
+
+#endif

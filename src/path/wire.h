@@ -1,0 +1,96 @@
+/* The few pieces of protobuf's wire format that a GridPath needs. */
+#ifndef OW_PATH_WIRE_H
+#define OW_PATH_WIRE_H
+
+#include "base/compiler.h"
+
+#include <octway/path.h>
+
+typedef enum ow_wire_type {
+    OW_WIRE_VARINT = 0,
+    OW_WIRE_FIXED64 = 1,
+    OW_WIRE_BYTES = 2,
+    OW_WIRE_FIXED32 = 5,
+} ow_wire_type;
+
+OW_INLINE uint32_t ow_zigzag(int32_t value)
+{
+    return (uint32_t)value << 1 ^ (value < 0 ? UINT32_MAX : 0);
+}
+
+OW_INLINE int32_t ow_unzigzag(uint32_t value)
+{
+    return (int32_t)(value >> 1) ^ -(int32_t)(value & 1);
+}
+
+OW_INLINE size_t ow_varint_size(uint32_t value)
+{
+    return 1U + (value >= 1U << 7) + (value >= 1U << 14) + (value >= 1U << 21) +
+           (value >= 1U << 28);
+}
+
+/* Writers take room that was measured first, and return the new end. Fields are below 16. */
+OW_INLINE uint8_t *ow_put_varint(uint8_t *at, uint32_t value)
+{
+    for (; value >= 0x80; value >>= 7)
+        *at++ = (uint8_t)(value | 0x80);
+    *at = (uint8_t)value;
+    return at + 1;
+}
+
+OW_INLINE uint8_t *ow_put_tag(uint8_t *at, unsigned field, ow_wire_type type)
+{
+    *at = (uint8_t)(field << 3 | type);
+    return at + 1;
+}
+
+/* A number field, which is left out when it is 0. */
+OW_INLINE size_t ow_number_size(uint32_t value)
+{
+    return value ? 1 + ow_varint_size(value) : 0;
+}
+
+OW_INLINE uint8_t *ow_put_number(uint8_t *at, unsigned field, uint32_t value)
+{
+    return value ? ow_put_varint(ow_put_tag(at, field, OW_WIRE_VARINT), value) : at;
+}
+
+/* A field of `size` bytes: a message, a string or packed numbers. */
+OW_INLINE size_t ow_nested_size(size_t size)
+{
+    return 1 + ow_varint_size((uint32_t)size) + size;
+}
+
+OW_INLINE uint8_t *ow_put_nested(uint8_t *at, unsigned field, size_t size)
+{
+    return ow_put_varint(ow_put_tag(at, field, OW_WIRE_BYTES), (uint32_t)size);
+}
+
+/* The sizes within a GridPath message, so that it can be nested without measuring it twice. */
+typedef struct ow_path_sizes {
+    size_t moves, legs, whole;
+} ow_path_sizes;
+
+ow_path_sizes ow_path_measure(const ow_path *path);
+uint8_t *ow_put_path(uint8_t *at, const ow_path *path, const ow_path_sizes *sizes);
+
+/* Errors stick: after one, every read gives 0 and the input appears to be at its end. */
+typedef struct ow_wire_reader {
+    const uint8_t *at, *end;
+    bool failed;
+} ow_wire_reader;
+
+typedef struct ow_wire_field {
+    uint32_t number;
+    ow_wire_type type;
+    uint64_t value;       /* of a varint */
+    ow_wire_reader bytes; /* of any other type */
+} ow_wire_field;
+
+ow_wire_reader ow_wire_open(const uint8_t *bytes, size_t size);
+uint64_t ow_wire_varint(ow_wire_reader *reader);
+
+/* False at the end of the message, and on an error. */
+bool ow_wire_next(ow_wire_reader *reader, ow_wire_field *field);
+
+#endif
