@@ -1,0 +1,35 @@
+/* Reading maps from the files that editors export. docs/maps.md has the formats and options.
+ * Nothing in a file is ever executed or fetched. */
+#ifndef OCTWAY_LOAD_H
+#define OCTWAY_LOAD_H
+
+#include <octway/map.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* All zero, or NULL, gives each format's default rule. */
+typedef struct ow_load_options {
+    /* Each is "key=value", such as "blocked=1,5..9". The later of two with one key wins. */
+    const char *const *settings;
+    size_t setting_count;
+    /* Hears what blocked the cells and what was passed over, a line at a time. */
+    void (*note)(void *context, const char *line);
+    void *context;
+} ow_load_options;
+
+/* A file that cannot be read for certain is refused. The status is the cause, and the message is
+ * "FILE: CAUSE: what was found, and an option to try". */
+OW_API ow_status ow_map_load(const char *file, const ow_load_options *options, ow_map **map,
+                             ow_error *error);
+
+/* The same from memory. `file` gives the extension, and the name in messages. */
+OW_API ow_status ow_map_read(const char *file, const void *bytes, size_t size,
+                             const ow_load_options *options, ow_map **map, ow_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

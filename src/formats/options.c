@@ -1,0 +1,202 @@
+#include "formats/options.h"
+
+#include "base/ascii.h"
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/number.h"
+#include "map/costs.h"
+
+#include <math.h>
+#include <string.h>
+
+#define NAME(key, name) name,
+static const char *const option_names[] = {OW_OPTIONS(NAME)};
+#undef NAME
+
+ow_status ow_option_refuse(const ow_option *option, const char *expected, ow_error *error)
+{
+    return OW_FAIL(error, OW_OPTION, "%s=%s: expected %s", option->name,
+                   ow_quote(option->text).text, expected);
+}
+
+static char *decode_item(ow_arena *arena, const char *text, size_t size)
+{
+    char *item = ow_arena_span(arena, text, size), *out = item;
+    for (const char *in = item; in && *in; in++) {
+        bool escaped = *in == '%' && ow_hex_digit(in[1]) > 0 && ow_hex_digit(in[2]) >= 0;
+        *out++ = (char)(escaped ? ow_hex_digit(in[1]) << 4 | ow_hex_digit(in[2]) : *in);
+        in += escaped ? 2 : 0;
+    }
+    if (item)
+        *out = '\0';
+    return item;
+}
+
+static void split_items(ow_option *option, const char *text, ow_arena *arena)
+{
+    option->text = ow_arena_text(arena, text);
+    option->count = 1;
+    for (const char *at = text; *at; at++)
+        option->count += *at == ',';
+    option->items = ow_arena_array(arena, option->count, sizeof *option->items);
+    for (size_t i = 0; option->items && i < option->count; i++) {
+        size_t size = strcspn(text, ",");
+        option->items[i] = decode_item(arena, text, size);
+        text += size + (text[size] == ',');
+    }
+}
+
+static ow_status refuse_unknown(const char *setting, ow_error *error)
+{
+    ow_buffer known = {0};
+    for (size_t key = 0; key < OW_OPTION_KEYS; key++)
+        ow_buffer_print(&known, "%s%s=", key ? ", " : "", option_names[key]);
+    ow_error_set(error, OW_OPTION, "\"%s\" is none of the options %s", ow_quote(setting).text,
+                 ow_buffer_text(&known));
+    ow_buffer_free(&known);
+    return OW_OPTION;
+}
+
+static ow_status parse_setting(const char *setting, ow_arena *arena, ow_options *options,
+                               ow_error *error)
+{
+    size_t length = strcspn(setting, "=");
+    const char *name = ow_arena_span(arena, setting, length);
+    if (!name)
+        return OW_FAIL_MEMORY(error);
+    for (size_t key = 0; key < OW_OPTION_KEYS && setting[length]; key++) {
+        ow_option *option = &options->of[key];
+        if (!ow_same_name(name, option->name))
+            continue;
+        split_items(option, setting + length + 1, arena);
+        if (arena->failed)
+            return OW_FAIL_MEMORY(error);
+        return *option->text ? OW_OK : ow_option_refuse(option, "a value", error);
+    }
+    return refuse_unknown(setting, error);
+}
+
+static ow_status parse_terrains(ow_options *options, ow_arena *arena, ow_error *error)
+{
+    const ow_option *option = &options->of[OW_SET_COST];
+    ow_terrain *terrains = ow_arena_array(arena, option->count, sizeof *terrains);
+    for (size_t i = 0; terrains && i < option->count; i++) {
+        const char *item = option->items[i], *colon = strrchr(item, ':');
+        ow_tile tile = {.blocked = colon && ow_same_name(colon + 1, "blocked")};
+        uint32_t weight = 0;
+        if (!colon || colon == item ||
+            !(tile.blocked || (ow_parse_number(colon + 1, &tile.cost) && tile.cost != 0 &&
+                               ow_tile_weight(&tile, &weight, NULL) == OW_OK)))
+            return ow_option_refuse(option, "NAME:COST, from 0.01 to 1000, or NAME:blocked", error);
+        terrains[i] = (ow_terrain){ow_arena_span(arena, item, (size_t)(colon - item)), tile.blocked,
+                                   tile.cost};
+    }
+    options->terrains = terrains;
+    options->terrain_count = option->count;
+    return arena->failed ? OW_FAIL_MEMORY(error) : OW_OK;
+}
+
+ow_status ow_options_parse(const char *const *settings, size_t count, ow_arena *arena,
+                           ow_options *options, ow_error *error)
+{
+    *options = (ow_options){0};
+    for (size_t key = 0; key < OW_OPTION_KEYS; key++)
+        options->of[key].name = option_names[key];
+    for (size_t i = 0; i < count; i++)
+        OW_TRY(parse_setting(settings[i], arena, options, error));
+    if (options->of[OW_SET_BLOCKED].text && options->of[OW_SET_FREE].text)
+        return OW_FAIL(error, OW_OPTION, "give blocked= or free=, not both");
+    if (options->of[OW_SET_PIXELS].text && options->of[OW_SET_TILE_SIZE].text)
+        return OW_FAIL(error, OW_OPTION, "give pixels= or tile_size=, not both");
+    return parse_terrains(options, arena, error);
+}
+
+const ow_option *ow_options_selection(const ow_options *options, bool *selects_blocked)
+{
+    *selects_blocked = options->of[OW_SET_BLOCKED].text;
+    const ow_option *option = &options->of[*selects_blocked ? OW_SET_BLOCKED : OW_SET_FREE];
+    return option->text ? option : NULL;
+}
+
+/* "32x16", or "32" for both. */
+static bool parse_size(const char *text, double *width, double *height)
+{
+    const char *end = ow_scan_number(text, width);
+    *height = *width;
+    return end && (!*end || (ow_to_lower(*end) == 'x' && ow_parse_number(end + 1, height))) &&
+           *width > 0 && *height > 0;
+}
+
+static ow_status apply_pixels(const ow_option *option, ow_map_data *data, ow_error *error)
+{
+    double width = 0, height = 0;
+    if (!parse_size(option->text, &width, &height))
+        return ow_option_refuse(option, "the scene's size, such as 1920x1080", error);
+    if (fmod(width, data->width) != 0 || fmod(height, data->height) != 0)
+        return OW_FAIL(error, OW_SHAPE,
+                       "%g x %g pixels do not divide evenly into %u x %u cells\n"
+                       "  try tile_size= if a cell is not a whole number of pixels",
+                       width, height, data->width, data->height);
+    data->geometry.tile_width = width / data->width;
+    data->geometry.tile_height = height / data->height;
+    return OW_OK;
+}
+
+ow_status ow_options_apply(const ow_options *options, ow_map_data *data, ow_error *error)
+{
+    ow_geometry *geometry = &data->geometry;
+    const ow_option *option = &options->of[OW_SET_DIAGONAL];
+    if (option->text &&
+        !(ow_parse_number(option->text, &data->diagonal_cost) && data->diagonal_cost != 0 &&
+          ow_check_diagonal_cost(data->diagonal_cost, NULL) == OW_OK))
+        return ow_option_refuse(option, "a number from 1 to 2", error);
+
+    option = &options->of[OW_SET_Y];
+    if (option->text && !ow_same_name(option->text, "up") && !ow_same_name(option->text, "down"))
+        return ow_option_refuse(option, "up or down", error);
+    if (option->text)
+        geometry->y_axis = ow_same_name(option->text, "up") ? OW_Y_UP : OW_Y_DOWN;
+
+    option = &options->of[OW_SET_TILE_SIZE];
+    if (option->text && !parse_size(option->text, &geometry->tile_width, &geometry->tile_height))
+        return ow_option_refuse(option, "a size such as 32 or 32x16", error);
+
+    option = &options->of[OW_SET_ORIGIN];
+    if (option->text &&
+        !(option->count == 2 && ow_parse_number(option->items[0], &geometry->origin_x) &&
+          ow_parse_number(option->items[1], &geometry->origin_y)))
+        return ow_option_refuse(option, "X,Y", error);
+
+    option = &options->of[OW_SET_PIXELS];
+    return option->text ? apply_pixels(option, data, error) : OW_OK;
+}
+
+static bool parse_range(const char *text, struct ow_value_range *range)
+{
+    const char *end = ow_scan_integer(text, &range->first);
+    range->last = range->first;
+    return end && (!*end || (!strncmp(end, "..", 2) &&
+                             ow_parse_integer(end + 2, range->first, INT64_MAX, &range->last)));
+}
+
+ow_status ow_option_values(const ow_option *option, ow_arena *arena, ow_value_list *list,
+                           ow_error *error)
+{
+    list->ranges = ow_arena_array(arena, option->count, sizeof *list->ranges);
+    if (!list->ranges)
+        return OW_FAIL_MEMORY(error);
+    for (list->count = 0; list->count < option->count; list->count++) {
+        if (!parse_range(option->items[list->count], &list->ranges[list->count]))
+            return ow_option_refuse(option, "whole numbers and ranges, such as 1,5..9,-1", error);
+    }
+    return OW_OK;
+}
+
+bool ow_value_list_has(const ow_value_list *list, int64_t value)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (value >= list->ranges[i].first && value <= list->ranges[i].last)
+            return true;
+    }
+    return false;
+}
