@@ -1,0 +1,11 @@
+/* All of liboctway. */
+#ifndef OCTWAY_OCTWAY_H
+#define OCTWAY_OCTWAY_H
+
+#include <octway/load.h>
+#include <octway/map.h>
+#include <octway/path.h>
+#include <octway/search.h>
+#include <octway/status.h>
+
+#endif

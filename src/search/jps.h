@@ -1,0 +1,23 @@
+/* Jump point search, for ground of one cost and an agent that cuts no corners. */
+#ifndef OW_SEARCH_JPS_H
+#define OW_SEARCH_JPS_H
+
+#include "search/buckets.h"
+#include "search/goals.h"
+#include "search/trail.h"
+
+typedef struct ow_jps_node ow_jps_node;
+
+typedef struct ow_jps {
+    OW_ARRAY(ow_jps_node) nodes; /* by corner number */
+    OW_ARRAY(uint64_t) landings;
+    ow_buckets queue;
+    uint64_t horizon;
+} ow_jps;
+
+/* Writes the shortest path to an arrival. False if there is none, or the meter stopped. */
+bool ow_jps_find(ow_jps *jps, ow_view *view, const ow_goals *goals, ow_spot start, ow_trail *trail);
+
+void ow_jps_free(ow_jps *jps);
+
+#endif

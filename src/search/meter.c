@@ -1,0 +1,70 @@
+#include "search/meter.h"
+
+#include "base/error.h"
+
+#define ENDLESS (UINT64_MAX / 4)
+
+enum {
+    POLL_NODES = 1024,
+};
+
+static bool set_alarm(ow_meter *meter)
+{
+    bool going = meter->status == OW_OK && !meter->verdict;
+    meter->alarm =
+        going ? OW_MIN(meter->next_poll, OW_MIN(meter->search_end, meter->budget_end)) : 0;
+    return going;
+}
+
+void ow_meter_start(ow_meter *meter, const ow_budget *budget)
+{
+    *meter = (ow_meter){.next_poll = POLL_NODES, .search_end = ENDLESS};
+    if (budget)
+        meter->budget = *budget;
+    meter->budget_end = meter->budget.nodes ? meter->budget.nodes : ENDLESS;
+    set_alarm(meter);
+}
+
+void ow_meter_limit(ow_meter *meter, uint64_t nodes)
+{
+    meter->search_end = nodes && nodes < ENDLESS ? meter->spent + nodes : ENDLESS;
+    meter->verdict = 0;
+    set_alarm(meter);
+}
+
+bool ow_meter_fail(ow_meter *meter, ow_status status)
+{
+    if (meter->status == OW_OK)
+        meter->status = status;
+    return set_alarm(meter);
+}
+
+bool ow_meter_ring(ow_meter *meter)
+{
+    if (meter->spent > meter->budget_end)
+        return ow_meter_fail(meter, OW_OVER_BUDGET);
+    if (meter->spent > meter->search_end && !meter->verdict)
+        meter->verdict = OW_NODE_LIMIT;
+    if (meter->spent > meter->next_poll) {
+        meter->next_poll = meter->spent + POLL_NODES;
+        if (meter->budget.interrupted && meter->budget.interrupted(meter->budget.context))
+            return ow_meter_fail(meter, OW_INTERRUPTED);
+    }
+    return set_alarm(meter);
+}
+
+ow_status ow_meter_report(const ow_meter *meter, ow_error *error)
+{
+    switch (meter->status) {
+    case OW_OK:
+        return OW_OK;
+    case OW_OVER_BUDGET:
+        return OW_FAIL(error, OW_OVER_BUDGET, "the query needs more work than its budget");
+    case OW_INTERRUPTED:
+        return OW_FAIL(error, OW_INTERRUPTED, "the query was interrupted");
+    case OW_SHORT_BUFFER:
+        return OW_FAIL(error, OW_SHORT_BUFFER, "the answer is larger than its budget");
+    default:
+        return OW_FAIL_MEMORY(error);
+    }
+}

@@ -1,0 +1,34 @@
+#include "search/price.h"
+
+double ow_price_total(ow_price price, const ow_rules *rules)
+{
+    return (double)price.straight / OW_PLAIN_WEIGHT +
+           (double)price.diagonal / OW_PLAIN_WEIGHT * rules->diagonal_cost;
+}
+
+static uint64_t run_weight(ow_view *view, ow_spot from, unsigned direction, int32_t steps)
+{
+    if (ow_view_is_uniform(view))
+        return (uint64_t)steps * view->least_weight;
+    uint64_t weight = 0;
+    for (int32_t step = 1; step <= steps; step++)
+        weight += ow_view_weight(view, ow_spot_advance(from, direction, step));
+    return weight;
+}
+
+double ow_price_path(ow_view *view, ow_path *path)
+{
+    ow_price price = {0};
+    ow_spot at = ow_spot_of(path->start);
+    uint32_t total = 0;
+    for (size_t i = 0; i < path->move_count; i++) {
+        unsigned direction = ow_move_direction(path->moves[i]);
+        int32_t steps = (int32_t)ow_move_count(path->moves[i]);
+        ow_price_add(&price, direction, run_weight(view, at, direction, steps));
+        at = ow_spot_advance(at, direction, steps);
+        total += (uint32_t)steps;
+    }
+    path->goal = ow_cell_of(at);
+    path->steps = total;
+    return ow_price_total(price, view->rules);
+}

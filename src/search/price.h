@@ -1,0 +1,25 @@
+/* What a path costs, as the number that callers see. Searches rank paths by integers, but this is
+ * worked out from the path itself, so it is the same whichever of them found it. */
+#ifndef OW_SEARCH_PRICE_H
+#define OW_SEARCH_PRICE_H
+
+#include "search/view.h"
+
+/* Weights entered so far, by the kind of step. */
+typedef struct ow_price {
+    uint64_t straight, diagonal;
+} ow_price;
+
+OW_INLINE void ow_price_add(ow_price *price, unsigned direction, uint64_t weight)
+{
+    uint64_t if_diagonal = weight & -(uint64_t)ow_direction_is_diagonal(direction);
+    price->diagonal += if_diagonal;
+    price->straight += weight - if_diagonal;
+}
+
+double ow_price_total(ow_price price, const ow_rules *rules);
+
+/* Follows a legal path from its start, fills in its goal and steps, and returns its cost. */
+double ow_price_path(ow_view *view, ow_path *path);
+
+#endif

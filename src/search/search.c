@@ -1,0 +1,52 @@
+#include "search/search.h"
+
+#include "base/error.h"
+
+ow_search *ow_search_create(void)
+{
+    ow_search *search = calloc(1, sizeof *search);
+    if (search)
+        search->trail.meter = &search->meter;
+    return search;
+}
+
+void ow_search_destroy(ow_search *search)
+{
+    if (!search)
+        return;
+    ow_view_free(&search->view);
+    ow_wave_free(&search->wave);
+    ow_jps_free(&search->jps);
+    free(search->trail.moves.items);
+    free(search);
+}
+
+ow_status ow_search_open(ow_search *search, const ow_world *world, const ow_agent *agent,
+                         const ow_budget *budget, ow_error *error)
+{
+    ow_meter_start(&search->meter, budget);
+    search->trail.moves.count = 0;
+    if (!world->map)
+        return OW_FAIL(error, OW_INVALID, "world.map: there is none");
+    OW_TRY(ow_rules_set(&search->rules, world->map, agent, error));
+    return ow_view_open(&search->view, world, &search->rules, &search->meter, error);
+}
+
+uint64_t ow_search_nodes(const ow_search *search)
+{
+    return search->meter.spent;
+}
+
+const char *ow_outcome_name(ow_outcome outcome)
+{
+    static const char *const names[] = {"unknown",       "found",         "unreachable",
+                                        "out-of-bounds", "start-blocked", "goal-blocked",
+                                        "cost-limit",    "node-limit"};
+    return names[(size_t)outcome < OW_COUNT(names) ? outcome : 0];
+}
+
+const char *ow_algorithm_name(ow_algorithm algorithm)
+{
+    static const char *const names[] = {"auto", "astar", "dijkstra", "jps", "index"};
+    return (size_t)algorithm < OW_COUNT(names) ? names[algorithm] : "unknown";
+}
