@@ -1,0 +1,52 @@
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+void log_line(const char *format, ...)
+{
+    ow_buffer line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    ow_buffer_print_list(&line, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "%s\n", ow_buffer_text(&line));
+    ow_buffer_free(&line);
+}
+
+int exit_code(ow_status status, const ow_error *error, bool held)
+{
+    if (status == OW_OK)
+        return held ? EXIT_DONE : EXIT_NO;
+    if (status == HELP_SHOWN)
+        return EXIT_DONE;
+    log_line("%s", error->message);
+    return EXIT_BAD_INPUT;
+}
+
+ow_status print_buffer(ow_buffer *text, ow_error *error)
+{
+    ow_status status = OW_OK;
+    if (text->failed)
+        status = OW_FAIL_MEMORY(error);
+    else if ((text->count && !fwrite(text->items, text->count, 1, stdout)) || fflush(stdout))
+        status = OW_FAIL(error, OW_IO, "cannot write the result: %s", strerror(errno));
+    ow_buffer_free(text);
+    return status;
+}
+
+static void keep_note(void *notes, const char *line)
+{
+    ow_buffer_print(notes, "  %s\n", line);
+}
+
+ow_status load_map(const char *file, const word_list *settings, ow_buffer *notes, ow_map **map,
+                   ow_error *error)
+{
+    ow_load_options options = {.settings = settings->items,
+                               .setting_count = settings->count,
+                               .note = notes ? keep_note : NULL,
+                               .context = notes};
+    return ow_map_load(file, &options, map, error);
+}

@@ -1,0 +1,43 @@
+/* What the commands share. Results go to standard output, and everything else to standard error. */
+#ifndef OW_CLI_CLI_H
+#define OW_CLI_CLI_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "cli/flags.h"
+
+#include <octway/octway.h>
+
+enum {
+    EXIT_DONE = 0,
+    EXIT_NO = 1, /* no path, or a check failed */
+    EXIT_BAD_INPUT = 2,
+};
+
+/* Each takes the arguments from its own name on, and returns the exit code. */
+int run_serve(int argc, char **argv);
+int run_find(int argc, char **argv);
+int run_map(int argc, char **argv);
+int run_bench(int argc, char **argv);
+
+void log_line(const char *format, ...) OW_PRINTF(1, 2);
+
+/* Prints the error if there is one. `held` says whether the answer was yes. */
+int exit_code(ow_status status, const ow_error *error, bool held);
+
+/* Writes the buffer to standard output and frees it. */
+ow_status print_buffer(ow_buffer *text, ow_error *error);
+
+/* Loads a map with the options of --set. Notes on how it was read are appended to `notes`, if
+ * that is given, a line each. */
+ow_status load_map(const char *file, const word_list *settings, ow_buffer *notes, ow_map **map,
+                   ow_error *error);
+
+#define SET_FLAG(list)                                                                      \
+    (flag)                                                                                  \
+    {                                                                                       \
+        "set", "KEY=VALUE", "how to read the map, such as blocked=1,5..9; may be repeated", \
+            read_word_list, list                                                            \
+    }
+
+#endif

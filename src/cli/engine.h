@@ -1,0 +1,31 @@
+/* Where a command's queries are answered: here, from a map file, or by a server. */
+#ifndef OW_CLI_ENGINE_H
+#define OW_CLI_ENGINE_H
+
+#include "cli/cli.h"
+#include "client/channel.h"
+
+typedef struct engine {
+    const char *server; /* NULL: here */
+    word_list settings;
+
+    const char *map_name;
+    ow_map *map; /* NULL through a server */
+    ow_y_axis y_axis;
+    ow_search *search;
+    ow_channel channel;
+    bool connected;
+    ow_arena requests;
+} engine;
+
+/* Adds --server and --set. */
+void engine_add_flags(engine *e, command *c);
+
+/* `map` is a file or, through a server, a name. Close the engine either way. */
+ow_status engine_open(engine *e, const char *map, ow_error *error);
+void engine_close(engine *e);
+
+/* As in the library. Results last until the next query. */
+ow_status engine_find(engine *e, ow_find *find, ow_route *routes, ow_error *error);
+
+#endif

@@ -1,0 +1,202 @@
+#include "cli/flags.h"
+
+#include "base/ascii.h"
+#include "base/error.h"
+#include "base/number.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    FIRST_FLAG_CODE = 256,
+    HELP_COLUMN = 30,
+};
+
+bool read_switch(const flag *self, const char *text)
+{
+    bool yes =
+        !text || !strcmp(text, "1") || ow_same_name(text, "true") || ow_same_name(text, "yes");
+    *(bool *)self->into = yes;
+    return yes || !strcmp(text, "0") || ow_same_name(text, "false") || ow_same_name(text, "no");
+}
+
+bool read_text(const flag *self, const char *text)
+{
+    *(const char **)self->into = text;
+    return true;
+}
+
+bool read_word_list(const flag *self, const char *text)
+{
+    return OW_PUSH((word_list *)self->into, text);
+}
+
+bool read_count(const flag *self, const char *text)
+{
+    int64_t count = 0;
+    if (!ow_parse_integer(text, (int64_t)self->least, (int64_t)self->most, &count))
+        return false;
+    *(uint64_t *)self->into = (uint64_t)count;
+    return true;
+}
+
+bool read_number(const flag *self, const char *text)
+{
+    return ow_parse_number(text, self->into);
+}
+
+bool read_choice(const flag *self, const char *text)
+{
+    const char *choice = self->value;
+    for (unsigned index = 0; *choice; index++) {
+        size_t length = strcspn(choice, "|");
+        if (length == strlen(text) && !strncasecmp(choice, text, length)) {
+            *(unsigned *)self->into = index;
+            return true;
+        }
+        choice += length + (choice[length] == '|');
+    }
+    return false;
+}
+
+size_t parse_integers(const char *text, int32_t *numbers, size_t most)
+{
+    for (size_t count = 0; count < most; text++) {
+        int64_t number = 0;
+        text = ow_scan_integer(text + strspn(text, " "), &number);
+        if (!text || number < INT32_MIN || number > INT32_MAX || (*text && *text != ','))
+            return 0;
+        numbers[count++] = (int32_t)number;
+        if (!*text)
+            return count;
+    }
+    return 0;
+}
+
+ow_status parse_cell(const char *text, ow_cell *cell, ow_error *error)
+{
+    int32_t numbers[2];
+    if (parse_integers(text, numbers, 2) != 2)
+        return OW_FAIL(error, OW_INVALID, "\"%s\" is not a cell, such as 3,4", ow_quote(text).text);
+    *cell = (ow_cell){numbers[0], numbers[1]};
+    return OW_OK;
+}
+
+void add_flag(command *c, flag added)
+{
+    c->failed |= !OW_PUSH(&c->flags, added);
+}
+
+static void print_help(const command *c)
+{
+    printf("usage: octway %s\n\n%s\n\n", c->usage, c->about);
+    for (size_t i = 0; i < c->flags.count; i++) {
+        const flag *f = &c->flags.items[i];
+        int width = printf("  --%s %s", f->name, f->value ? f->value : "");
+        if (width >= HELP_COLUMN)
+            width = printf("\n") - 1;
+        printf("%*s%s", HELP_COLUMN - width, "", f->help);
+        if (f->read == read_count && *(uint64_t *)f->into)
+            printf(" (%" PRIu64 ")", *(uint64_t *)f->into);
+        printf("\n");
+    }
+    if (c->reads_environment)
+        printf("\nEach flag is also a variable: --workers is OCTWAY_WORKERS. The flag wins.\n");
+}
+
+static ow_status apply(const flag *f, const char *prefix, const char *name, const char *text,
+                       ow_error *error)
+{
+    if (f->read(f, text))
+        return OW_OK;
+    ow_quoted shown = ow_quote(text ? text : "");
+    if (f->read == read_count)
+        return OW_FAIL(error, OW_INVALID,
+                       "%s%s: \"%s\" is not a whole number from %" PRIu64 " to %" PRIu64, prefix,
+                       name, shown.text, f->least, f->most);
+    return OW_FAIL(error, OW_INVALID, "%s%s: \"%s\" is not %s", prefix, name, shown.text,
+                   f->value ? f->value : "yes or no");
+}
+
+/* A variable holds all of a repeated flag's values, with spaces between them. */
+static ow_status read_variable(const flag *f, ow_error *error)
+{
+    char name[64];
+    snprintf(name, sizeof name, "OCTWAY_%s", f->name);
+    for (char *c = name; *c; c++)
+        *c = (char)(*c == '-' ? '_' : toupper((unsigned char)*c));
+    char *text = getenv(name), *rest = NULL;
+    if (!text || !*text)
+        return OW_OK;
+    if (f->read != read_word_list)
+        return apply(f, "", name, text, error);
+    for (char *word = strtok_r(text, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+        OW_TRY(apply(f, "", name, word, error));
+    return OW_OK;
+}
+
+static ow_status refuse_usage(const command *c, const char *word, const char *fault,
+                              ow_error *error)
+{
+    return OW_FAIL(error, OW_INVALID, "%s%s\nusage: octway %s\n--help lists the flags",
+                   ow_quote(word).text, fault, c->usage);
+}
+
+/* Words are gathered at the front of argv, which getopt has finished with by then. */
+static ow_status read_arguments(command *c, int argc, char **argv, const struct option *options,
+                                ow_error *error)
+{
+    c->words = argv + 1;
+    for (optind = 1; optind < argc;) {
+        char *next = argv[optind];
+        bool negative_cell = next[0] == '-' && ow_is_digit(next[1]);
+        if (next[0] != '-' || !next[1] || negative_cell) {
+            c->words[c->word_count++] = argv[optind++];
+            continue;
+        }
+        int code = getopt_long(argc, argv, "+:h", options, NULL);
+        if (code == 'h') {
+            print_help(c);
+            return HELP_SHOWN;
+        }
+        if (code == -1)
+            break;
+        if (code < FIRST_FLAG_CODE)
+            return refuse_usage(c, next, code == ':' ? " needs a value" : " is not a flag here",
+                                error);
+        const flag *f = &c->flags.items[code - FIRST_FLAG_CODE];
+        OW_TRY(apply(f, "--", f->name, optarg, error));
+    }
+    while (optind < argc)
+        c->words[c->word_count++] = argv[optind++];
+    if (c->word_count > c->most_words)
+        return refuse_usage(c, c->words[c->most_words], " is one argument too many", error);
+    return c->word_count < c->least_words ? refuse_usage(c, "", "an argument is missing", error)
+                                          : OW_OK;
+}
+
+ow_status parse_command(command *c, int argc, char **argv, ow_error *error)
+{
+    struct option *options = calloc(c->flags.count + 2, sizeof *options);
+    ow_status status = options && !c->failed ? OW_OK : OW_FAIL_MEMORY(error);
+    for (size_t i = 0; i < c->flags.count && status == OW_OK; i++) {
+        const flag *f = &c->flags.items[i];
+        options[i] = (struct option){f->name, f->value ? required_argument : no_argument, NULL,
+                                     FIRST_FLAG_CODE + (int)i};
+        if (c->reads_environment)
+            status = read_variable(f, error);
+    }
+    if (status == OW_OK) {
+        options[c->flags.count] = (struct option){"help", no_argument, NULL, 'h'};
+        status = read_arguments(c, argc, argv, options, error);
+    }
+    free(options);
+    free(c->flags.items);
+    c->flags.items = NULL;
+    return status;
+}

@@ -1,0 +1,61 @@
+/* Command lines. A flag is one row of a table, which also gives its help and its variable. */
+#ifndef OW_CLI_FLAGS_H
+#define OW_CLI_FLAGS_H
+
+#include "base/array.h"
+
+#include <octway/search.h>
+
+/* What parse_command returns once it has printed the help: stop, but with success. */
+#define HELP_SHOWN OW_INTERRUPTED
+
+typedef OW_ARRAY(const char *) word_list;
+
+typedef struct flag {
+    const char *name;
+    const char *value; /* as the help shows it. NULL: it takes none */
+    const char *help;
+    /* Stores the text in `into`. False if it is not a fit value. */
+    bool (*read)(const struct flag *self, const char *text);
+    void *into;
+    uint64_t least, most; /* for read_count */
+} flag;
+
+typedef struct command {
+    const char *usage; /* after "octway " */
+    const char *about;
+    size_t least_words, most_words;
+    bool reads_environment; /* --some-flag is also OCTWAY_SOME_FLAG */
+    OW_ARRAY(flag) flags;
+    bool failed; /* adding a flag ran out of memory */
+
+    /* After parsing: what was not a flag. */
+    char **words;
+    size_t word_count;
+} command;
+
+void add_flag(command *c, flag added);
+
+/* Reads the flags, in any position, and frees the table. */
+ow_status parse_command(command *c, int argc, char **argv, ow_error *error);
+
+/* Readers for a flag, by the type of `into`. */
+bool read_switch(const flag *self, const char *text);    /* bool */
+bool read_text(const flag *self, const char *text);      /* const char * */
+bool read_word_list(const flag *self, const char *text); /* word_list */
+bool read_count(const flag *self, const char *text);     /* uint64_t */
+bool read_number(const flag *self, const char *text);    /* double */
+bool read_choice(const flag *self, const char *text);    /* an enum: the place in "a|b|c" */
+
+/* Whole numbers with commas between them. Returns how many, or 0 if the text is not such a list
+ * of at most `most`. */
+size_t parse_integers(const char *text, int32_t *numbers, size_t most);
+ow_status parse_cell(const char *text, ow_cell *cell, ow_error *error);
+
+#define ALGORITHM_FLAG(help, algorithm)                                            \
+    (flag)                                                                         \
+    {                                                                              \
+        "algorithm", "auto|astar|dijkstra|jps|index", help, read_choice, algorithm \
+    }
+
+#endif

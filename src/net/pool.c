@@ -1,0 +1,239 @@
+#include "net/pool.h"
+
+#include "base/clock.h"
+#include "base/error.h"
+
+#include <stdlib.h>
+
+enum {
+    /* Waking the loop costs as much as a short search, so a busy worker lets replies gather. */
+    GATHER_NS = 200 * 1000,
+    /* Looking for expired jobs visits all that wait, so it is not done more often than this. */
+    EXPIRY_NS = 5 * 1000 * 1000,
+};
+
+typedef struct worker {
+    ow_pool *pool;
+    uv_thread_t thread;
+    void *scratch;
+} worker;
+
+struct ow_pool {
+    const ow_handler *handler;
+    uv_async_t *wake;
+    size_t backlog_bytes;
+    unsigned lane_share; /* the most workers that one lane may hold */
+
+    uv_mutex_t lock; /* guards what follows, and every lane */
+    uv_cond_t work_arrived;
+    ow_link lanes, done;
+    uint64_t oldest_done_ns, next_expiry_ns;
+    bool stopping;
+
+    unsigned worker_count;
+    worker workers[];
+};
+
+void ow_lane_init(ow_lane *lane)
+{
+    *lane = (ow_lane){0};
+    ow_link_init(&lane->turn);
+    ow_link_init(&lane->waiting);
+}
+
+static ow_job *take_job(ow_pool *pool)
+{
+    OW_LIST_EACH (link, &pool->lanes) {
+        ow_lane *lane = OW_ITEM(link, ow_lane, turn);
+        if (lane->running == pool->lane_share || lane->uncollected_bytes >= pool->backlog_bytes)
+            continue;
+        ow_job *job = OW_ITEM(ow_list_shift(&lane->waiting), ow_job, link);
+        lane->running++;
+        ow_link_remove(link);
+        if (!ow_link_alone(&lane->waiting))
+            ow_list_append(&pool->lanes, link);
+        return job;
+    }
+    return NULL;
+}
+
+/* True if the loop should hear of it now. */
+static bool finish_job(ow_pool *pool, ow_job *job, uint64_t now_ns)
+{
+    ow_lane *lane = job->lane;
+    lane->running--;
+    lane->uncollected_bytes += job->reply.count;
+    if (ow_link_alone(&pool->done))
+        pool->oldest_done_ns = now_ns;
+    ow_list_append(&pool->done, &job->link);
+    return ow_link_alone(&lane->turn) || lane->uncollected_bytes >= pool->backlog_bytes ||
+           now_ns >= pool->oldest_done_ns + GATHER_NS;
+}
+
+static void work(void *argument)
+{
+    worker *self = argument;
+    ow_pool *pool = self->pool;
+    bool wake_loop = false;
+    uv_mutex_lock(&pool->lock);
+    while (!pool->stopping) {
+        ow_job *job = take_job(pool);
+        if (!job && !wake_loop) {
+            uv_cond_wait(&pool->work_arrived, &pool->lock);
+            continue;
+        }
+        uv_mutex_unlock(&pool->lock);
+        if (wake_loop)
+            uv_async_send(pool->wake);
+        if (job) {
+            ow_call call = {job->frame, job->size, job->received_ns, NULL, &job->lane->abandoned};
+            job->handled = pool->handler->answer(self->scratch, &call, &job->reply);
+        }
+        uint64_t now_ns = ow_now_ns();
+        uv_mutex_lock(&pool->lock);
+        wake_loop = job && finish_job(pool, job, now_ns);
+    }
+    uv_mutex_unlock(&pool->lock);
+}
+
+/* Puts a lane in line if it has jobs and may run them. True if a worker could take one now. */
+static bool offer_lane(ow_pool *pool, ow_lane *lane)
+{
+    if (lane->held || ow_link_alone(&lane->waiting))
+        return false;
+    if (ow_link_alone(&lane->turn))
+        ow_list_append(&pool->lanes, &lane->turn);
+    return lane->running < pool->lane_share;
+}
+
+static void unlock_and_call_workers(ow_pool *pool, size_t jobs)
+{
+    uv_mutex_unlock(&pool->lock);
+    for (size_t i = 0; i < OW_MIN(jobs, pool->worker_count); i++)
+        uv_cond_signal(&pool->work_arrived);
+}
+
+void ow_pool_submit(ow_pool *pool, ow_link *jobs)
+{
+    size_t ready = 0;
+    uv_mutex_lock(&pool->lock);
+    for (ow_link *link; (link = ow_list_shift(jobs));) {
+        ow_job *job = OW_ITEM(link, ow_job, link);
+        bool abandoned = atomic_load(&job->lane->abandoned);
+        ow_list_append(abandoned ? &pool->done : &job->lane->waiting, link);
+        pool->next_expiry_ns = OW_MIN(pool->next_expiry_ns, job->deadline_ns);
+        ready += offer_lane(pool, job->lane);
+    }
+    unlock_and_call_workers(pool, ready);
+}
+
+static void expire_jobs(ow_pool *pool, uint64_t now_ns)
+{
+    uint64_t earliest_ns = UINT64_MAX;
+    OW_LIST_EACH (turn, &pool->lanes) {
+        ow_lane *lane = OW_ITEM(turn, ow_lane, turn);
+        OW_LIST_EACH (link, &lane->waiting) {
+            uint64_t deadline_ns = OW_ITEM(link, ow_job, link)->deadline_ns;
+            if (deadline_ns > now_ns) {
+                earliest_ns = OW_MIN(earliest_ns, deadline_ns);
+                continue;
+            }
+            ow_link_remove(link);
+            ow_list_append(&pool->done, link);
+        }
+        if (ow_link_alone(&lane->waiting))
+            ow_link_remove(turn);
+    }
+    pool->next_expiry_ns = OW_MAX(earliest_ns, now_ns + EXPIRY_NS);
+}
+
+void ow_pool_collect(ow_pool *pool, uint64_t now_ns, ow_link *jobs)
+{
+    size_t ready = 0;
+    uv_mutex_lock(&pool->lock);
+    if (now_ns >= pool->next_expiry_ns)
+        expire_jobs(pool, now_ns);
+    OW_LIST_EACH (link, &pool->done) {
+        ow_lane *lane = OW_ITEM(link, ow_job, link)->lane;
+        ready += lane->uncollected_bytes >= pool->backlog_bytes ? pool->lane_share : 0;
+        lane->uncollected_bytes = 0;
+    }
+    ow_list_take_all(jobs, &pool->done);
+    unlock_and_call_workers(pool, ready);
+}
+
+void ow_pool_hold(ow_pool *pool, ow_lane *lane, bool held)
+{
+    uv_mutex_lock(&pool->lock);
+    lane->held = held;
+    ow_link_remove(&lane->turn);
+    if (!held)
+        pool->next_expiry_ns = 0;
+    unlock_and_call_workers(pool, offer_lane(pool, lane) ? pool->lane_share : 0);
+}
+
+void ow_pool_abandon(ow_pool *pool, ow_lane *lane)
+{
+    uv_mutex_lock(&pool->lock);
+    atomic_store(&lane->abandoned, true);
+    ow_link_remove(&lane->turn);
+    ow_list_take_all(&pool->done, &lane->waiting);
+    uv_mutex_unlock(&pool->lock);
+}
+
+static ow_status start_worker(ow_pool *pool, ow_error *error)
+{
+    worker *added = &pool->workers[pool->worker_count];
+    *added =
+        (worker){.pool = pool, .scratch = pool->handler->create_scratch(pool->handler->context)};
+    if (!added->scratch)
+        return OW_FAIL_MEMORY(error);
+    int failure = uv_thread_create(&added->thread, work, added);
+    if (failure) {
+        pool->handler->destroy_scratch(added->scratch);
+        return OW_FAIL(error, OW_IO, "cannot start a worker: %s", uv_strerror(failure));
+    }
+    pool->worker_count++;
+    return OW_OK;
+}
+
+ow_status ow_pool_create(const ow_handler *handler, unsigned workers, size_t backlog_bytes,
+                         uv_async_t *wake, ow_pool **pool, ow_error *error)
+{
+    ow_pool *made = calloc(1, sizeof *made + workers * sizeof(worker));
+    if (!made || uv_mutex_init(&made->lock) || uv_cond_init(&made->work_arrived)) {
+        free(made);
+        return OW_FAIL_MEMORY(error);
+    }
+    made->handler = handler;
+    made->wake = wake;
+    made->backlog_bytes = backlog_bytes;
+    made->lane_share = workers > 1 ? workers - 1 : 1;
+    ow_link_init(&made->lanes);
+    ow_link_init(&made->done);
+
+    ow_status status = OW_OK;
+    while (status == OW_OK && made->worker_count < workers)
+        status = start_worker(made, error);
+    if (status == OW_OK)
+        *pool = made;
+    else
+        ow_pool_destroy(made);
+    return status;
+}
+
+void ow_pool_destroy(ow_pool *pool)
+{
+    if (!pool)
+        return;
+    uv_mutex_lock(&pool->lock);
+    pool->stopping = true;
+    unlock_and_call_workers(pool, pool->worker_count);
+    for (unsigned i = 0; i < pool->worker_count; i++) {
+        uv_thread_join(&pool->workers[i].thread);
+        pool->handler->destroy_scratch(pool->workers[i].scratch);
+    }
+    uv_cond_destroy(&pool->work_arrived);
+    uv_mutex_destroy(&pool->lock);
+    free(pool);
+}

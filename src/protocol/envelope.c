@@ -1,0 +1,103 @@
+#include "protocol/envelope.h"
+
+#include "base/error.h"
+#include "base/frame.h"
+#include "path/wire.h"
+
+enum {
+    REQUEST_ID = 1,
+    REQUEST_TIMEOUT,
+    /* An encoder writes three fields. The bound is for frames that were made to be slow. */
+    MOST_PEEKED = 16,
+};
+
+ow_envelope ow_envelope_peek(const uint8_t *frame, size_t size)
+{
+    ow_envelope envelope = {0};
+    ow_wire_reader reader = ow_wire_open(frame, size);
+    ow_wire_field field;
+    for (int i = 0; i < MOST_PEEKED && ow_wire_next(&reader, &field); i++) {
+        if (field.number == REQUEST_ID)
+            envelope.id = (uint32_t)field.value;
+        else if (field.number == REQUEST_TIMEOUT)
+            envelope.timeout_ms = (uint32_t)field.value;
+        else
+            envelope.operation = field.number;
+    }
+    return envelope;
+}
+
+static void *take_from_arena(void *arena, size_t size)
+{
+    return ow_arena_take(arena, size);
+}
+
+static void leave_in_arena(void *arena, void *bytes)
+{
+    (void)arena;
+    (void)bytes;
+}
+
+ProtobufCMessage *ow_unpack(const ProtobufCMessageDescriptor *type, const uint8_t *frame,
+                            size_t size, ow_arena *arena, size_t extra_bytes)
+{
+    ow_arena_reset(arena);
+    arena->cap = size + extra_bytes;
+    ProtobufCAllocator allocator = {take_from_arena, leave_in_arena, arena};
+    ProtobufCMessage *message = protobuf_c_message_unpack(type, &allocator, size, frame);
+    arena->cap = 0;
+    return message;
+}
+
+void ow_pack(const ProtobufCMessage *message, ow_buffer *out)
+{
+    uint8_t *body = ow_frame_append(out, protobuf_c_message_get_packed_size(message));
+    if (body)
+        protobuf_c_message_pack(message, body);
+}
+
+/* Where two statuses share a code, the first is what a client reports. */
+static const struct {
+    ow_status status;
+    Octway__V1__ErrorCode code;
+} error_codes[] = {
+    {OW_INVALID, OCTWAY__V1__ERROR_CODE__ERROR_CODE_BAD_REQUEST},
+    {OW_SYNTAX, OCTWAY__V1__ERROR_CODE__ERROR_CODE_BAD_REQUEST},
+    {OW_SHAPE, OCTWAY__V1__ERROR_CODE__ERROR_CODE_BAD_REQUEST},
+    {OW_MALFORMED, OCTWAY__V1__ERROR_CODE__ERROR_CODE_BAD_REQUEST},
+    {OW_UNSUPPORTED, OCTWAY__V1__ERROR_CODE__ERROR_CODE_UNSUPPORTED},
+    {OW_UNKNOWN_MAP, OCTWAY__V1__ERROR_CODE__ERROR_CODE_UNKNOWN_MAP},
+    {OW_UNKNOWN_VERSION, OCTWAY__V1__ERROR_CODE__ERROR_CODE_UNKNOWN_VERSION},
+    {OW_TOO_LARGE, OCTWAY__V1__ERROR_CODE__ERROR_CODE_TOO_BIG},
+    {OW_DENIED, OCTWAY__V1__ERROR_CODE__ERROR_CODE_DENIED},
+    {OW_OVERLOADED, OCTWAY__V1__ERROR_CODE__ERROR_CODE_OVERLOADED},
+    {OW_NO_MEMORY, OCTWAY__V1__ERROR_CODE__ERROR_CODE_OVERLOADED},
+    {OW_DEADLINE, OCTWAY__V1__ERROR_CODE__ERROR_CODE_DEADLINE},
+    {OW_DRAINING, OCTWAY__V1__ERROR_CODE__ERROR_CODE_DRAINING},
+};
+
+void ow_pack_error(uint32_t id, const ow_error *why, ow_buffer *out)
+{
+    Octway__V1__ErrorReply reply = OCTWAY__V1__ERROR_REPLY__INIT;
+    reply.code = OCTWAY__V1__ERROR_CODE__ERROR_CODE_INTERNAL;
+    reply.message = ow_for_packing(why->message);
+    for (size_t i = 0; i < OW_COUNT(error_codes); i++) {
+        if (error_codes[i].status == why->status)
+            reply.code = error_codes[i].code;
+    }
+    Octway__V1__Response response = OCTWAY__V1__RESPONSE__INIT;
+    response.id = id;
+    response.result_case = OCTWAY__V1__RESPONSE__RESULT_ERROR;
+    response.error = &reply;
+    ow_pack(&response.base, out);
+}
+
+ow_status ow_unpack_error(const Octway__V1__ErrorReply *reply, ow_error *error)
+{
+    ow_status status = OW_IO;
+    for (size_t i = OW_COUNT(error_codes); i--;) {
+        if (error_codes[i].code == reply->code)
+            status = error_codes[i].status;
+    }
+    return OW_FAIL(error, status, "%s", reply->message);
+}

@@ -1,0 +1,41 @@
+/* Requests and responses as frames: what the two ends of a connection share. */
+#ifndef OW_PROTOCOL_ENVELOPE_H
+#define OW_PROTOCOL_ENVELOPE_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+
+#include <octway/status.h>
+
+#include "octway/v1/service.pb-c.h"
+
+/* The head of a Request, read without unpacking it. Zero where it cannot be told. */
+typedef struct ow_envelope {
+    uint32_t id, timeout_ms;
+    uint32_t operation; /* its field number */
+} ow_envelope;
+
+ow_envelope ow_envelope_peek(const uint8_t *frame, size_t size);
+
+/* Unpacks into an arena, which is reset first and capped at `extra_bytes` more than the frame. The
+ * cap is for safety: protobuf-c can be made to copy a repeated field quadratically. NULL on
+ * failure, and the arena says whether memory was the cause. */
+ProtobufCMessage *ow_unpack(const ProtobufCMessageDescriptor *type, const uint8_t *frame,
+                            size_t size, ow_arena *arena, size_t extra_bytes);
+
+/* Appends a message as a frame. */
+void ow_pack(const ProtobufCMessage *message, ow_buffer *out);
+
+/* Appends the Response for a failure. */
+void ow_pack_error(uint32_t id, const ow_error *why, ow_buffer *out);
+
+/* The failure that an ErrorReply stands for. */
+ow_status ow_unpack_error(const Octway__V1__ErrorReply *reply, ow_error *error);
+
+/* protobuf-c's structs are not const-correct, though packing writes nothing. */
+static inline void *ow_for_packing(const void *pointer)
+{
+    return (void *)pointer;
+}
+
+#endif

@@ -1,0 +1,67 @@
+/* One request being answered, and what the operations share. */
+#ifndef OW_SERVICE_EXCHANGE_H
+#define OW_SERVICE_EXCHANGE_H
+
+#include "base/error.h"
+#include "protocol/envelope.h"
+#include "service/service.h"
+
+typedef struct ow_exchange {
+    const ow_service *service;
+    const ow_limits *limits;
+    const ow_call *call;
+    uint32_t id;
+    uint64_t deadline_ns;
+
+    ow_search *search;
+    ow_budget budget;
+    ow_arena *arena; /* holds the request, and ends with it */
+    ow_entry *entry; /* the map that answers, once the world has been read */
+
+    ow_buffer *out;
+    ow_error *error;
+} ow_exchange;
+
+/* The operations. Each appends its reply, or fails and appends nothing. OW_OVER_BUDGET on the
+ * event loop sends the request to a worker. */
+ow_status ow_answer_find(ow_exchange *exchange, const Octway__V1__Find *request);
+ow_status ow_answer_info(ow_exchange *exchange, const Octway__V1__Info *request);
+
+/* request.c: messages into the engine's terms. An absent message means the defaults. */
+ow_status ow_read_known(ow_exchange *exchange, const ProtobufCMessage *message);
+ow_status ow_read_world(ow_exchange *exchange, const Octway__V1__World *message, ow_world *world);
+ow_status ow_read_agent(ow_exchange *exchange, const Octway__V1__Agent *message, ow_agent *agent);
+ow_status ow_read_cell(ow_exchange *exchange, const Octway__V1__Cell *message, ow_cell *cell);
+ow_status ow_read_cells(ow_exchange *exchange, const char *field, Octway__V1__Cell *const *messages,
+                        size_t count, const ow_cell **cells);
+ow_status ow_read_tiles(ow_exchange *exchange, Octway__V1__Tile *const *messages, size_t count,
+                        const ow_tile **tiles);
+
+ow_status ow_refuse_past_limit(ow_exchange *exchange, const char *field, uint64_t value,
+                               const char *limit, uint64_t most);
+
+/* Returns TOO_BIG from the caller if a value is past one of the server's limits. */
+#define OW_WITHIN(exchange, field, value, limit)                        \
+    do {                                                                \
+        if ((value) > (exchange)->limits->limit)                        \
+            return ow_refuse_past_limit(exchange, field, value, #limit, \
+                                        (exchange)->limits->limit);     \
+    } while (0)
+
+/* Points `items` at that many zeroed items in the request's arena, or returns from the caller. */
+#define OW_TAKE(exchange, items, count)                                      \
+    do {                                                                     \
+        (items) = ow_arena_array((exchange)->arena, count, sizeof *(items)); \
+        if (!(items))                                                        \
+            return OW_FAIL_MEMORY((exchange)->error);                        \
+    } while (0)
+
+/* reply.c: the engine's results into messages. */
+ow_status ow_reply(ow_exchange *exchange, Octway__V1__Response *response);
+ow_status ow_write_map_info(ow_exchange *exchange, const char *name, const ow_map *map,
+                            Octway__V1__MapInfo *info);
+
+/* Passes on what a search returned, in the protocol's words. */
+ow_status ow_searched(ow_exchange *exchange, ow_status status);
+
+#endif

@@ -1,0 +1,155 @@
+/* Find. Its reply is written straight to the wire, because packing it through protobuf-c would
+ * take longer than a short search. */
+#include "base/frame.h"
+#include "map/map.h"
+#include "path/wire.h"
+#include "service/exchange.h"
+
+#include <string.h>
+
+enum {
+    RESPONSE_ID = 1,
+    RESPONSE_MAP_HASH,
+    RESPONSE_FIND,
+};
+
+enum {
+    REPLY_ROUTES = 1,
+};
+
+enum {
+    ROUTE_OUTCOME = 1,
+    ROUTE_PATH,
+    ROUTE_COST,
+    ROUTE_GOAL_INDEX,
+    ROUTE_TRUNCATED,
+    ROUTE_ALGORITHM,
+};
+
+typedef struct route_sizes {
+    ow_path_sizes path;
+    size_t whole;
+} route_sizes;
+
+static route_sizes measure_route(const ow_route *route)
+{
+    route_sizes sizes = {
+        .whole = ow_number_size(route->outcome) + (route->cost != 0 ? 1 + sizeof route->cost : 0) +
+                 ow_number_size(route->goal_index) + ow_number_size(route->truncated) +
+                 ow_number_size(route->algorithm)};
+    if (route->has_path) {
+        sizes.path = ow_path_measure(&route->path);
+        sizes.whole += ow_nested_size(sizes.path.whole);
+    }
+    return sizes;
+}
+
+static uint8_t *put_double(uint8_t *at, unsigned field, double value)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    at = ow_put_tag(at, field, OW_WIRE_FIXED64);
+    for (size_t i = 0; i < sizeof bits; i++)
+        at[i] = (uint8_t)(bits >> 8 * i);
+    return at + sizeof bits;
+}
+
+static uint8_t *put_route(uint8_t *at, const ow_route *route, const route_sizes *sizes)
+{
+    at = ow_put_nested(at, REPLY_ROUTES, sizes->whole);
+    at = ow_put_number(at, ROUTE_OUTCOME, route->outcome);
+    if (route->has_path)
+        at = ow_put_path(ow_put_nested(at, ROUTE_PATH, sizes->path.whole), &route->path,
+                         &sizes->path);
+    if (route->cost != 0)
+        at = put_double(at, ROUTE_COST, route->cost);
+    at = ow_put_number(at, ROUTE_GOAL_INDEX, route->goal_index);
+    at = ow_put_number(at, ROUTE_TRUNCATED, route->truncated);
+    return ow_put_number(at, ROUTE_ALGORITHM, route->algorithm);
+}
+
+static ow_status write_reply(ow_exchange *exchange, const ow_route *routes, size_t count)
+{
+    route_sizes *sizes = NULL;
+    OW_TAKE(exchange, sizes, count);
+    size_t reply_size = 0;
+    for (size_t i = 0; i < count; i++) {
+        sizes[i] = measure_route(&routes[i]);
+        reply_size += ow_nested_size(sizes[i].whole);
+    }
+    size_t size =
+        ow_number_size(exchange->id) + ow_nested_size(OW_HASH_DIGITS) + ow_nested_size(reply_size);
+    OW_WITHIN(exchange, "the reply's size", size, reply_bytes);
+
+    uint8_t *at = ow_frame_append(exchange->out, size);
+    if (!at)
+        return OW_FAIL_MEMORY(exchange->error);
+    at = ow_put_number(at, RESPONSE_ID, exchange->id);
+    at = ow_put_nested(at, RESPONSE_MAP_HASH, OW_HASH_DIGITS);
+    memcpy(at, exchange->entry->map->hash, OW_HASH_DIGITS);
+    at = ow_put_nested(at + OW_HASH_DIGITS, RESPONSE_FIND, reply_size);
+    for (size_t i = 0; i < count; i++)
+        at = put_route(at, &routes[i], &sizes[i]);
+    return OW_OK;
+}
+
+static ow_status read_goals(ow_exchange *exchange, const Octway__V1__Find *request, ow_find *find)
+{
+    OW_WITHIN(exchange, "goals", request->n_goals, goals);
+    ow_goal *goals = NULL;
+    OW_TAKE(exchange, goals, request->n_goals);
+    for (size_t i = 0; i < request->n_goals; i++) {
+        const Octway__V1__Goal *goal = request->goals[i];
+        OW_TRY(ow_read_known(exchange, &goal->base));
+        if (goal->width > 1 || goal->height > 1 || goal->range || goal->min_range || goal->metric ||
+            goal->line_of_sight)
+            return OW_FAIL(exchange->error, OW_UNSUPPORTED, "goals: only a cell is offered");
+        goals[i] = (ow_goal){goal->x, goal->y};
+    }
+    find->goals = goals;
+    find->goal_count = request->n_goals;
+    return OW_OK;
+}
+
+static ow_status read_find(ow_exchange *exchange, const Octway__V1__Find *request, ow_find *find)
+{
+    OW_TRY(ow_read_known(exchange, &request->base));
+    if (request->nearest || request->flee || request->fewest_turns || request->cost_limit_case ||
+        request->max_steps || request->n_sight_tiles)
+        return OW_FAIL(exchange->error, OW_UNSUPPORTED,
+                       "nearest, flee, fewest_turns, max_cost, max_steps and sight_tiles: not "
+                       "offered");
+    uint64_t most_nodes = exchange->limits->nodes;
+    *find = (ow_find){
+        .start_count = request->n_starts,
+        .max_nodes = request->max_nodes ? OW_MIN(request->max_nodes, most_nodes) : most_nodes,
+        .algorithm = (ow_algorithm)request->algorithm,
+    };
+    OW_TRY(ow_read_agent(exchange, request->agent, &find->agent));
+    OW_TRY(ow_read_cells(exchange, "starts", request->starts, request->n_starts, &find->starts));
+    OW_TRY(read_goals(exchange, request, find));
+    return ow_read_world(exchange, request->world, &find->world);
+}
+
+static ow_status search(ow_exchange *exchange, const ow_find *find, ow_route *routes)
+{
+    return ow_searched(exchange, ow_search_find(exchange->search, find, &exchange->budget, routes,
+                                                exchange->error));
+}
+
+ow_status ow_answer_find(ow_exchange *exchange, const Octway__V1__Find *request)
+{
+    ow_find find;
+    OW_TRY(read_find(exchange, request, &find));
+    ow_route *routes = NULL;
+    OW_TAKE(exchange, routes, find.start_count);
+
+    ow_status status = OW_INVALID;
+    if (find.algorithm == OW_AUTO && exchange->service->algorithm != OW_AUTO) {
+        ow_find preferred = find;
+        preferred.algorithm = exchange->service->algorithm;
+        status = search(exchange, &preferred, routes);
+    }
+    OW_TRY(status == OW_INVALID ? search(exchange, &find, routes) : status);
+    return write_reply(exchange, routes, find.start_count);
+}

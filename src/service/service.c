@@ -1,0 +1,154 @@
+/* From a frame to its operation, and from a failure to its error. */
+#include "base/clock.h"
+#include "service/exchange.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct scratch {
+    const ow_service *service;
+    ow_search *search;
+    ow_arena arena;
+} scratch;
+
+static void destroy_scratch(void *context)
+{
+    scratch *s = context;
+    ow_search_destroy(s->search);
+    ow_arena_free(&s->arena);
+    free(s);
+}
+
+static void *create_scratch(void *service)
+{
+    scratch *s = malloc(sizeof *s);
+    if (!s)
+        return NULL;
+    *s = (scratch){.service = service, .search = ow_search_create()};
+    if (s->search)
+        return s;
+    destroy_scratch(s);
+    return NULL;
+}
+
+static uint64_t timeout_of(const ow_service *service, uint32_t asked_ms)
+{
+    return asked_ms ? asked_ms : service->limits->timeout_ms;
+}
+
+static uint64_t timeout_ms(void *service, const uint8_t *frame, size_t size)
+{
+    return timeout_of(service, ow_envelope_peek(frame, size).timeout_ms);
+}
+
+static void refuse(const uint8_t *frame, size_t size, const ow_error *why, ow_buffer *out)
+{
+    ow_pack_error(ow_envelope_peek(frame, size).id, why, out);
+}
+
+static bool is_interrupted(void *context)
+{
+    const ow_exchange *exchange = context;
+    return atomic_load(exchange->call->abandoned) || ow_now_ns() >= exchange->deadline_ns;
+}
+
+static ow_status explain_interruption(ow_exchange *exchange)
+{
+    if (atomic_load(exchange->call->abandoned))
+        return OW_FAIL(exchange->error, OW_DRAINING,
+                       "the server stopped before it had the answer; try another replica");
+    return OW_FAIL(exchange->error, OW_DEADLINE, "timeout_ms (%" PRIu64 ") ran out",
+                   (exchange->deadline_ns - exchange->call->received_ns) / OW_NS_PER_MS);
+}
+
+static ow_status dispatch(ow_exchange *exchange, const Octway__V1__Request *request)
+{
+    OW_TRY(ow_read_known(exchange, &request->base));
+    if (!request->id)
+        return OW_FAIL(exchange->error, OW_INVALID, "id: choose a number other than 0");
+    switch (request->operation_case) {
+    case OCTWAY__V1__REQUEST__OPERATION_FIND:
+        return ow_answer_find(exchange, request->find);
+    case OCTWAY__V1__REQUEST__OPERATION_INFO:
+        return ow_answer_info(exchange, request->info);
+    case OCTWAY__V1__REQUEST__OPERATION__NOT_SET:
+        return OW_FAIL(exchange->error, OW_UNSUPPORTED, "operation: the request has none");
+    default:
+        return OW_FAIL(exchange->error, OW_UNSUPPORTED, "%s: this server does not offer it",
+                       protobuf_c_message_descriptor_get_field(request->base.descriptor,
+                                                               request->operation_case)
+                           ->name);
+    }
+}
+
+static ow_status run(ow_exchange *exchange, const Octway__V1__Request *request)
+{
+    const ow_call *call = exchange->call;
+    exchange->id = request->id;
+    exchange->deadline_ns =
+        call->received_ns + timeout_of(exchange->service, request->timeout_ms) * OW_NS_PER_MS;
+    /* Each item of an answer takes at least a byte of the reply. */
+    exchange->budget = (ow_budget){.items = exchange->limits->reply_bytes, .context = exchange};
+    if (call->allowance) {
+        exchange->budget.nodes = *call->allowance;
+        return dispatch(exchange, request);
+    }
+    exchange->budget.interrupted = is_interrupted;
+    ow_status status = is_interrupted(exchange) ? OW_INTERRUPTED : dispatch(exchange, request);
+    return status == OW_INTERRUPTED ? explain_interruption(exchange) : status;
+}
+
+/* OW_SYNTAX: the frame is broken. */
+static ow_status unpack_and_run(ow_exchange *exchange)
+{
+    const ow_call *call = exchange->call;
+    ow_envelope envelope = ow_envelope_peek(call->frame, call->size);
+    exchange->id = envelope.id;
+    if (envelope.operation != OCTWAY__V1__REQUEST__OPERATION_PUT_MAP)
+        OW_WITHIN(exchange, "the frame's size", call->size, small_frame_bytes);
+
+    const ProtobufCMessage *request =
+        ow_unpack(&octway__v1__request__descriptor, call->frame, call->size, exchange->arena,
+                  exchange->limits->unpack_bytes);
+    if (request)
+        return run(exchange, (const Octway__V1__Request *)request);
+    if (exchange->arena->capped)
+        return OW_FAIL(exchange->error, OW_TOO_LARGE,
+                       "unpacking the request takes more than the limit unpack_bytes (%" PRIu64 ")",
+                       exchange->limits->unpack_bytes);
+    if (exchange->arena->failed)
+        return OW_FAIL_MEMORY(exchange->error);
+    exchange->id = 0;
+    return OW_FAIL(exchange->error, OW_SYNTAX, "the frame is not an octway.v1.Request message");
+}
+
+static ow_handled answer(void *context, const ow_call *call, ow_buffer *out)
+{
+    scratch *s = context;
+    ow_error error;
+    ow_exchange exchange = {.service = s->service,
+                            .limits = s->service->limits,
+                            .call = call,
+                            .search = s->search,
+                            .arena = &s->arena,
+                            .out = out,
+                            .error = &error};
+    ow_status status = unpack_and_run(&exchange);
+    ow_entry_release(exchange.entry);
+    ow_arena_reset(&s->arena);
+    if (status == OW_OVER_BUDGET)
+        return OW_DEFERRED;
+    if (status != OW_OK)
+        ow_pack_error(exchange.id, &error, out);
+    return status == OW_SYNTAX ? OW_BROKEN_FRAME : OW_ANSWERED;
+}
+
+ow_handler ow_service_handler(ow_service *service)
+{
+    return (ow_handler){.context = service,
+                        .create_scratch = create_scratch,
+                        .destroy_scratch = destroy_scratch,
+                        .answer = answer,
+                        .timeout_ms = timeout_ms,
+                        .refuse = refuse};
+}

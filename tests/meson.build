@@ -1,0 +1,53 @@
+cmocka = dependency('cmocka', required: get_option('tests'))
+if not cmocka.found()
+  subdir_done()
+endif
+
+support_dep = declare_dependency(
+  include_directories: include_directories('.'),
+  dependencies: [cmocka, server_dep],
+  link_with: static_library(
+    'support',
+    files(
+      'support/finding.c',
+      'support/loading.c',
+      'support/maps.c',
+      'support/oracle.c',
+      'support/process.c',
+      'support/server.c',
+    ),
+    dependencies: [cmocka, server_dep],
+  ),
+)
+
+test_environment = {
+  'CMOCKA_MESSAGE_OUTPUT': 'TAP',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'TSAN_OPTIONS': 'halt_on_error=1',
+  'OCTWAY': octway.full_path(),
+}
+
+# The suite "threads" is the one to run under ThreadSanitizer.
+foreach name, suite : {
+  'base': 'units',
+  'path': 'units',
+  'map': 'units',
+  'tables': 'units',
+  'moving_ai': 'units',
+  'search': 'units',
+  'search_properties': 'units',
+  'commands': 'units',
+  'service': 'threads',
+  'connections': 'threads',
+}
+  test(
+    name,
+    executable('test_' + name, name + '.c', dependencies: support_dep),
+    depends: octway,
+    env: test_environment,
+    protocol: 'tap',
+    suite: suite,
+    timeout: 600,
+    workdir: meson.project_source_root(),
+  )
+endforeach

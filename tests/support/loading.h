@@ -1,0 +1,18 @@
+/* Reading maps from text, and saying what came of it. */
+#ifndef TESTS_SUPPORT_LOADING_H
+#define TESTS_SUPPORT_LOADING_H
+
+#include <octway/octway.h>
+
+/* `settings` has spaces between its options. */
+ow_status try_reading(const char *file, const void *bytes, size_t size, const char *settings,
+                      ow_map **map, ow_error *error);
+ow_map *read_text(const char *file, const char *text, const char *settings);
+
+/* Compares tile values with rows as map_drawn takes them, and releases the map. */
+void assert_tiles(ow_map *map, const char *rows);
+
+void assert_text_refused(const char *file, const char *text, const char *settings, ow_status cause,
+                         const char *part);
+
+#endif

@@ -1,0 +1,37 @@
+/* Maps for tests and benchmarks: drawn by hand, or generated from a seed. */
+#ifndef TESTS_SUPPORT_MAPS_H
+#define TESTS_SUPPORT_MAPS_H
+
+#include "base/buffer.h"
+#include "base/random.h"
+
+#include <octway/octway.h>
+
+typedef enum map_pattern {
+    OPEN_GROUND,
+    NOISE,
+    MAZE,
+    ROOMS,
+    BLOCKS,
+    MAP_PATTERNS,
+} map_pattern;
+
+/* Rows with a space between them: '.' is tile 0, '#' is tile 1, and a digit is that tile. */
+ow_map *map_drawn(const char *rows);
+
+/* Walls are tile 1. Free the result. */
+uint8_t *generate_cells(map_pattern pattern, int width, int height, ow_random *random);
+
+/* Turns rectangles of free cells into tiles 2 to kinds + 1. */
+void lay_terrain(uint8_t *cells, int width, int height, int kinds, ow_random *random);
+
+/* With `terrain`, tile 2 costs 3, tile 3 costs 0.5, and tile 4 is blocked. */
+ow_map *map_generated(map_pattern pattern, int width, int height, bool terrain, ow_random *random);
+
+ow_cell random_cell(const ow_map *map, ow_random *random);
+ow_cell random_free_cell(const ow_map *map, ow_random *random);
+
+/* The map's tile values as a JSON table. */
+ow_buffer map_as_json(const ow_map *map);
+
+#endif

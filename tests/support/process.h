@@ -1,0 +1,39 @@
+/* Scratch files, and running the octway binary that the OCTWAY variable names. */
+#ifndef TESTS_SUPPORT_PROCESS_H
+#define TESTS_SUPPORT_PROCESS_H
+
+#include "base/buffer.h"
+
+#include <sys/types.h>
+
+typedef struct scratch_path {
+    char text[512];
+} scratch_path;
+
+/* A path in a folder that is removed when the test program ends. */
+scratch_path scratch(const char *name);
+
+/* Makes the folders on the way. */
+scratch_path write_scratch(const char *name, const char *text);
+scratch_path write_scratch_bytes(const char *name, const void *bytes, size_t size);
+
+/* Starts octway with arguments that are split at spaces. In them, @ stands for the scratch
+ * folder. Its output goes to the scratch files NAME.out and NAME.err. */
+pid_t start_octway(const char *name, const char *arguments);
+
+/* The exit code, or 128 plus the signal. */
+int wait_for_exit(pid_t process);
+
+/* Free the result. */
+ow_buffer read_scratch(const char *name);
+
+typedef struct outcome {
+    int code;
+    const char *out, *err; /* until the next run */
+} outcome;
+
+outcome octway(const char *format, ...) OW_PRINTF(1, 2);
+
+void sleep_ms(unsigned milliseconds);
+
+#endif

@@ -1,0 +1,145 @@
+#include "support/server.h"
+
+#include "support/check.h"
+
+#include <signal.h>
+#include <sys/wait.h>
+
+enum {
+    PATIENCE_MS = 120 * 1000,
+};
+
+static ow_buffer read_log(const server *s)
+{
+    char file[32];
+    snprintf(file, sizeof file, "%s.err", s->name);
+    return read_scratch(file);
+}
+
+server start_server(const char *arguments)
+{
+    static unsigned started;
+    server s = {0};
+    char line[512];
+    snprintf(s.name, sizeof s.name, "server%u", ++started);
+    snprintf(line, sizeof line, "serve --listen 127.0.0.1:0 %s", arguments);
+    s.process = start_octway(s.name, line);
+    for (unsigned waited = 0; !*s.address; waited += 5) {
+        sleep_ms(5);
+        bool ended = waitpid(s.process, NULL, WNOHANG);
+        ow_buffer log = read_log(&s);
+        const char *notice = strstr(ow_buffer_text(&log), "listening on ");
+        if (ended || waited > PATIENCE_MS)
+            FAIL("the server did not start: %s", ow_buffer_text(&log));
+        if (notice && strchr(notice, '\n'))
+            sscanf(notice, "listening on %79s", s.address);
+        ow_buffer_free(&log);
+    }
+    return s;
+}
+
+void assert_server_ends(server *s)
+{
+    int code = wait_for_exit(s->process);
+    ow_buffer log = read_log(s);
+    if (code)
+        FAIL("the server ended with %d: %s", code, ow_buffer_text(&log));
+    ow_buffer_free(&log);
+}
+
+void stop_server(server *s)
+{
+    kill(s->process, SIGTERM);
+    assert_server_ends(s);
+}
+
+ow_channel connect_to(const server *s)
+{
+    ow_channel channel;
+    assert_ok(ow_channel_open(&channel, s->address, PATIENCE_MS, &error));
+    return channel;
+}
+
+ow_arena *request_arena(void)
+{
+    static ow_arena arena;
+    return &arena;
+}
+
+request *find_request(uint32_t id, const char *map, ow_cell start, ow_cell goal)
+{
+    ow_find find = {.starts = &start,
+                    .start_count = 1,
+                    .goals = &(ow_goal){.x = goal.x, .y = goal.y},
+                    .goal_count = 1};
+    request *made = ow_request_find(request_arena(), map, &find);
+    require(made);
+    made->id = id;
+    made->timeout_ms = PATIENCE_MS;
+    return made;
+}
+
+request *info_request(uint32_t id, bool list_maps)
+{
+    request *made = ow_arena_take(request_arena(), sizeof *made);
+    Octway__V1__Info *info = ow_arena_take(request_arena(), sizeof *info);
+    octway__v1__request__init(made);
+    octway__v1__info__init(info);
+    info->list_maps = list_maps;
+    made->id = id;
+    made->operation_case = OCTWAY__V1__REQUEST__OPERATION_INFO;
+    made->info = info;
+    return made;
+}
+
+void post(ow_channel *channel, const request *posted)
+{
+    ow_pack(&posted->base, &channel->output);
+}
+
+void post_bytes(ow_channel *channel, const void *bytes, size_t size)
+{
+    ow_buffer_append(&channel->output, bytes, size);
+}
+
+void flush(ow_channel *channel)
+{
+    assert_ok(ow_channel_flush(channel, &error));
+}
+
+response *receive(ow_channel *channel)
+{
+    response *got = NULL;
+    flush(channel);
+    assert_ok(ow_channel_receive(channel, &got, &error));
+    return got;
+}
+
+response *ask(ow_channel *channel, const request *asked)
+{
+    post(channel, asked);
+    response *got = receive(channel);
+    assert_int_equal(got->id, asked->id);
+    return got;
+}
+
+void assert_found(response *got)
+{
+    if (got->result_case == OCTWAY__V1__RESPONSE__RESULT_ERROR)
+        FAIL("refused: %s", got->error->message);
+    assert_int_equal(got->result_case, OCTWAY__V1__RESPONSE__RESULT_FIND);
+    assert_int_equal(got->find->routes[0]->outcome, OW_FOUND);
+}
+
+void assert_error(response *got, ow_status expected, const char *part)
+{
+    require(got->result_case == OCTWAY__V1__RESPONSE__RESULT_ERROR);
+    assert_refused(ow_unpack_error(got->error, &error), expected, part);
+}
+
+void assert_closed(ow_channel *channel)
+{
+    response *got = NULL;
+    assert_refused(ow_channel_receive(channel, &got, &error), OW_IO, "closed the connection");
+    ow_channel_close(channel);
+}

@@ -1,0 +1,43 @@
+/* A real server on a loopback port, and ways to talk to it. */
+#ifndef TESTS_SUPPORT_SERVER_H
+#define TESTS_SUPPORT_SERVER_H
+
+#include "client/channel.h"
+#include "client/messages.h"
+#include "support/process.h"
+
+typedef Octway__V1__Request request;
+typedef const Octway__V1__Response response;
+
+typedef struct server {
+    pid_t process;
+    char name[16];
+    char address[80];
+} server;
+
+/* Runs "octway serve ARGUMENTS" and waits until it listens. */
+server start_server(const char *arguments);
+
+/* Sends SIGTERM, and fails the test unless the server ends cleanly. */
+void stop_server(server *s);
+void assert_server_ends(server *s);
+
+ow_channel connect_to(const server *s);
+
+/* Requests last until the test program ends. */
+ow_arena *request_arena(void);
+request *find_request(uint32_t id, const char *map, ow_cell start, ow_cell goal);
+request *info_request(uint32_t id, bool list_maps);
+
+/* Queues a request, to go with the next flush or receive. */
+void post(ow_channel *channel, const request *posted);
+void post_bytes(ow_channel *channel, const void *bytes, size_t size);
+void flush(ow_channel *channel);
+response *receive(ow_channel *channel);
+response *ask(ow_channel *channel, const request *asked);
+
+void assert_found(response *got);
+void assert_error(response *got, ow_status expected, const char *part);
+void assert_closed(ow_channel *channel);
+
+#endif
