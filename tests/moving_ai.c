@@ -22,7 +22,7 @@ TEST(line_ends_and_blank_lines_do_not_matter)
 {
     assert_tiles(grid("\r\ntype octile\r\nheight 2 \r\nwidth  4\r\nmap\r\n.@..\r\n...@", ""),
                  ".#.. ...#");
-    assert_tiles(grid(HEADER ".@..\n...@\n\n \n", ""), ".#.. ...#");
+    assert_tiles(grid(HEADER ".@..  \n...@\t\n\n \n", ""), ".#.. ...#");
 }
 
 TEST(the_hash_does_not_depend_on_the_format)

@@ -86,6 +86,8 @@ static ow_status read_row(ow_draft *draft, const character_rule *rule, const cha
 {
     size_t x = 0;
     for (size_t length = 1; *row; row += length, x++) {
+        if (x == draft->data.width && !row[strspn(row, " \t")])
+            break;
         char character[5] = {*row};
         uint32_t code = (uint8_t)*row;
         length = code < ASCII_CHARACTERS ? 1 : ow_utf8_decode(row, strnlen(row, 4), &code);
