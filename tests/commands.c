@@ -64,6 +64,33 @@ TEST(find_answers_the_same_through_a_server)
     free(local);
 }
 
+TEST(every_command_works_on_a_map_that_was_put)
+{
+    static const char *const commands[][2] = {
+        {"find", "1,1 22,10 --start 2,9 --goal 9,9,2,2 --patch 7,3:1 --size 1 --draw"},
+        {"find", "1,1 22,10 --movement any"},
+        {"check", "1,1 +5,+2;+9,+9 --movement any"},
+        {"reach", "1,1 2 --occupied 2,2"},
+        {"sight", "1,3 14,3 14,5"},
+        {"map show", "--patch 1,1,3,3:2"},
+    };
+    server s = start_server("maps/yard.json");
+    char hash[33];
+    snprintf(hash, sizeof hash, "%s",
+             octway("map put maps/dungeon.lua --server %s", s.address).out);
+    for (size_t i = 0; i < OW_COUNT(commands); i++) {
+        outcome local = octway("%s maps/dungeon.lua %s", commands[i][0], commands[i][1]);
+        char *expected = strdup(local.out);
+        assert_true(local.code < 2 && strlen(expected) > 20);
+        outcome remote =
+            octway("%s %s %s --server %s", commands[i][0], hash, commands[i][1], s.address);
+        assert_string_equal(remote.out, expected);
+        assert_int_equal(remote.code, local.code);
+        free(expected);
+    }
+    stop_server(&s);
+}
+
 TEST(map_describes_draws_and_converts)
 {
     const char *info = octway("map info maps/yard.json").out;
@@ -134,6 +161,7 @@ int main(void)
         cmocka_unit_test(find_prints_moves_cost_and_a_picture),
         cmocka_unit_test(no_path_exits_1),
         cmocka_unit_test(find_answers_the_same_through_a_server),
+        cmocka_unit_test(every_command_works_on_a_map_that_was_put),
         cmocka_unit_test(map_describes_draws_and_converts),
         cmocka_unit_test(bench_counts_wrong_lengths),
         cmocka_unit_test(a_folder_names_its_maps_by_their_paths),

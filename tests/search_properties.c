@@ -1,72 +1,143 @@
-/* Every method against the oracle, on seeded random maps and agents. */
+/* Find against the oracle, on seeded random maps and queries. */
 #include "support/check.h"
 #include "support/finding.h"
-#include "support/maps.h"
+#include "support/queries.h"
 
-static ow_agent random_agent(ow_random *random, ow_tile tiles[3])
-{
-    static const double diagonals[] = {0, 0, 1, 1.2, 1.4, 1.5, 1.75, 2};
-    static const double costs[] = {0.25, 1, 1, 1.5, 9};
-    ow_agent agent = {.tiles = tiles};
-    agent.movement = ow_random_below(random, 4) ? OW_EIGHT_WAY : OW_FOUR_WAY;
-    agent.corners = ow_random_below(random, 2) ? 0 : ow_random_below(random, 3);
-    agent.diagonal_cost = diagonals[ow_random_below(random, OW_COUNT(diagonals))];
-    agent.tile_count = ow_random_below(random, 2) * 3;
-    bool level = ow_random_below(random, 2);
-    for (uint32_t i = 0; i < 3; i++) {
-        tiles[i] = (ow_tile){.value = 2 + i, .blocked = !ow_random_below(random, 3)};
-        tiles[i].cost = level ? 1 : costs[ow_random_below(random, OW_COUNT(costs))];
-    }
-    return agent;
-}
+typedef struct tally {
+    size_t by_algorithm[OW_INDEX + 1], by_outcome[OW_NODE_LIMIT + 1];
+} tally;
 
-static void try_every_method(map_pattern pattern)
+static tally try_queries(uint64_t seed, int maps, void (*vary)(random_query *), ow_algorithm last)
 {
-    ow_random random = {pattern};
-    size_t jumps = 0;
-    for (int round = 0; round < 40; round++) {
-        int width = 1 + (int)ow_random_below(&random, round % 4 ? 30 : 140);
-        int height = 1 + (int)ow_random_below(&random, round % 5 ? 30 : 140);
-        ow_map *map = map_generated(pattern, width, height, round % 2, &random);
-        for (int i = 0; i < 12; i++) {
-            ow_tile tiles[3];
-            ow_find find = {.world = {map}, .agent = random_agent(&random, tiles)};
-            ow_cell start = random_free_cell(map, &random), end = random_free_cell(map, &random);
-            for (; find.algorithm <= OW_DIJKSTRA; find.algorithm++)
-                jumps += route_between(find, start, (ow_goal){end.x, end.y}).algorithm == OW_JPS;
+    ow_random random = {seed};
+    tally counts = {0};
+    for (int round = 0; round < maps; round++) {
+        ow_map *map = random_map(round % MAP_PATTERNS, &random);
+        for (int i = 0; i < 10; i++) {
+            random_query q;
+            begin_query(&q, map, &random);
+            vary(&q);
+            for (; q.find.algorithm <= last; q.find.algorithm++) {
+                ow_route route = assert_query_is_answered(&q);
+                counts.by_algorithm[route.algorithm]++;
+                counts.by_outcome[route.outcome]++;
+            }
         }
         ow_map_release(map);
     }
-    assert_true(jumps > 150);
+    return counts;
 }
 
-TEST(methods_agree_on_noise)
+TEST(every_method_agrees_for_every_movement)
 {
-    try_every_method(NOISE);
+    assert_true(try_queries(1, 150, vary_movement, OW_DIJKSTRA).by_algorithm[OW_JPS] > 500);
 }
 
-TEST(methods_agree_on_mazes)
+static void vary_world_and_size(random_query *q)
 {
-    try_every_method(MAZE);
+    vary_body(q);
+    vary_world(q);
 }
 
-TEST(methods_agree_on_rooms)
+TEST(jps_serves_patched_worlds_and_large_agents)
 {
-    try_every_method(ROOMS);
+    assert_true(try_queries(2, 200, vary_world_and_size, OW_AUTO).by_algorithm[OW_JPS] > 800);
 }
 
-TEST(methods_agree_on_blocks)
+TEST(every_method_agrees_whatever_is_asked)
 {
-    try_every_method(BLOCKS);
+    tally counts = try_queries(3, 400, vary_everything, OW_DIJKSTRA);
+    for (ow_outcome outcome = OW_FOUND; outcome < OW_NODE_LIMIT; outcome++)
+        assert_true(counts.by_outcome[outcome] > 100);
+}
+
+static void vary_crowd(random_query *q)
+{
+    vary_everything(q);
+    gather_crowd(q);
+    q->starts[0] = q->starts[1];
+}
+
+TEST(a_crowd_gets_what_each_would_get_alone)
+{
+    assert_true(try_queries(4, 40, vary_crowd, OW_AUTO).by_algorithm[OW_DIJKSTRA] > 40);
+}
+
+static void vary_any_angle(random_query *q)
+{
+    vary_everything(q);
+    q->find.agent.movement = OW_ANY_ANGLE;
+    q->find.has_max_cost = false;
+}
+
+TEST(any_angle_legs_are_clear_and_never_dearer_than_the_grid)
+{
+    assert_true(try_queries(5, 300, vary_any_angle, OW_AUTO).by_outcome[OW_FOUND] > 1000);
+}
+
+TEST(a_path_that_costs_exactly_the_limit_is_found)
+{
+    ow_random random = {6};
+    for (int round = 0; round < 300; round++) {
+        ow_map *map = random_map(round % MAP_PATTERNS, &random);
+        random_query q;
+        begin_query(&q, map, &random);
+        vary_movement(&q);
+        q.find.agent.movement = round % 7 ? q.find.agent.movement : OW_ANY_ANGLE;
+        q.find.agent.diagonal_cost = round % 3 ? q.find.agent.diagonal_cost : 1 + round / 3001.0;
+        ow_route free_route, limited;
+        assert_ok(ow_search_find(shared_search(), &q.find, NULL, &free_route, &error));
+        q.find.has_max_cost = true;
+        for (int short_of = 0; short_of < 2 && free_route.cost > 0; short_of++) {
+            q.find.max_cost = free_route.cost * (1 - short_of * 1e-5);
+            assert_ok(ow_search_find(shared_search(), &q.find, NULL, &limited, &error));
+            assert_int_equal(limited.outcome, short_of ? OW_COST_LIMIT : OW_FOUND);
+        }
+        ow_map_release(map);
+    }
+}
+
+TEST(a_node_limit_or_a_budget_never_gives_a_wrong_answer)
+{
+    ow_random random = {7};
+    size_t gave_up = 0;
+    for (int round = 0; round < 1500; round++) {
+        ow_map *map = random_map(round % MAP_PATTERNS, &random);
+        random_query q;
+        begin_query(&q, map, &random);
+        vary_everything(&q);
+        ow_route whole = assert_query_is_answered(&q), limited, budgeted;
+        q.find.max_nodes = 1 + ow_random_below(&random, 30);
+        assert_ok(ow_search_find(shared_search(), &q.find, NULL, &limited, &error));
+        assert_ok(ow_path_check(&limited.path, &error));
+        gave_up += limited.outcome == OW_NODE_LIMIT;
+        if (limited.outcome == OW_FOUND)
+            assert_true(whole.outcome == OW_FOUND && is_close(limited.cost, whole.cost));
+        else if (limited.outcome != OW_NODE_LIMIT)
+            assert_int_equal(limited.outcome, whole.outcome);
+        if (q.find.nearest)
+            assert_int_equal(limited.has_path, whole.has_path);
+
+        ow_budget budget = {.nodes = 1 + ow_random_below(&random, 200)};
+        ow_status status = ow_search_find(shared_search(), &q.find, &budget, &budgeted, NULL);
+        assert_true(status == OW_OVER_BUDGET ||
+                    (status == OW_OK && budgeted.outcome == limited.outcome &&
+                     budgeted.cost == limited.cost));
+        ow_map_release(map);
+    }
+    assert_true(gave_up > 100);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(methods_agree_on_noise),
-        cmocka_unit_test(methods_agree_on_mazes),
-        cmocka_unit_test(methods_agree_on_rooms),
-        cmocka_unit_test(methods_agree_on_blocks),
+        cmocka_unit_test(every_method_agrees_for_every_movement),
+        cmocka_unit_test(jps_serves_patched_worlds_and_large_agents),
+        cmocka_unit_test(every_method_agrees_whatever_is_asked),
+        cmocka_unit_test(a_crowd_gets_what_each_would_get_alone),
+        cmocka_unit_test(any_angle_legs_are_clear_and_never_dearer_than_the_grid),
+        cmocka_unit_test(a_path_that_costs_exactly_the_limit_is_found),
+        cmocka_unit_test(a_node_limit_or_a_budget_never_gives_a_wrong_answer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,6 +79,9 @@ typedef struct ow_path {
  * `start` to `goal`. OW_TOO_LARGE past OW_MAX_STEPS. Looks at no map. */
 OW_API ow_status ow_path_check(const ow_path *path, ow_error *error);
 
+/* Works out `goal` and `steps` from the start and the moves or legs, and checks the path. */
+OW_API ow_status ow_path_complete(ow_path *path, ow_error *error);
+
 /* Compresses a chain of adjacent cells. On success *path borrows `moves`. */
 OW_API ow_status ow_path_from_cells(const ow_cell *cells, size_t cell_count, ow_path *path,
                                     ow_move *moves, size_t capacity, size_t *count,

@@ -1,5 +1,6 @@
-/* Finding paths. A query means what the protocol's message of the same name means, and zero is
- * the default of every field. Its answer depends on the map and the query alone. */
+/* Asking about a map: Find, Check, Reach and Sight. A query means what the protocol's message of
+ * the same name means, and zero is the default of every field. Its answer depends on the map and
+ * the query alone, and nothing of one query is seen by the next. */
 #ifndef OCTWAY_SEARCH_H
 #define OCTWAY_SEARCH_H
 
@@ -9,14 +10,33 @@
 extern "C" {
 #endif
 
-/* A map as one query sees it. */
+/* Past these a query is OW_TOO_LARGE. */
+#define OW_MAX_AGENT_SIZE 64
+#define OW_MAX_PATCHED_CELLS (2 * OW_MAX_CELLS) /* on the map, summed over the patches */
+#define OW_MAX_SIGHT_LINES 65536                /* a goal's cells times the agent's */
+
+/* Sets a rectangle of cells to one tile. x, y is its lowest corner. */
+typedef struct ow_patch {
+    int32_t x, y;
+    uint32_t width, height; /* 0: 1 */
+    uint32_t tile;
+} ow_patch;
+
+/* A map as one query sees it. What lies off the map is ignored. */
 typedef struct ow_world {
     const ow_map *map;
+    const ow_patch *patches; /* a later one wins */
+    size_t patch_count;
+    /* Cells that units stand on. They block walking, corners included, but not sight. Those under
+     * the agent at its start are ignored. */
+    const ow_cell *occupied;
+    size_t occupied_count;
 } ow_world;
 
 typedef enum ow_movement {
     OW_EIGHT_WAY,
     OW_FOUR_WAY,
+    OW_ANY_ANGLE, /* straight legs between cell centres: short, but not proven shortest */
 } ow_movement;
 
 /* When a diagonal step may pass the two cells beside it. */
@@ -29,15 +49,30 @@ typedef enum ow_corners {
 /* How a unit moves. */
 typedef struct ow_agent {
     ow_movement movement;
+    /* These two are for eight-way movement. */
     ow_corners corners;
     double diagonal_cost; /* from 1 to 2, where a straight step is 1. 0: the map's */
+    /* It covers size x size cells, its position being the lowest, and pays for the dearest. 0: 1 */
+    uint32_t size;
     const ow_tile *tiles; /* these replace the map's meanings: boats, fliers, key holders */
     size_t tile_count;
+    bool leave_blocked_start; /* it may step out of a wall, if it fits after one step */
 } ow_agent;
 
-/* A cell to reach. */
+typedef enum ow_metric {
+    OW_CHEBYSHEV,
+    OW_MANHATTAN,
+    OW_EUCLIDEAN,
+} ow_metric;
+
+/* A cell or rectangle. Without a range the agent's position must lie in it. With one, the goal
+ * itself may be blocked, and distance is measured between the nearest cells of agent and goal. */
 typedef struct ow_goal {
     int32_t x, y;
+    uint32_t width, height; /* 0: 1 */
+    uint32_t range, min_range;
+    ow_metric metric;
+    bool line_of_sight; /* in range only where some cell of the agent sees some cell of the goal */
 } ow_goal;
 
 /* All give the same cost. One that cannot serve a query makes it OW_INVALID. */
@@ -54,10 +89,22 @@ typedef struct ow_find {
     ow_agent agent;
     const ow_cell *starts; /* at least one */
     size_t start_count;
-    const ow_goal *goals; /* at least one */
+    const ow_goal *goals; /* at least one; the cheapest to reach wins */
     size_t goal_count;
+    /* If no goal can be reached, go to the reachable cell closest to one: by straight-line
+     * distance, then cost, then y, then x. */
+    bool nearest;
+    /* End on the cheapest cell that does not count as arriving. With `nearest`, failing that, on
+     * the one farthest from its closest goal. */
+    bool flee;
+    bool fewest_turns; /* among the cheapest paths. Slower */
+    bool has_max_cost;
+    double max_cost;    /* a path that costs exactly this is found */
     uint64_t max_nodes; /* give up after this much search for a start. 0: never */
+    uint32_t max_steps; /* return only this many steps of each path. 0: all */
     ow_algorithm algorithm;
+    const ow_tile *sight_tiles; /* lines of sight follow the map's tiles and these */
+    size_t sight_tile_count;
 } ow_find;
 
 /* "There is no path" is an outcome, not an error. */
@@ -74,17 +121,68 @@ typedef enum ow_outcome {
 typedef struct ow_route {
     ow_outcome outcome;
     ow_algorithm algorithm; /* the one that answered */
-    bool has_path;
-    bool truncated;
-    uint32_t goal_index;
-    double cost;  /* of `path` */
-    ow_path path; /* borrows from the search, until its next query */
+    bool has_path;          /* if found, or as the partial path that `nearest` asked for */
+    bool truncated;         /* by max_steps */
+    uint32_t goal_index;    /* the first goal that the whole path arrives at */
+    double cost;            /* of `path` */
+    ow_path path;           /* borrows from the search, until its next query */
 } ow_route;
+
+/* Are these paths legal, by the rules that Find uses? */
+typedef struct ow_check {
+    ow_world world;
+    ow_agent agent;
+    const ow_path *paths;
+    size_t path_count;
+} ow_check;
+
+typedef enum ow_fault {
+    OW_FAULT_NONE = 1,
+    OW_FAULT_MALFORMED, /* it fails ow_path_check; this is tested first */
+    OW_FAULT_OUT_OF_BOUNDS,
+    OW_FAULT_BLOCKED,
+    OW_FAULT_CORNER,
+    OW_FAULT_DIRECTION, /* a step or leg that the agent's movement does not have */
+} ow_fault;
+
+typedef struct ow_verdict {
+    ow_fault fault;
+    uint32_t steps; /* these three are of the legal part */
+    ow_cell last;
+    double cost;
+} ow_verdict;
+
+/* Every cell within a budget: a tactics game's movement range. */
+typedef struct ow_reach {
+    ow_world world;
+    ow_agent agent;
+    ow_cell start;
+    double max_cost;    /* inclusive. 0: the start alone */
+    uint64_t max_nodes; /* stop after this many cells, with OW_NODE_LIMIT. 0: never */
+} ow_reach;
+
+typedef struct ow_range {
+    ow_outcome outcome;
+    const ow_cell *cells; /* cheapest first. Both borrow from the search, until its next query */
+    const double *costs;
+    size_t count;
+} ow_range;
+
+/* A target is visible if the line between the two cell centres touches no blocked cell other than
+ * those two. Nothing off the map sees or is seen. */
+typedef struct ow_sight {
+    ow_world world;
+    ow_cell eye;
+    const ow_cell *targets;
+    size_t target_count;
+    const ow_tile *tiles; /* these replace the map's meanings */
+    size_t tile_count;
+} ow_sight;
 
 /* Bounds on one call. They can make it fail, but never change its answer. NULL: none. */
 typedef struct ow_budget {
     uint64_t nodes; /* more work than this is OW_OVER_BUDGET. 0: no bound */
-    size_t items;   /* more moves than this in the answer are OW_SHORT_BUFFER. 0: no bound */
+    size_t items;   /* more moves, legs or cells than this are OW_SHORT_BUFFER. 0: no bound */
     /* Asked every thousand nodes or so. True ends the call with OW_INTERRUPTED. */
     bool (*interrupted)(void *context);
     void *context;
@@ -98,16 +196,26 @@ typedef struct ow_search ow_search;
 OW_API ow_search *ow_search_create(void);
 OW_API void ow_search_destroy(ow_search *search);
 
-/* Fills in one route for each start. OW_INVALID names the field at fault. */
+/* Each fills in one result for each start, path or target. OW_INVALID names the field at fault. */
 OW_API ow_status ow_search_find(ow_search *search, const ow_find *find, const ow_budget *budget,
                                 ow_route *routes, ow_error *error);
+OW_API ow_status ow_search_check(ow_search *search, const ow_check *check, const ow_budget *budget,
+                                 ow_verdict *verdicts, ow_error *error);
+OW_API ow_status ow_search_reach(ow_search *search, const ow_reach *reach, const ow_budget *budget,
+                                 ow_range *range, ow_error *error);
+OW_API ow_status ow_search_sight(ow_search *search, const ow_sight *sight, const ow_budget *budget,
+                                 bool *visible, ow_error *error);
 
 /* The work that the last call did, in nodes. */
 OW_API uint64_t ow_search_nodes(const ow_search *search);
 
-/* Short stable names, such as "start-blocked" and "jps". */
+/* Makes a new map of a world, with its patches made permanent. */
+OW_API ow_status ow_world_to_map(const ow_world *world, ow_map **map, ow_error *error);
+
+/* Short stable names, such as "start-blocked", "jps" and "corner". */
 OW_API const char *ow_outcome_name(ow_outcome outcome);
 OW_API const char *ow_algorithm_name(ow_algorithm algorithm);
+OW_API const char *ow_fault_name(ow_fault fault);
 
 #ifdef __cplusplus
 }

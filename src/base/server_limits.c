@@ -1,5 +1,7 @@
 #include "base/server_limits.h"
 
+#include <octway/search.h>
+
 #include <string.h>
 
 #define ROW(name, initial, least, most, meaning) \

@@ -19,6 +19,9 @@
     X(frame_ms, 10000, 1, OW_DAY_MS, "time to finish sending a frame")                            \
     X(batch_items, 4096, 1, OW_MIB, "starts, paths or targets in a request")                      \
     X(goals, 256, 1, 64 * OW_KIB, "goals in a request")                                           \
+    X(patches, 65536, 0, 16 * OW_MIB, "patches in a request, and occupied cells")                 \
+    X(agent_size, OW_MAX_AGENT_SIZE, 1, OW_MAX_AGENT_SIZE, "the side of an agent")                \
+    X(range, 1024, 0, 64 * OW_KIB, "the range of a goal")                                         \
     X(timeout_ms, 5000, 1, OW_DAY_MS, "time for a request that names none")                       \
     X(nodes, 64 * OW_MIB, 1, 1024 * OW_GIB, "search for one start")                               \
     X(inline_nodes, 1000, 0, OW_MIB, "search tried on the event loop before a worker is asked")   \
@@ -29,6 +32,7 @@
       "a connection's unanswered requests; then reading pauses")                                  \
     X(unsent_bytes, OW_MIB, 1, OW_GIB, "a connection's unsent replies; then reading pauses")      \
     X(connections, 10000, 1, OW_MIB, "open connections")                                          \
+    X(cache_bytes, 256 * OW_MIB, 0, 1024 * OW_GIB, "the maps that PutMap keeps, together")        \
     X(drain_ms, 10000, 1, OW_DAY_MS, "time to finish requests after SIGTERM")
 
 typedef struct ow_limits {

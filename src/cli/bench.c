@@ -23,7 +23,8 @@ typedef struct bench {
 static ow_status ask(bench *b, const ow_scenario *scenario, ow_route *route, ow_error *error)
 {
     ow_goal goal = {.x = scenario->goal.x, .y = scenario->goal.y};
-    ow_find find = {.starts = &scenario->start,
+    ow_find find = {.world = {b->engine.map},
+                    .starts = &scenario->start,
                     .start_count = 1,
                     .goals = &goal,
                     .goal_count = 1,

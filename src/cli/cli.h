@@ -17,6 +17,9 @@ enum {
 /* Each takes the arguments from its own name on, and returns the exit code. */
 int run_serve(int argc, char **argv);
 int run_find(int argc, char **argv);
+int run_check(int argc, char **argv);
+int run_reach(int argc, char **argv);
+int run_sight(int argc, char **argv);
 int run_map(int argc, char **argv);
 int run_bench(int argc, char **argv);
 

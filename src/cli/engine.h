@@ -8,6 +8,7 @@
 typedef struct engine {
     const char *server; /* NULL: here */
     word_list settings;
+    ow_buffer notes; /* on how the file was read */
 
     const char *map_name;
     ow_map *map; /* NULL through a server */
@@ -21,11 +22,20 @@ typedef struct engine {
 /* Adds --server and --set. */
 void engine_add_flags(engine *e, command *c);
 
-/* `map` is a file or, through a server, a name. Close the engine either way. */
+/* `map` is a file or, through a server, a name or hash. Close the engine either way. */
 ow_status engine_open(engine *e, const char *map, ow_error *error);
 void engine_close(engine *e);
 
 /* As in the library. Results last until the next query. */
-ow_status engine_find(engine *e, ow_find *find, ow_route *routes, ow_error *error);
+ow_status engine_find(engine *e, const ow_find *find, ow_route *routes, ow_error *error);
+ow_status engine_check(engine *e, const ow_check *check, ow_verdict *verdicts, ow_error *error);
+ow_status engine_reach(engine *e, const ow_reach *reach, ow_range *range, ow_error *error);
+ow_status engine_sight(engine *e, const ow_sight *sight, bool *visible, ow_error *error);
+
+/* The world with its patches applied. Release the map. */
+ow_status engine_get_map(engine *e, const ow_world *world, ow_map **map, ow_error *error);
+
+/* Caches a map on the engine's server, and gives its hash. */
+ow_status engine_put_map(engine *e, const ow_map *map, const char **hash, ow_error *error);
 
 #endif

@@ -45,6 +45,15 @@ bool read_count(const flag *self, const char *text)
     return true;
 }
 
+bool read_small_count(const flag *self, const char *text)
+{
+    int64_t count = 0;
+    if (!ow_parse_integer(text, 0, UINT32_MAX, &count))
+        return false;
+    *(uint32_t *)self->into = (uint32_t)count;
+    return true;
+}
+
 bool read_number(const flag *self, const char *text)
 {
     return ow_parse_number(text, self->into);
@@ -120,7 +129,10 @@ static ow_status apply(const flag *f, const char *prefix, const char *name, cons
                        "%s%s: \"%s\" is not a whole number from %" PRIu64 " to %" PRIu64, prefix,
                        name, shown.text, f->least, f->most);
     return OW_FAIL(error, OW_INVALID, "%s%s: \"%s\" is not %s", prefix, name, shown.text,
-                   f->value ? f->value : "yes or no");
+                   f->read == read_small_count ? "a whole number"
+                   : f->read == read_number    ? "a number"
+                   : f->value                  ? f->value
+                                               : "yes or no");
 }
 
 /* A variable holds all of a repeated flag's values, with spaces between them. */

@@ -40,12 +40,13 @@ void add_flag(command *c, flag added);
 ow_status parse_command(command *c, int argc, char **argv, ow_error *error);
 
 /* Readers for a flag, by the type of `into`. */
-bool read_switch(const flag *self, const char *text);    /* bool */
-bool read_text(const flag *self, const char *text);      /* const char * */
-bool read_word_list(const flag *self, const char *text); /* word_list */
-bool read_count(const flag *self, const char *text);     /* uint64_t */
-bool read_number(const flag *self, const char *text);    /* double */
-bool read_choice(const flag *self, const char *text);    /* an enum: the place in "a|b|c" */
+bool read_switch(const flag *self, const char *text);      /* bool */
+bool read_text(const flag *self, const char *text);        /* const char * */
+bool read_word_list(const flag *self, const char *text);   /* word_list */
+bool read_count(const flag *self, const char *text);       /* uint64_t */
+bool read_small_count(const flag *self, const char *text); /* uint32_t */
+bool read_number(const flag *self, const char *text);      /* double */
+bool read_choice(const flag *self, const char *text);      /* an enum: the place in "a|b|c" */
 
 /* Whole numbers with commas between them. Returns how many, or 0 if the text is not such a list
  * of at most `most`. */

@@ -9,7 +9,10 @@ static const struct {
 } commands[] = {
     {"serve", "answer path requests over TCP", run_serve},
     {"find", "find a path, on a map file or through a server", run_find},
-    {"map", "describe, draw or convert a map", run_map},
+    {"check", "say whether a path is legal", run_check},
+    {"reach", "list the cells within a cost", run_reach},
+    {"sight", "say which cells can be seen from one", run_sight},
+    {"map", "describe, draw or convert a map, or put it on a server", run_map},
     {"bench", "time the engine or a server on Moving AI scenarios", run_bench},
 };
 

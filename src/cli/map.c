@@ -1,8 +1,7 @@
 /* octway map: describe, draw or convert a map. */
-#include "cli/cli.h"
+#include "cli/query.h"
 #include "formats/picture.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef enum map_format {
@@ -40,50 +39,63 @@ static void write_info(ow_buffer *out, const ow_map *map, const char *notes)
                     geometry->y_axis == OW_Y_UP ? "up" : "down",
                     geometry->isometric ? ", isometric" : "");
     write_tiles(out, map);
-    ow_buffer_print(out, "how it was read:\n%s", notes);
+    if (*notes)
+        ow_buffer_print(out, "how it was read:\n%s", notes);
 }
 
-static ow_status show(const char *action, const char *file, const word_list *settings,
-                      ow_error *error)
+/* The file is read here, whatever --server says, and patched before it is sent. */
+static ow_status put(query *q, const char *file, ow_error *error)
 {
+    engine remote = {.server = q->engine.server};
+    if (!remote.server)
+        return OW_FAIL(error, OW_INVALID, "map put needs --server");
+    q->engine.server = NULL;
+    OW_TRY(open_query(q, file, error));
+
+    const char *hash = NULL;
+    ow_status status = engine_open(&remote, "", error);
+    if (status == OW_OK)
+        status = engine_put_map(&remote, q->drawn, &hash, error);
+    if (status == OW_OK)
+        ow_buffer_print(&q->out, "%s\n", ow_quote(hash).text);
+    engine_close(&remote);
+    return status;
+}
+
+static ow_status act(query *q, const char *action, const char *map, ow_error *error)
+{
+    if (!strcmp(action, "put"))
+        return put(q, map, error);
     bool info = !strcmp(action, "info"), picture = !strcmp(action, "show");
     if (!info && !picture && strcmp(action, "convert") != 0)
-        return OW_FAIL(error, OW_INVALID, "\"%s\" is not info, show or convert",
+        return OW_FAIL(error, OW_INVALID, "\"%s\" is not info, show, convert or put",
                        ow_quote(action).text);
-
-    ow_map *map = NULL;
-    ow_buffer notes = {0}, out = {0};
-    ow_status status = load_map(file, settings, &notes, &map, error);
-    if (status == OW_OK) {
-        if (info)
-            write_info(&out, map, ow_buffer_text(&notes));
-        else if (picture)
-            ow_write_picture(&out, map, NULL, ow_map_contents(map)->geometry.y_axis);
-        else
-            ow_write_ascii(&out, map);
-        status = print_buffer(&out, error);
-    }
-    ow_buffer_free(&notes);
-    ow_map_release(map);
-    return status;
+    OW_TRY(open_query(q, map, error));
+    if (info)
+        write_info(&q->out, q->drawn, ow_buffer_text(&q->engine.notes));
+    else if (picture)
+        ow_write_picture(&q->out, q->drawn, NULL, q->engine.y_axis);
+    else
+        ow_write_ascii(&q->out, q->drawn);
+    return OW_OK;
 }
 
 int run_map(int argc, char **argv)
 {
-    command c = {.usage = "map info|show|convert FILE",
+    command c = {.usage = "map info|show|convert|put MAP",
                  .about = "info gives the size, tiles, regions, hash and what blocked the cells.\n"
-                          "show draws the map. convert writes it to standard output.",
+                          "show draws the map. convert writes it to standard output.\n"
+                          "put sends a file to a server's cache, and prints the hash to ask for.",
                  .least_words = 2,
                  .most_words = 2};
-    word_list settings = {0};
+    query q = {.draw = true, .held = true};
     map_format format = AS_ASCII;
     add_flag(&c, (flag){"to", "ascii", "the format that convert writes", read_choice, &format});
-    add_flag(&c, SET_FLAG(&settings));
+    add_world_flags(&q, &c);
 
     ow_error error;
     ow_status status = parse_command(&c, argc, argv, &error);
     if (status == OW_OK)
-        status = show(c.words[0], c.words[1], &settings, &error);
-    free((void *)settings.items);
-    return exit_code(status, &error, true);
+        status = act(&q, c.words[0], c.words[1], &error);
+    return finish_query(&q, status, &error);
 }

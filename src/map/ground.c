@@ -13,9 +13,10 @@ static bool build_lines(ow_ground *ground, ow_axis axis)
     uint32_t corners = 0;
     for (int i = 0; i < open->lines; i++) {
         ow_word *line = ground->words[axis] + (size_t)i * (size_t)open->stride;
-        corners = ow_line_build(
-            line, ow_bitmap_line(open, OW_MAX(i - 1, 0)), ow_bitmap_line(open, i),
-            ow_bitmap_line(open, OW_MIN(i + 1, open->lines - 1)), open->stride, corners);
+        ow_line_source source = {ow_bitmap_line(open, OW_MAX(i - 1, 0)), ow_bitmap_line(open, i),
+                                 ow_bitmap_line(open, OW_MIN(i + 1, open->lines - 1)),
+                                 open->stride};
+        corners = ow_line_build(line, &source, 0, open->stride - 1, corners);
         ground->lines[axis][i] = line;
     }
     ground->corner_count = corners;

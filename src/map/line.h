@@ -23,10 +23,16 @@ typedef struct ow_word {
     uint16_t last_stop;    /* the last backward stop before it */
 } ow_word;
 
-/* Builds a line from its open bits and those of its neighbours. Numbers its corners from
- * `first_corner`, and returns the next free number. */
-uint32_t ow_line_build(ow_word *line, const uint64_t *before, const uint64_t *open,
-                       const uint64_t *after, int words, uint32_t first_corner);
+/* What a line is made from: its open bits, and those of the lines on either side. */
+typedef struct ow_line_source {
+    const uint64_t *before, *open, *after;
+    int words;
+} ow_line_source;
+
+/* Builds the words from `first` to `last`; any others must be right already. Numbers their corners
+ * from `first_corner`, and returns the next free number. */
+uint32_t ow_line_build(ow_word *line, const ow_line_source *source, int first, int last,
+                       uint32_t first_corner);
 
 /* 1 or 0, for arithmetic that does not branch. */
 OW_INLINE unsigned ow_line_is_open(const ow_word *line, int position)

@@ -47,15 +47,30 @@ static ow_status follow_legs(const ow_path *path, progress *at, ow_error *error)
     return OW_OK;
 }
 
-ow_status ow_path_check(const ow_path *path, ow_error *error)
+static ow_status follow(const ow_path *path, progress *at, ow_error *error)
 {
-    OW_TRY(ow_check_step_count(path->steps, error));
     if (path->move_count && path->leg_count)
         return OW_FAIL(error, OW_MALFORMED, "the path has both moves and legs");
+    *at = (progress){path->start.x, path->start.y, 0};
+    OW_TRY(follow_moves(path, at, error));
+    return follow_legs(path, at, error);
+}
 
-    progress at = {path->start.x, path->start.y, 0};
-    OW_TRY(follow_moves(path, &at, error));
-    OW_TRY(follow_legs(path, &at, error));
+ow_status ow_path_complete(ow_path *path, ow_error *error)
+{
+    progress at;
+    OW_TRY(follow(path, &at, error));
+    OW_TRY(ow_check_step_count(at.steps, error));
+    path->goal = (ow_cell){(int32_t)at.x, (int32_t)at.y};
+    path->steps = (uint32_t)at.steps;
+    return OW_OK;
+}
+
+ow_status ow_path_check(const ow_path *path, ow_error *error)
+{
+    progress at;
+    OW_TRY(ow_check_step_count(path->steps, error));
+    OW_TRY(follow(path, &at, error));
     if (at.steps != path->steps)
         return OW_FAIL(error, OW_MALFORMED, "the path takes %" PRIu64 " steps, but says %" PRIu32,
                        at.steps, path->steps);

@@ -55,7 +55,7 @@ typedef struct jump_search {
 
 OW_INLINE uint64_t pack_landing(int x, int y, unsigned ahead)
 {
-    return (uint64_t)x | (uint64_t)y << 16 | (uint64_t)ahead << 32;
+    return ow_spot_pack((ow_spot){x, y}) | (uint64_t)ahead << 32;
 }
 
 OW_INLINE ow_cost length_to(const jump_search *s, ow_spot spot)
@@ -63,10 +63,9 @@ OW_INLINE ow_cost length_to(const jump_search *s, ow_spot spot)
     return s->length + ow_open_length(s->lengths, spot.x - s->from.x, spot.y - s->from.y);
 }
 
-/* Tests the part of one jump that lies within the goals' bounds. */
-static void look_along(jump_search *s, ow_axis axis, ow_spot from, int sign)
+/* Tests the part of one jump that lies within a zone. */
+static void look_along(jump_search *s, ow_box box, ow_axis axis, ow_spot from, int sign)
 {
-    ow_box box = s->goals->bounds;
     bool rows = axis == OW_ROWS;
     int across = rows ? from.y : from.x, origin = rows ? from.x : from.y;
     if (across < (rows ? box.low.y : box.low.x) || across > (rows ? box.high.y : box.high.x))
@@ -76,28 +75,48 @@ static void look_along(jump_search *s, ow_axis axis, ow_spot from, int sign)
     int high = OW_MIN(OW_MAX(origin, stop), rows ? box.high.x : box.high.y);
     for (int along = sign > 0 ? low : high; along >= low && along <= high; along += sign) {
         ow_spot spot = rows ? (ow_spot){along, across} : (ow_spot){across, along};
-        if (length_to(s, spot) >= s->best_length)
+        ow_cost length = length_to(s, spot);
+        if (length > s->best_length ||
+            (length == s->best_length && !ow_spot_precedes(spot, s->best_end)) ||
+            !ow_meter_spend_aside(s->view->meter, 1))
             return;
         if (ow_view_fits(s->view, spot) && ow_goals_met(s->goals, spot)) {
-            s->best_length = length_to(s, spot);
+            s->best_length = length;
             s->best_parent = s->node;
             s->best_end = spot;
         }
     }
 }
 
-OW_NOINLINE static void look_for_goals(jump_search *s, int dx, int dy, int steps)
-{
-    for (int step = 0; step <= steps; step++) {
-        ow_spot spot = {s->from.x + dx * step, s->from.y + dy * step};
-        look_along(s, OW_ROWS, spot, dx);
-        look_along(s, OW_COLUMNS, spot, dy);
-    }
-}
-
 OW_INLINE int spans_meet(int from, int to, int sign, int low, int high)
 {
     return sign > 0 ? (from <= high) & (to >= low) : (to <= high) & (from >= low);
+}
+
+/* Whether a sweep from `from` to `to` jumped along any row or column of a box. */
+OW_INLINE bool sweep_meets(ow_spot from, ow_spot to, int dx, int dy, ow_box box)
+{
+    return spans_meet(from.x, to.x, dx, box.low.x, box.high.x) |
+           spans_meet(from.y, to.y, dy, box.low.y, box.high.y);
+}
+
+/* Goals are looked for afterwards, so that the sweep itself need not know of them. */
+OW_NOINLINE static void look_for_goals(jump_search *s, int dx, int dy, int steps)
+{
+    ow_spot last = {s->from.x + dx * steps, s->from.y + dy * steps};
+    for (size_t i = 0; i < s->goals->zone_count; i++) {
+        ow_box zone = s->goals->zones[i];
+        if (!sweep_meets(s->from, last, dx, dy, zone))
+            continue;
+        ow_cell gap = ow_box_gap(zone, s->from);
+        for (int step = OW_MIN(gap.x, gap.y); step <= steps; step++) {
+            ow_spot spot = {s->from.x + dx * step, s->from.y + dy * step};
+            if (!sweep_meets(spot, last, dx, dy, zone))
+                break;
+            look_along(s, zone, OW_ROWS, spot, dx);
+            look_along(s, zone, OW_COLUMNS, spot, dy);
+        }
+    }
 }
 
 /* Every jump is written down, and kept only if it ended on a corner: the loop has one branch. */
@@ -125,9 +144,7 @@ OW_INLINE uint64_t *sweep(jump_search *s, int dx, int dy, uint64_t *out)
     }
     int steps = (x - s->from.x) * dx;
     view->meter->spent += (uint64_t)steps;
-    ow_box box = s->goals->bounds;
-    if (OW_UNLIKELY(spans_meet(s->from.x, x, dx, box.low.x, box.high.x) |
-                    spans_meet(s->from.y, y, dy, box.low.y, box.high.y)))
+    if (OW_UNLIKELY(sweep_meets(s->from, (ow_spot){x, y}, dx, dy, s->goals->bounds)))
         look_for_goals(s, dx, dy, steps);
     return out;
 }
@@ -135,7 +152,7 @@ OW_INLINE uint64_t *sweep(jump_search *s, int dx, int dy, uint64_t *out)
 OW_INLINE void relax(jump_search *s, uint64_t landing)
 {
     ow_jps *jps = s->jps;
-    ow_spot spot = {(uint16_t)landing, (uint16_t)(landing >> 16)};
+    ow_spot spot = ow_spot_unpack(landing);
     uint32_t number = ow_row_corner_number(ow_view_line(s->view, OW_ROWS, spot.y), spot.x);
     ow_cost length = length_to(s, spot);
     ow_jps_node *node = &jps->nodes.items[number];
@@ -197,7 +214,7 @@ OW_INLINE bool run(jump_search *s)
         ow_jps_node *node = NULL;
         do {
             if (!ow_buckets_pop(&jps->queue, &s->node) ||
-                jps->queue.current << BUCKET_SHIFT >= s->best_length)
+                jps->queue.current << BUCKET_SHIFT > s->best_length)
                 return true;
             node = &jps->nodes.items[s->node];
         } while (!node->ahead);
@@ -226,7 +243,7 @@ static bool begin(ow_jps *jps, const ow_view *view, ow_lengths lengths, ow_cost 
     /* One jump lengthens the estimate of the whole path by at most twice its own length. */
     size_t side = OW_MAX(view->map->data.width, view->map->data.height);
     uint64_t span = (2 * (uint64_t)side * lengths.diagonal >> BUCKET_SHIFT) + 2;
-    return OW_PROVIDE(&jps->nodes, (size_t)view->corner_limit + 1) &&
+    return OW_PROVIDE(&jps->nodes, (size_t)view->lines.corner_limit + 1) &&
            OW_PROVIDE(&jps->landings, 2 * side * QUADRANTS + 1) &&
            ow_buckets_begin(&jps->queue, least_length >> BUCKET_SHIFT, span);
 }
@@ -250,19 +267,24 @@ static void trace(const jump_search *s, ow_spot start, ow_trail *trail)
     ow_trail_reverse(trail);
 }
 
-bool ow_jps_find(ow_jps *jps, ow_view *view, const ow_goals *goals, ow_spot start, ow_trail *trail)
+bool ow_jps_find(ow_jps *jps, const ow_goals *goals, ow_spot start, ow_cost longest,
+                 ow_trail *trail, ow_spot *end)
 {
+    const ow_spot nowhere = {INT32_MAX, INT32_MAX};
+    ow_view *view = goals->view;
     jump_search s = {.jps = jps,
                      .view = view,
                      .goals = goals,
                      .lengths = view->rules->lengths,
                      .node = NO_PARENT,
                      .from = start,
-                     .best_length = OW_NO_WAY};
+                     .best_length = longest,
+                     .best_end = nowhere};
     if (!begin(jps, view, s.lengths, ow_goals_estimate(goals, s.lengths, start)))
         return ow_meter_fail(view->meter, OW_NO_MEMORY);
-    if (!(ow_cpu_is_extended() ? run_extended(&s) : run(&s)) || s.best_length == OW_NO_WAY)
+    if (!(ow_cpu_is_extended() ? run_extended(&s) : run(&s)) || ow_same_spot(s.best_end, nowhere))
         return false;
+    *end = s.best_end;
     trace(&s, start, trail);
     if (view->rules->movement == OW_FOUR_WAY)
         ow_trail_square(trail, view, start);

@@ -15,8 +15,11 @@ typedef struct ow_jps {
     uint64_t horizon;
 } ow_jps;
 
-/* Writes the shortest path to an arrival. False if there is none, or the meter stopped. */
-bool ow_jps_find(ow_jps *jps, ow_view *view, const ow_goals *goals, ow_spot start, ow_trail *trail);
+/* Writes the shortest path to an arrival, from a start where the agent fits. Of arrivals that tie,
+ * the first in reading order is the end. False if none is within `longest`, or the meter stopped.
+ */
+bool ow_jps_find(ow_jps *jps, const ow_goals *goals, ow_spot start, ow_cost longest,
+                 ow_trail *trail, ow_spot *end);
 
 void ow_jps_free(ow_jps *jps);
 

@@ -29,6 +29,14 @@ void ow_meter_limit(ow_meter *meter, uint64_t nodes)
 {
     meter->search_end = nodes && nodes < ENDLESS ? meter->spent + nodes : ENDLESS;
     meter->verdict = 0;
+    meter->watch = NULL;
+    set_alarm(meter);
+}
+
+void ow_meter_conclude(ow_meter *meter, ow_outcome verdict)
+{
+    if (!meter->verdict)
+        meter->verdict = verdict;
     set_alarm(meter);
 }
 
@@ -43,12 +51,14 @@ bool ow_meter_ring(ow_meter *meter)
 {
     if (meter->spent > meter->budget_end)
         return ow_meter_fail(meter, OW_OVER_BUDGET);
-    if (meter->spent > meter->search_end && !meter->verdict)
-        meter->verdict = OW_NODE_LIMIT;
-    if (meter->spent > meter->next_poll) {
+    if (meter->spent > meter->search_end)
+        ow_meter_conclude(meter, OW_NODE_LIMIT);
+    if (meter->spent >= meter->next_poll) {
         meter->next_poll = meter->spent + POLL_NODES;
         if (meter->budget.interrupted && meter->budget.interrupted(meter->budget.context))
             return ow_meter_fail(meter, OW_INTERRUPTED);
+        if (meter->watch && !meter->verdict)
+            meter->watch(meter->watcher);
     }
     return set_alarm(meter);
 }

@@ -15,12 +15,18 @@ typedef struct ow_meter {
     ow_budget budget;
     ow_status status;   /* once this is not OW_OK, the call has failed */
     ow_outcome verdict; /* once this is set, the search for one start is over */
+    /* Called at each poll of one search. Polls fall at the same counts whatever the budget. */
+    void (*watch)(void *watcher);
+    void *watcher;
 } ow_meter;
 
 void ow_meter_start(ow_meter *meter, const ow_budget *budget);
 
 /* Begins the count for one start. 0: no limit. */
 void ow_meter_limit(ow_meter *meter, uint64_t nodes);
+
+/* Ends the search for one start. */
+void ow_meter_conclude(ow_meter *meter, ow_outcome verdict);
 
 /* Ends the call. Returns false, for the caller to pass on. */
 bool ow_meter_fail(ow_meter *meter, ow_status status);
@@ -34,15 +40,21 @@ bool ow_meter_ring(ow_meter *meter);
 OW_INLINE bool ow_meter_spend(ow_meter *meter, uint64_t nodes)
 {
     meter->spent += nodes;
-    return !OW_UNLIKELY(meter->spent > meter->alarm) || ow_meter_ring(meter);
+    return !OW_UNLIKELY(meter->spent >= meter->alarm) || ow_meter_ring(meter);
 }
 
-/* For work that takes time but is no part of the search, and so does not count toward the node
- * limit. */
+/* For work that takes time but is no node of the search, and so does not count toward the node
+ * limit. It is noticed at the next spend, so it is safe in the middle of anything. */
+OW_INLINE void ow_meter_charge(ow_meter *meter, uint64_t nodes)
+{
+    meter->spent += nodes;
+    meter->search_end += nodes;
+}
+
 OW_INLINE bool ow_meter_spend_aside(ow_meter *meter, uint64_t nodes)
 {
-    meter->search_end += nodes;
-    return ow_meter_spend(meter, nodes);
+    ow_meter_charge(meter, nodes);
+    return ow_meter_spend(meter, 0);
 }
 
 #endif

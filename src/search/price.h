@@ -8,6 +8,7 @@
 /* Weights entered so far, by the kind of step. */
 typedef struct ow_price {
     uint64_t straight, diagonal;
+    double legs; /* times their lengths */
 } ow_price;
 
 OW_INLINE void ow_price_add(ow_price *price, unsigned direction, uint64_t weight)
@@ -16,6 +17,8 @@ OW_INLINE void ow_price_add(ow_price *price, unsigned direction, uint64_t weight
     price->diagonal += if_diagonal;
     price->straight += weight - if_diagonal;
 }
+
+void ow_price_add_leg(ow_price *price, ow_view *view, ow_spot from, ow_cell leg);
 
 double ow_price_total(ow_price price, const ow_rules *rules);
 

@@ -18,6 +18,8 @@ enum {
 typedef struct ow_rules {
     ow_movement movement;
     ow_corners corners;
+    int size;
+    bool leave_blocked_start;
     double diagonal_cost;
     ow_lengths lengths;
     const uint32_t *weights; /* by tile value: the map's, or `own_weights` */
@@ -26,6 +28,10 @@ typedef struct ow_rules {
 
 /* Checks the agent. The error names the field at fault. */
 ow_status ow_rules_set(ow_rules *rules, const ow_map *map, const ow_agent *agent, ow_error *error);
+
+/* The greatest integer cost of a path whose true cost is at most `max_cost`. */
+ow_status ow_rules_cost_limit(const ow_rules *rules, double max_cost, ow_cost *most,
+                              ow_error *error);
 
 /* The map's weights with some tiles' meanings replaced, using `storage` if it must. */
 ow_status ow_weights_override(const ow_map *map, const ow_tile *tiles, size_t count,
@@ -48,6 +54,14 @@ OW_INLINE ow_cost ow_rules_step_cost(const ow_rules *rules, unsigned direction, 
 {
     bool diagonal = ow_direction_is_diagonal(direction);
     return (ow_cost)(diagonal ? rules->lengths.diagonal : rules->lengths.straight) * weight;
+}
+
+/* The order in which to try directions for a path. Where a diagonal costs no more than a straight
+ * step, it could be a detour. */
+OW_INLINE unsigned ow_straight_first(size_t choice)
+{
+    static const uint8_t directions[8] = {0, 4, 2, 6, 1, 3, 5, 7};
+    return directions[choice];
 }
 
 OW_INLINE ow_joining ow_rules_joining(const ow_rules *rules)

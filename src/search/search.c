@@ -17,7 +17,13 @@ void ow_search_destroy(ow_search *search)
     ow_view_free(&search->view);
     ow_wave_free(&search->wave);
     ow_jps_free(&search->jps);
-    free(search->trail.moves.items);
+    ow_trail_free(&search->trail);
+    ow_flood_free(&search->pocket.flood);
+    free(search->goal_storage.zones.items);
+    free(search->turns.items);
+    free(search->path_offsets.items);
+    free(search->reached_cells.items);
+    free(search->reached_costs.items);
     free(search);
 }
 
@@ -25,9 +31,8 @@ ow_status ow_search_open(ow_search *search, const ow_world *world, const ow_agen
                          const ow_budget *budget, ow_error *error)
 {
     ow_meter_start(&search->meter, budget);
-    search->trail.moves.count = 0;
-    if (!world->map)
-        return OW_FAIL(error, OW_INVALID, "world.map: there is none");
+    search->trail.moves.count = search->trail.legs.count = 0;
+    OW_TRY(ow_world_check(world, error));
     OW_TRY(ow_rules_set(&search->rules, world->map, agent, error));
     return ow_view_open(&search->view, world, &search->rules, &search->meter, error);
 }
@@ -49,4 +54,11 @@ const char *ow_algorithm_name(ow_algorithm algorithm)
 {
     static const char *const names[] = {"auto", "astar", "dijkstra", "jps", "index"};
     return (size_t)algorithm < OW_COUNT(names) ? names[algorithm] : "unknown";
+}
+
+const char *ow_fault_name(ow_fault fault)
+{
+    static const char *const names[] = {"unknown", "none",   "malformed", "out-of-bounds",
+                                        "blocked", "corner", "direction"};
+    return names[(size_t)fault < OW_COUNT(names) ? fault : 0];
 }

@@ -2,17 +2,23 @@
 #ifndef OW_SEARCH_SEARCH_H
 #define OW_SEARCH_SEARCH_H
 
+#include "search/fewest_turns.h"
 #include "search/jps.h"
-#include "search/wave.h"
+#include "search/pocket.h"
 
 struct ow_search {
     ow_meter meter;
     ow_rules rules;
     ow_view view;
-    ow_goals goals;
+    ow_goal_storage goal_storage;
     ow_trail trail;
     ow_wave wave;
     ow_jps jps;
+    ow_pocket pocket;
+    ow_turns turns;
+    OW_ARRAY(size_t) path_offsets; /* where each route's path lies in the trail */
+    OW_ARRAY(ow_cell) reached_cells;
+    OW_ARRAY(double) reached_costs;
 };
 
 /* Starts a call: sets the meter going, checks the agent, and opens the view. */

@@ -10,6 +10,56 @@ void ow_trail_reverse(ow_trail *trail)
         moves[low] = moves[high - 1];
         moves[high - 1] = move;
     }
+    ow_cell *legs = trail->legs.items;
+    for (size_t low = trail->first_leg, high = trail->legs.count; low + 1 < high; low++, high--) {
+        ow_cell leg = legs[low];
+        legs[low] = legs[high - 1];
+        legs[high - 1] = leg;
+    }
+}
+
+void ow_trail_add_leg(ow_trail *trail, ow_cell leg)
+{
+    ow_cell *last =
+        trail->legs.count > trail->first_leg ? &trail->legs.items[trail->legs.count - 1] : NULL;
+    if (last && last->x * leg.y == last->y * leg.x && last->x * leg.x + last->y * leg.y > 0)
+        *last = ow_cell_add(*last, leg);
+    else if (!OW_PUSH(&trail->legs, leg))
+        ow_meter_fail(trail->meter, OW_NO_MEMORY);
+}
+
+bool ow_trail_cut(ow_trail *trail, uint32_t steps)
+{
+    if (trail->legs.count - trail->first_leg > steps) {
+        trail->legs.count = trail->first_leg + steps;
+        return true;
+    }
+    for (size_t i = trail->first; i < trail->moves.count; i++) {
+        ow_move move = trail->moves.items[i];
+        if (ow_move_count(move) > steps) {
+            trail->moves.count = i;
+            ow_trail_add(trail, ow_move_direction(move), steps);
+            return true;
+        }
+        steps -= ow_move_count(move);
+    }
+    return false;
+}
+
+ow_path ow_trail_path(const ow_trail *trail, ow_cell start)
+{
+    ow_path path = {.start = start,
+                    .move_count = trail->moves.count - trail->first,
+                    .leg_count = trail->legs.count - trail->first_leg};
+    path.moves = path.move_count ? trail->moves.items + trail->first : NULL;
+    path.legs = path.leg_count ? trail->legs.items + trail->first_leg : NULL;
+    return path;
+}
+
+void ow_trail_free(ow_trail *trail)
+{
+    free(trail->moves.items);
+    free(trail->legs.items);
 }
 
 static bool run_is_clear(ow_view *view, ow_spot from, unsigned direction, int steps)

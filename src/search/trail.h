@@ -1,4 +1,4 @@
-/* The moves of a call's paths, one path after another, as searches write them. */
+/* The moves or legs of a call's paths, one path after another, as searches write them. */
 #ifndef OW_SEARCH_TRAIL_H
 #define OW_SEARCH_TRAIL_H
 
@@ -6,7 +6,8 @@
 
 typedef struct ow_trail {
     OW_ARRAY(ow_move) moves;
-    size_t first; /* where the path being written begins */
+    OW_ARRAY(ow_cell) legs;
+    size_t first, first_leg; /* where the path being written begins */
     ow_meter *meter;
 } ow_trail;
 
@@ -14,6 +15,14 @@ typedef struct ow_trail {
 OW_INLINE void ow_trail_begin(ow_trail *trail)
 {
     trail->first = trail->moves.count;
+    trail->first_leg = trail->legs.count;
+}
+
+/* Takes back what has been written of the path. */
+OW_INLINE void ow_trail_abandon(ow_trail *trail)
+{
+    trail->moves.count = trail->first;
+    trail->legs.count = trail->first_leg;
 }
 
 /* Adds steps, which may be none, joining them to the last run if they continue it. Running out of
@@ -28,6 +37,18 @@ OW_INLINE void ow_trail_add(ow_trail *trail, unsigned direction, uint32_t steps)
     else if (!OW_PUSH(&trail->moves, ow_move_make(direction, steps)))
         ow_meter_fail(trail->meter, OW_NO_MEMORY);
 }
+
+/* Adds a leg, joining it to the last if they are in line. */
+void ow_trail_add_leg(ow_trail *trail, ow_cell leg);
+
+/* Keeps only the path's first steps or legs. True if there were more. */
+bool ow_trail_cut(ow_trail *trail, uint32_t steps);
+
+/* The path being written, which borrows from the trail until that next grows. Its goal and steps
+ * are not filled in. */
+ow_path ow_trail_path(const ow_trail *trail, ow_cell start);
+
+void ow_trail_free(ow_trail *trail);
 
 /* For a path that was written from its end: puts its runs in walking order. */
 void ow_trail_reverse(ow_trail *trail);

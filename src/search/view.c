@@ -2,93 +2,10 @@
 
 #include "base/error.h"
 
-#include <string.h>
-
-/* Building this many words of a line takes about as long as one node of a search. */
 enum {
-    WORDS_PER_NODE = 4,
+    WEIGHT_BITS = 17,
+    NODES_PER_EDIT = 4,
 };
-
-static const ow_bitmap *shape(const ow_view *view, ow_axis axis)
-{
-    return &view->map->ground.open[axis];
-}
-
-/* Where a line's storage begins, in words. Slots are handed out in order of use, so queries keep
- * to the same few cache lines. */
-static size_t storage_of(ow_view *view, ow_axis axis, int index)
-{
-    ow_private_axis *own = &view->own[axis];
-    ow_private_line *line = &own->lines.items[index];
-    if (!line->slot) {
-        own->owners.items[own->owners.count++] = index;
-        line->slot = (uint32_t)own->owners.count;
-    }
-    return (size_t)(line->slot - 1) * (size_t)shape(view, axis)->stride;
-}
-
-static void flip_tile(const ow_view *view, ow_axis axis, int index, uint8_t tile, uint64_t *open)
-{
-    const ow_map *map = view->map;
-    int length = (int)(axis == OW_ROWS ? map->data.width : map->data.height);
-    for (int i = 0; i <= length >> 6; i++) {
-        uint64_t holding = ow_bits_within(i, 1, length);
-        for (int bit = 0; bit < map->plane_count; bit++) {
-            uint64_t plane = ow_bitmap_line(&map->planes[bit][axis], index)[i];
-            holding &= tile >> bit & 1 ? plane : ~plane;
-        }
-        open[i] ^= holding;
-    }
-}
-
-static uint64_t *private_open_line(ow_view *view, ow_axis axis, int index)
-{
-    ow_private_axis *own = &view->own[axis];
-    uint64_t *open = own->open.items + storage_of(view, axis, index);
-    if (own->lines.items[index].has_open)
-        return open;
-    own->lines.items[index].has_open = true;
-    size_t words = (size_t)shape(view, axis)->stride;
-    memcpy(open, ow_bitmap_line(shape(view, axis), index), words * sizeof *open);
-    for (int i = 0; i < view->flipped_count; i++)
-        flip_tile(view, axis, index, view->flipped[i], open);
-    ow_meter_spend_aside(view->meter, words * (size_t)view->flipped_count / WORDS_PER_NODE);
-    return open;
-}
-
-static const uint64_t *open_line(ow_view *view, ow_axis axis, int index)
-{
-    if (index < 1 || index > shape(view, axis)->lines - 2)
-        return ow_bitmap_line(shape(view, axis), 0);
-    return private_open_line(view, axis, index);
-}
-
-const ow_word *ow_view_build_line(ow_view *view, ow_axis axis, int index)
-{
-    int words = shape(view, axis)->stride;
-    size_t storage = storage_of(view, axis, index);
-    ow_word *line = view->own[axis].words.items + storage;
-    ow_line_build(line, open_line(view, axis, index - 1), open_line(view, axis, index),
-                  open_line(view, axis, index + 1), words, (uint32_t)storage * 64);
-    ow_meter_spend_aside(view->meter, (uint64_t)words / WORDS_PER_NODE);
-    return view->own[axis].table.items[index] = line;
-}
-
-static bool make_private(ow_view *view, ow_axis axis)
-{
-    ow_private_axis *own = &view->own[axis];
-    while (own->owners.count)
-        own->lines.items[own->owners.items[--own->owners.count]] = (ow_private_line){0};
-
-    size_t lines = (size_t)shape(view, axis)->lines, words = ow_bitmap_words(shape(view, axis));
-    if (!OW_PROVIDE(&own->table, lines) || !OW_PROVIDE(&own->lines, lines) ||
-        !OW_PROVIDE(&own->owners, lines) || !OW_PROVIDE(&own->open, words) ||
-        !OW_PROVIDE(&own->words, words))
-        return false;
-    memset((void *)own->table.items, 0, lines * sizeof *own->table.items);
-    view->lines[axis] = own->table.items;
-    return true;
-}
 
 static void note_weight(ow_view *view, uint32_t weight)
 {
@@ -102,48 +19,199 @@ static void survey_tiles(ow_view *view)
 {
     const ow_map *map = view->map;
     view->least_weight = view->greatest_weight = 0;
-    view->flipped_count = 0;
+    view->lines.flipped_count = 0;
+    view->regions = &map->ground.regions;
     for (int i = 0; i < map->used_count; i++) {
         uint8_t tile = map->used[i];
         uint32_t weight = view->rules->weights[tile];
         note_weight(view, weight);
         if ((weight == OW_BLOCKED) == (map->weights[tile] == OW_BLOCKED))
             continue;
-        view->flipped[view->flipped_count++] = tile;
+        view->lines.flipped[view->lines.flipped_count++] = tile;
         if (weight != OW_BLOCKED)
             view->regions = NULL;
     }
 }
 
+static bool forget_square_weights(ow_view *view)
+{
+    if (view->rules->size == 1 || ow_view_is_uniform(view))
+        return true;
+    if (++view->weight_stamp >> (32 - WEIGHT_BITS)) {
+        view->square_weights.capacity = 0;
+        view->weight_stamp = 1;
+    }
+    return OW_PROVIDE(&view->square_weights, ow_map_cell_count(view->map)) ||
+           ow_meter_fail(view->meter, OW_NO_MEMORY);
+}
+
+uint32_t ow_view_square_weight(ow_view *view, ow_spot spot)
+{
+    uint32_t *known = &view->square_weights.items[ow_map_offset(view->map, ow_cell_of(spot))];
+    if (*known >> WEIGHT_BITS != view->weight_stamp) {
+        uint32_t dearest = 0;
+        ow_box square = ow_view_square(view, spot);
+        OW_EACH_SPOT (covered, square)
+            dearest = OW_MAX(dearest, view->rules->weights[ow_view_tile(view, covered)]);
+        ow_meter_charge(view->meter, ow_box_area(square) / OW_MARKS_PER_NODE);
+        *known = view->weight_stamp << WEIGHT_BITS | dearest;
+    }
+    return *known & ((1U << WEIGHT_BITS) - 1);
+}
+
+static bool eases(const ow_view *view, ow_box box, uint32_t weight)
+{
+    OW_EACH_SPOT (spot, box) {
+        uint8_t tile = view->map->data.cells[ow_map_offset(view->map, ow_cell_of(spot))];
+        if (view->rules->weights[tile] == OW_BLOCKED || view->rules->weights[tile] > weight)
+            return true;
+    }
+    return false;
+}
+
+static bool write_overlay(ow_view *view, ow_box box, uint16_t mark)
+{
+    return ow_box_is_empty(box) || ow_overlay_write(&view->overlay, view->map, box, mark) ||
+           ow_meter_fail(view->meter, OW_NO_MEMORY);
+}
+
+static bool write_patch(ow_view *view, const ow_patch *patch)
+{
+    return write_overlay(view, ow_patch_box(patch, view->map),
+                         (uint16_t)(OW_MARK_PATCHED | patch->tile));
+}
+
+bool ow_view_need_tiles(ow_view *view)
+{
+    for (; view->unwritten_count; view->unwritten_count--) {
+        if (!write_patch(view, view->unwritten++))
+            return false;
+    }
+    return true;
+}
+
+static bool edit_lines(ow_view *view, ow_box box, bool open)
+{
+    return ow_lines_edit(&view->lines, box, open) || ow_meter_fail(view->meter, OW_NO_MEMORY);
+}
+
+static bool apply_patch(ow_view *view, const ow_patch *patch)
+{
+    ow_box box = ow_patch_box(patch, view->map);
+    if (ow_box_is_empty(box))
+        return true;
+    uint32_t weight = view->rules->weights[patch->tile];
+    note_weight(view, weight);
+    if (weight != OW_BLOCKED && !view->eased && eases(view, box, weight)) {
+        view->eased = true;
+        view->regions = NULL;
+    }
+    return edit_lines(view, box, weight != OW_BLOCKED);
+}
+
+bool ow_view_patch(ow_view *view, const ow_patch *patch)
+{
+    return apply_patch(view, patch) && write_patch(view, patch) && forget_square_weights(view);
+}
+
+static bool apply_world(ow_view *view, const ow_world *world)
+{
+    for (size_t i = 0; i < world->patch_count; i++) {
+        uint64_t area = ow_box_area(ow_patch_box(&world->patches[i], view->map));
+        if (!ow_meter_spend_aside(view->meter, NODES_PER_EDIT + area / OW_MARKS_PER_NODE) ||
+            !apply_patch(view, &world->patches[i]))
+            return false;
+    }
+    if ((world->occupied_count || !ow_view_is_uniform(view)) && !ow_view_need_tiles(view))
+        return false;
+    for (size_t i = 0; i < world->occupied_count; i++) {
+        if (!ow_map_contains(view->map, world->occupied[i]))
+            continue;
+        ow_spot spot = ow_spot_of(world->occupied[i]);
+        view->has_occupied = true;
+        if (!ow_meter_spend_aside(view->meter, NODES_PER_EDIT) ||
+            !write_overlay(view, (ow_box){spot, spot}, OW_MARK_OCCUPIED) ||
+            !edit_lines(view, (ow_box){spot, spot}, false))
+            return false;
+    }
+    return true;
+}
+
 ow_status ow_view_open(ow_view *view, const ow_world *world, const ow_rules *rules, ow_meter *meter,
                        ow_error *error)
 {
-    const ow_ground *ground = &world->map->ground;
-    view->map = world->map;
+    ow_overlay_erase(&view->overlay);
+    view->lines.map = view->map = world->map;
+    view->lines.meter = view->meter = meter;
+    view->lines.size = rules->size;
     view->rules = rules;
-    view->meter = meter;
-    view->regions = &ground->regions;
+    view->unwritten = world->patches;
+    view->unwritten_count = world->patch_count;
+    view->eased = view->has_occupied = false;
+    view->lifted = OW_NO_BOX;
     survey_tiles(view);
-    if (!view->flipped_count) {
-        view->lines[OW_ROWS] = ground->lines[OW_ROWS];
-        view->lines[OW_COLUMNS] = ground->lines[OW_COLUMNS];
-        view->corner_limit = ground->corner_count;
-        return OW_OK;
-    }
-    view->corner_limit = (uint32_t)ow_bitmap_words(shape(view, OW_ROWS)) * 64;
-    if (!make_private(view, OW_ROWS) || !make_private(view, OW_COLUMNS))
+
+    bool plain = rules->size == 1 && !view->lines.flipped_count;
+    if (!ow_lines_open(&view->lines, plain ? &view->map->ground : NULL))
         return OW_FAIL_MEMORY(error);
+    if (!apply_world(view, world) || !forget_square_weights(view))
+        return ow_meter_report(meter, error);
     return OW_OK;
+}
+
+static bool set_occupied_cells(ow_view *view, ow_box box, bool ignored)
+{
+    OW_EACH_SPOT (spot, box) {
+        if (!(ow_overlay_mark(&view->overlay, view->map, spot) & OW_MARK_OCCUPIED))
+            continue;
+        bool open = ignored && view->rules->weights[ow_view_tile(view, spot)] != OW_BLOCKED;
+        ow_meter_charge(view->meter, NODES_PER_EDIT);
+        if (!edit_lines(view, (ow_box){spot, spot}, open))
+            return false;
+    }
+    return ow_meter_spend_aside(view->meter, ow_box_area(box) / OW_MARKS_PER_NODE);
+}
+
+bool ow_view_stand_nowhere(ow_view *view)
+{
+    ow_box lifted = view->lifted;
+    view->lifted = OW_NO_BOX;
+    return set_occupied_cells(view, lifted, false);
+}
+
+bool ow_view_stand(ow_view *view, ow_spot start)
+{
+    if (!view->has_occupied)
+        return true;
+    if (!ow_view_stand_nowhere(view))
+        return false;
+    view->lifted = ow_view_square(view, start);
+    return set_occupied_cells(view, view->lifted, true);
+}
+
+ow_outcome ow_view_set_out(ow_view *view, ow_cell start)
+{
+    if (!ow_map_contains(view->map, start))
+        return OW_OUT_OF_BOUNDS;
+    ow_view_stand(view, ow_spot_of(start));
+    bool usable = ow_view_fits(view, ow_spot_of(start)) || view->rules->leave_blocked_start;
+    return usable ? OW_FOUND : OW_START_BLOCKED;
+}
+
+bool ow_view_is_edited_near(const ow_view *view, ow_box box, int margin)
+{
+    box = ow_rectangle_clip(ow_rectangle_grow(ow_rectangle_of(box), margin, margin), view->map);
+    for (int y = box.low.y; !ow_view_is_shared(view) && y <= box.high.y; y++) {
+        const ow_private_line *row = &view->lines.own[OW_ROWS].lines.items[y];
+        if (row->past_edited > box.low.x >> 6 && row->first_edited <= box.high.x >> 6)
+            return true;
+    }
+    return false;
 }
 
 void ow_view_free(ow_view *view)
 {
-    for (int axis = 0; axis < OW_AXES; axis++) {
-        ow_private_axis *own = &view->own[axis];
-        free((void *)own->table.items);
-        free(own->lines.items);
-        free(own->owners.items);
-        free(own->open.items);
-        free(own->words.items);
-    }
+    ow_lines_free(&view->lines);
+    ow_overlay_free(&view->overlay);
+    free(view->square_weights.items);
 }

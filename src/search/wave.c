@@ -1,6 +1,51 @@
 #include "search/wave.h"
 
-bool ow_wave_begin(ow_wave *wave, ow_view *view, const ow_goals *toward)
+#include "search/any_angle.h"
+
+/* Of two equally good spots the nearer to the goal goes first, so on open ground A* walks straight
+ * there. The spot itself makes the order total. */
+void ow_wave_reach(ow_wave *wave, ow_spot spot, ow_cost cost, ow_cost estimated_length)
+{
+    if (cost > wave->plan.most) {
+        wave->left_out = true;
+        return;
+    }
+    *ow_wave_at(wave, spot) = (ow_wave_node){.cost = cost, .stamp = wave->stamp};
+    ow_cell gap = wave->plan.toward ? ow_box_gap(wave->plan.toward->bounds, spot) : (ow_cell){0};
+    ow_heap_push(&wave->heap,
+                 (ow_heap_entry){cost + estimated_length * wave->view->least_weight,
+                                 (uint64_t)(gap.x + gap.y) << 32 | ow_spot_pack(spot)});
+}
+
+/* All the neighbours are compared first and without a branch, since few of them improve. */
+static void expand_steps(ow_wave *wave, ow_spot spot)
+{
+    ow_view *view = wave->view;
+    ow_wave_node *node = ow_wave_at(wave, spot);
+    ow_directions open = ow_view_around(view, spot), cheaper = 0;
+    node->allowed = (uint8_t)ow_rules_allow(view->rules, open);
+    open &= node->allowed;
+
+    bool one_weight = wave->plan.backward || ow_view_is_uniform(view);
+    uint32_t weight = one_weight ? ow_view_weight(view, spot) : 0;
+    ow_cost costs[8];
+#pragma GCC unroll 8
+    for (unsigned direction = 0; direction < 8; direction++) {
+        ow_spot next = ow_spot_advance(spot, direction, 1);
+        if (!one_weight && open >> direction & 1)
+            weight = ow_view_weight(view, next);
+        costs[direction] = node->cost + ow_rules_step_cost(view->rules, direction, weight);
+        cheaper |= (unsigned)(costs[direction] < ow_wave_cost(wave, next)) << direction;
+    }
+    const ow_goals *toward = wave->plan.toward;
+    OW_EACH_BIT (direction, cheaper & open) {
+        ow_spot next = ow_spot_advance(spot, (unsigned)direction, 1);
+        ow_wave_reach(wave, next, costs[direction],
+                      toward ? ow_goals_estimate(toward, view->rules->lengths, next) : 0);
+    }
+}
+
+bool ow_wave_begin(ow_wave *wave, ow_view *view, ow_wave_plan plan)
 {
     if (wave->stamp >= UINT32_MAX - 4) {
         wave->nodes.capacity = 0;
@@ -9,7 +54,9 @@ bool ow_wave_begin(ow_wave *wave, ow_view *view, const ow_goals *toward)
     wave->stamp += 2;
     wave->pitch = (size_t)view->map->data.width + 2;
     wave->view = view;
-    wave->toward = toward;
+    wave->plan = plan;
+    wave->left_out = false;
+    wave->expand = view->rules->movement == OW_ANY_ANGLE ? ow_any_angle_expand : expand_steps;
     wave->heap.count = 0;
     return OW_PROVIDE(&wave->nodes, wave->pitch * (view->map->data.height + 2)) ||
            ow_meter_fail(view->meter, OW_NO_MEMORY);
@@ -21,25 +68,6 @@ void ow_wave_free(ow_wave *wave)
     free(wave->heap.items);
 }
 
-/* Of two equally good spots the nearer to the goal goes first, so on open ground A* walks straight
- * there. The spot itself makes the order total. */
-OW_INLINE void reach(ow_wave *wave, ow_spot spot, ow_cost cost)
-{
-    ow_wave_node *node = ow_wave_at(wave, spot);
-    if (node->stamp >= wave->stamp && node->cost <= cost)
-        return;
-    *node = (ow_wave_node){.cost = cost, .stamp = wave->stamp};
-    ow_heap_entry entry = {cost, (uint64_t)spot.y << 16 | (uint64_t)spot.x};
-    if (wave->toward) {
-        const ow_view *view = wave->view;
-        ow_cell gap = ow_box_gap(wave->toward->bounds, spot);
-        entry.first +=
-            ow_goals_estimate(wave->toward, view->rules->lengths, spot) * view->least_weight;
-        entry.second |= (uint64_t)(gap.x + gap.y) << 32;
-    }
-    ow_heap_push(&wave->heap, entry);
-}
-
 static bool reserve(ow_wave *wave, size_t entries)
 {
     return OW_RESERVE(&wave->heap, entries) || ow_meter_fail(wave->view->meter, OW_NO_MEMORY);
@@ -49,62 +77,65 @@ bool ow_wave_seed(ow_wave *wave, ow_spot spot)
 {
     if (!reserve(wave, 1))
         return false;
-    reach(wave, spot, 0);
+    ow_wave_reach(wave, spot, 0, 0);
     return true;
 }
 
-bool ow_wave_next(ow_wave *wave, ow_spot *settled)
+bool ow_wave_next(ow_wave *wave, ow_cost horizon, ow_spot *settled)
 {
-    ow_view *view = wave->view;
-    ow_spot spot;
-    do {
-        if (!wave->heap.count)
-            return false;
-        uint64_t packed = ow_heap_pop(&wave->heap).second;
-        spot = (ow_spot){(uint16_t)packed, (uint16_t)(packed >> 16)};
-    } while (ow_wave_has_settled(wave, spot));
-    if (!ow_meter_spend(view->meter, 1) || !reserve(wave, 8))
+    ow_heap *heap = &wave->heap;
+    while (heap->count && ow_wave_has_settled(wave, ow_spot_unpack(heap->items[0].second)))
+        ow_heap_pop(heap);
+    if (!heap->count || heap->items[0].first > horizon || !ow_meter_spend(wave->view->meter, 1) ||
+        !reserve(wave, 8))
         return false;
-
-    ow_wave_node *node = ow_wave_at(wave, spot);
-    ow_directions open = ow_view_around(view, spot);
-    node->stamp++;
-    node->allowed = (uint8_t)ow_rules_allow(view->rules, open);
-    OW_EACH_BIT (bit, node->allowed & open) {
-        unsigned direction = (unsigned)bit;
-        ow_spot next = ow_spot_advance(spot, direction, 1);
-        reach(wave, next,
-              node->cost + ow_rules_step_cost(view->rules, direction, ow_view_weight(view, next)));
-    }
-    *settled = spot;
+    *settled = ow_spot_unpack(ow_heap_pop(heap).second);
+    ow_wave_at(wave, *settled)->stamp++;
+    wave->expand(wave, *settled);
     return true;
 }
 
-/* Whether a cheapest path to `spot` can make its last step in this direction. */
-static bool can_arrive(ow_wave *wave, ow_spot spot, unsigned direction)
+/* The corner rule is the same in both directions, so the spot's own `allowed` serves. */
+bool ow_wave_leads(ow_wave *wave, ow_spot spot, unsigned direction)
 {
-    ow_spot from = ow_spot_advance(spot, direction, -1);
-    const ow_wave_node *before = ow_wave_at(wave, from);
-    ow_cost step =
-        ow_rules_step_cost(wave->view->rules, direction, ow_view_weight(wave->view, spot));
-    return ow_wave_has_settled(wave, from) && before->allowed >> direction & 1 &&
-           before->cost + step == ow_wave_at(wave, spot)->cost;
+    ow_spot neighbour = ow_spot_advance(spot, direction, 1);
+    const ow_wave_node *node = ow_wave_at(wave, spot);
+    if (!(node->allowed >> direction & 1) || !ow_wave_has_settled(wave, neighbour))
+        return false;
+    uint32_t weight = ow_view_weight(wave->view, wave->plan.backward ? neighbour : spot);
+    return ow_wave_at(wave, neighbour)->cost +
+               ow_rules_step_cost(wave->view->rules, direction, weight) ==
+           node->cost;
 }
 
-void ow_wave_trace(ow_wave *wave, ow_spot end, ow_trail *trail)
+static unsigned leading_direction(ow_wave *wave, ow_spot spot)
 {
-    /* Straight steps are tried first: where a diagonal costs no more, it could be a detour. */
-    static const uint8_t preferred[8] = {0, 4, 2, 6, 1, 3, 5, 7};
-    while (ow_wave_at(wave, end)->cost) {
-        size_t choice = 0;
-        while (choice < 7 && !can_arrive(wave, end, preferred[choice]))
-            choice++;
+    size_t choice = 0;
+    while (choice < 7 && !ow_wave_leads(wave, spot, ow_straight_first(choice)))
+        choice++;
+    return ow_straight_first(choice);
+}
+
+ow_spot ow_wave_trace_step(ow_wave *wave, ow_spot from, unsigned direction, ow_trail *trail)
+{
+    for (ow_spot spot = from;; direction = leading_direction(wave, spot)) {
         uint32_t steps = 0;
         do {
-            end = ow_spot_advance(end, preferred[choice], -1);
+            spot = ow_spot_advance(spot, direction, 1);
             steps++;
-        } while (ow_wave_at(wave, end)->cost && can_arrive(wave, end, preferred[choice]));
-        ow_trail_add(trail, preferred[choice], steps);
+        } while (ow_wave_leads(wave, spot, direction));
+        ow_trail_add(trail, wave->plan.backward ? direction : ow_direction_opposite(direction),
+                     steps);
+        if (!ow_wave_at(wave, spot)->cost)
+            return spot;
     }
+}
+
+void ow_wave_trace(ow_wave *wave, ow_spot spot, ow_trail *trail)
+{
+    if (wave->view->rules->movement == OW_ANY_ANGLE)
+        ow_any_angle_trace(wave, spot, trail);
+    else if (ow_wave_at(wave, spot)->cost)
+        ow_wave_trace_step(wave, spot, leading_direction(wave, spot), trail);
     ow_trail_reverse(trail);
 }

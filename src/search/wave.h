@@ -9,9 +9,23 @@
 
 typedef struct ow_wave_node {
     ow_cost cost;
-    uint32_t stamp;  /* spares clearing: the wave's stamp if reached, one more if settled */
-    uint8_t allowed; /* once settled: ow_rules_allow here */
+    uint32_t stamp; /* spares clearing: the wave's stamp if reached, one more if settled */
+    union {
+        struct {
+            uint8_t allowed; /* once settled: ow_rules_allow here */
+            uint8_t rays;    /* these two are for fewest_turns.c */
+            bool counted;
+        };
+        uint32_t parent; /* any-angle: the packed spot where this one's leg begins */
+    };
 } ow_wave_node;
+
+typedef struct ow_wave_plan {
+    const ow_goals *toward; /* may be NULL */
+    ow_cost most;           /* dearer spots are left out */
+    /* Costs are of the way from each spot to the seeds, and not from the seeds to it. */
+    bool backward;
+} ow_wave_plan;
 
 typedef struct ow_wave {
     OW_ARRAY(ow_wave_node) nodes; /* by spot */
@@ -19,21 +33,32 @@ typedef struct ow_wave {
     uint32_t stamp;
     size_t pitch;
     ow_view *view;
-    const ow_goals *toward;
+    ow_wave_plan plan;
+    bool left_out; /* some spot was too dear */
+    void (*expand)(struct ow_wave *wave, ow_spot spot);
 } ow_wave;
 
-/* `toward` may be NULL. Like all that follow, this is false once the meter has stopped. */
-bool ow_wave_begin(ow_wave *wave, ow_view *view, const ow_goals *toward);
+/* Like all that follow, this is false once the meter has stopped. */
+bool ow_wave_begin(ow_wave *wave, ow_view *view, ow_wave_plan plan);
 void ow_wave_free(ow_wave *wave);
 
-/* Adds a spot to start from. The agent need not fit there. */
+/* Adds a spot to start from. Going forward, the agent need not fit there. */
 bool ow_wave_seed(ow_wave *wave, ow_spot spot);
 
-/* Settles the next spot. False when there is none. */
-bool ow_wave_next(ow_wave *wave, ow_spot *settled);
+/* Settles the next spot, unless its cost and estimate come to more than `horizon`. */
+bool ow_wave_next(ow_wave *wave, ow_cost horizon, ow_spot *settled);
 
-/* Writes the path from a seed to a settled spot, going straight on wherever that is as cheap. */
-void ow_wave_trace(ow_wave *wave, ow_spot end, ow_trail *trail);
+/* Whether a cheapest way between a settled spot and the seeds goes by its neighbour. */
+bool ow_wave_leads(ow_wave *wave, ow_spot spot, unsigned direction);
+
+/* Writes a forward wave's path to a settled spot. It goes straight on wherever that is as cheap. */
+void ow_wave_trace(ow_wave *wave, ow_spot spot, ow_trail *trail);
+
+/* The same for a backward wave, from a step onto a settled spot. Returns the seed. */
+ow_spot ow_wave_trace_step(ow_wave *wave, ow_spot from, unsigned direction, ow_trail *trail);
+
+/* For `expand`, which may call it eight times. */
+void ow_wave_reach(ow_wave *wave, ow_spot spot, ow_cost cost, ow_cost estimated_length);
 
 OW_INLINE ow_wave_node *ow_wave_at(const ow_wave *wave, ow_spot spot)
 {
@@ -43,6 +68,13 @@ OW_INLINE ow_wave_node *ow_wave_at(const ow_wave *wave, ow_spot spot)
 OW_INLINE bool ow_wave_has_settled(const ow_wave *wave, ow_spot spot)
 {
     return ow_wave_at(wave, spot)->stamp == wave->stamp + 1;
+}
+
+/* The least cost found so far, or OW_NO_WAY. */
+OW_INLINE ow_cost ow_wave_cost(const ow_wave *wave, ow_spot spot)
+{
+    const ow_wave_node *node = ow_wave_at(wave, spot);
+    return node->cost | (OW_NO_WAY & -(ow_cost)(node->stamp < wave->stamp));
 }
 
 #endif

@@ -18,6 +18,8 @@ typedef OW_ARRAY(slot) shelf;
 struct ow_catalog {
     pthread_mutex_t lock;
     shelf by_name, by_hash;
+    ow_link cached; /* least recently used first */
+    size_t cached_bytes;
 };
 
 ow_entry *ow_entry_create(const char *name, const char *file, ow_map *map)
@@ -33,6 +35,7 @@ ow_entry *ow_entry_create(const char *name, const char *file, ow_map *map)
                         .map = map,
                         .name = memcpy(text, name, name_size),
                         .file = memcpy(text + name_size, file, file_size)};
+    ow_link_init(&entry->recency);
     return entry;
 }
 
@@ -79,6 +82,15 @@ static void shelve(shelf *s, const char *key, ow_entry *entry)
     s->items[at] = (slot){key, retain(entry)};
 }
 
+/* Gives the shelf's reference to the caller. */
+static void unshelve(shelf *s, const char *key, const ow_entry *entry)
+{
+    size_t at = rank_of(s, key, false);
+    while (s->items[at].entry != entry)
+        at++;
+    memmove(&s->items[at], &s->items[at + 1], (--s->count - at) * sizeof(slot));
+}
+
 static void empty(shelf *s)
 {
     for (size_t i = 0; i < s->count; i++)
@@ -93,6 +105,8 @@ ow_catalog *ow_catalog_create(void)
         free(catalog);
         return NULL;
     }
+    if (catalog)
+        ow_link_init(&catalog->cached);
     return catalog;
 }
 
@@ -129,13 +143,48 @@ ow_status ow_catalog_add(ow_catalog *catalog, ow_entry *entry, ow_error *error)
     return status;
 }
 
+static ow_entry *use_hash(ow_catalog *catalog, const char *hash)
+{
+    ow_entry *entry = look_up(&catalog->by_hash, hash);
+    if (entry && !ow_link_alone(&entry->recency)) {
+        ow_link_remove(&entry->recency);
+        ow_list_append(&catalog->cached, &entry->recency);
+    }
+    return entry;
+}
+
+ow_status ow_catalog_cache(ow_catalog *catalog, ow_entry *entry, size_t most_bytes, ow_error *error)
+{
+    ow_link dropped;
+    ow_link_init(&dropped);
+    pthread_mutex_lock(&catalog->lock);
+    bool room = OW_RESERVE(&catalog->by_hash, 1);
+    if (room && !use_hash(catalog, ow_map_hash(entry->map))) {
+        shelve(&catalog->by_hash, ow_map_hash(entry->map), entry);
+        ow_list_append(&catalog->cached, &entry->recency);
+        catalog->cached_bytes += ow_map_bytes(entry->map);
+    }
+    while (catalog->cached_bytes > most_bytes) {
+        ow_entry *oldest = OW_ITEM(ow_list_shift(&catalog->cached), ow_entry, recency);
+        unshelve(&catalog->by_hash, ow_map_hash(oldest->map), oldest);
+        catalog->cached_bytes -= ow_map_bytes(oldest->map);
+        ow_list_append(&dropped, &oldest->recency);
+    }
+    pthread_mutex_unlock(&catalog->lock);
+
+    /* Freeing a map takes time, and the event loop may be waiting for the lock. */
+    OW_LIST_EACH (link, &dropped)
+        ow_entry_release(OW_ITEM(link, ow_entry, recency));
+    return room ? OW_OK : OW_FAIL_MEMORY(error);
+}
+
 ow_status ow_catalog_get(ow_catalog *catalog, const char *name, const char *hash, ow_entry **entry,
                          ow_error *error)
 {
     pthread_mutex_lock(&catalog->lock);
     ow_entry *named = look_up(&catalog->by_name, name);
     bool name_will_do = !*hash || (named && !strcmp(ow_map_hash(named->map), hash));
-    *entry = retain(name_will_do ? named : look_up(&catalog->by_hash, hash));
+    *entry = retain(name_will_do ? named : use_hash(catalog, hash));
     pthread_mutex_unlock(&catalog->lock);
 
     if (*entry)

@@ -2,6 +2,8 @@
 #ifndef OW_SERVICE_CATALOG_H
 #define OW_SERVICE_CATALOG_H
 
+#include "base/list.h"
+
 #include <octway/map.h>
 
 #include <stdatomic.h>
@@ -10,8 +12,9 @@
 typedef struct ow_entry {
     atomic_uint references;
     ow_map *map;
-    const char *name;
+    const char *name; /* these two are "" for a cached map */
     const char *file;
+    ow_link recency; /* the catalogue's, for a cached map */
 } ow_entry;
 
 typedef struct ow_catalog ow_catalog;
@@ -25,6 +28,11 @@ void ow_catalog_destroy(ow_catalog *catalog);
 
 /* Refuses a name that is taken. */
 ow_status ow_catalog_add(ow_catalog *catalog, ow_entry *entry, ow_error *error);
+
+/* Keeps a map under its hash alone, unless that is already held. Then drops the least recently
+ * used of such maps until they fit in `most_bytes`. */
+ow_status ow_catalog_cache(ow_catalog *catalog, ow_entry *entry, size_t most_bytes,
+                           ow_error *error);
 
 /* The version with that hash if one is given, and otherwise the current one of that name. Release
  * the entry afterwards. */

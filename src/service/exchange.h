@@ -3,7 +3,7 @@
 #define OW_SERVICE_EXCHANGE_H
 
 #include "base/error.h"
-#include "protocol/envelope.h"
+#include "protocol/parts.h"
 #include "service/service.h"
 
 typedef struct ow_exchange {
@@ -25,6 +25,11 @@ typedef struct ow_exchange {
 /* The operations. Each appends its reply, or fails and appends nothing. OW_OVER_BUDGET on the
  * event loop sends the request to a worker. */
 ow_status ow_answer_find(ow_exchange *exchange, const Octway__V1__Find *request);
+ow_status ow_answer_check(ow_exchange *exchange, const Octway__V1__Check *request);
+ow_status ow_answer_reach(ow_exchange *exchange, const Octway__V1__Reach *request);
+ow_status ow_answer_sight(ow_exchange *exchange, const Octway__V1__Sight *request);
+ow_status ow_answer_get_map(ow_exchange *exchange, const Octway__V1__GetMap *request);
+ow_status ow_answer_put_map(ow_exchange *exchange, const Octway__V1__PutMap *request);
 ow_status ow_answer_info(ow_exchange *exchange, const Octway__V1__Info *request);
 
 /* request.c: messages into the engine's terms. An absent message means the defaults. */
@@ -58,8 +63,12 @@ ow_status ow_refuse_past_limit(ow_exchange *exchange, const char *field, uint64_
 
 /* reply.c: the engine's results into messages. */
 ow_status ow_reply(ow_exchange *exchange, Octway__V1__Response *response);
-ow_status ow_write_map_info(ow_exchange *exchange, const char *name, const ow_map *map,
-                            Octway__V1__MapInfo *info);
+
+#define OW_REPLY(exchange, CASE, member, message)                                                \
+    ow_reply(exchange,                                                                           \
+             &(Octway__V1__Response){PROTOBUF_C_MESSAGE_INIT(&octway__v1__response__descriptor), \
+                                     .result_case = OCTWAY__V1__RESPONSE__RESULT_##CASE,         \
+                                     .member = (message)})
 
 /* Passes on what a search returned, in the protocol's words. */
 ow_status ow_searched(ow_exchange *exchange, ow_status status);

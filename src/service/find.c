@@ -101,10 +101,15 @@ static ow_status read_goals(ow_exchange *exchange, const Octway__V1__Find *reque
     for (size_t i = 0; i < request->n_goals; i++) {
         const Octway__V1__Goal *goal = request->goals[i];
         OW_TRY(ow_read_known(exchange, &goal->base));
-        if (goal->width > 1 || goal->height > 1 || goal->range || goal->min_range || goal->metric ||
-            goal->line_of_sight)
-            return OW_FAIL(exchange->error, OW_UNSUPPORTED, "goals: only a cell is offered");
-        goals[i] = (ow_goal){goal->x, goal->y};
+        OW_WITHIN(exchange, "goals.range", goal->range, range);
+        goals[i] = (ow_goal){goal->x,
+                             goal->y,
+                             goal->width,
+                             goal->height,
+                             goal->range,
+                             goal->min_range,
+                             (ow_metric)goal->metric,
+                             goal->line_of_sight};
     }
     find->goals = goals;
     find->goal_count = request->n_goals;
@@ -114,20 +119,25 @@ static ow_status read_goals(ow_exchange *exchange, const Octway__V1__Find *reque
 static ow_status read_find(ow_exchange *exchange, const Octway__V1__Find *request, ow_find *find)
 {
     OW_TRY(ow_read_known(exchange, &request->base));
-    if (request->nearest || request->flee || request->fewest_turns || request->cost_limit_case ||
-        request->max_steps || request->n_sight_tiles)
-        return OW_FAIL(exchange->error, OW_UNSUPPORTED,
-                       "nearest, flee, fewest_turns, max_cost, max_steps and sight_tiles: not "
-                       "offered");
+
     uint64_t most_nodes = exchange->limits->nodes;
     *find = (ow_find){
         .start_count = request->n_starts,
+        .nearest = request->nearest,
+        .flee = request->flee,
+        .fewest_turns = request->fewest_turns,
+        .has_max_cost = request->cost_limit_case == OCTWAY__V1__FIND__COST_LIMIT_MAX_COST,
+        .max_cost = request->max_cost,
+        .max_steps = request->max_steps,
+        .sight_tile_count = request->n_sight_tiles,
         .max_nodes = request->max_nodes ? OW_MIN(request->max_nodes, most_nodes) : most_nodes,
         .algorithm = (ow_algorithm)request->algorithm,
     };
     OW_TRY(ow_read_agent(exchange, request->agent, &find->agent));
     OW_TRY(ow_read_cells(exchange, "starts", request->starts, request->n_starts, &find->starts));
     OW_TRY(read_goals(exchange, request, find));
+    OW_TRY(
+        ow_read_tiles(exchange, request->sight_tiles, request->n_sight_tiles, &find->sight_tiles));
     return ow_read_world(exchange, request->world, &find->world);
 }
 

@@ -21,7 +21,7 @@ ow_status ow_refuse_past_limit(ow_exchange *exchange, const char *field, uint64_
 
 ow_status ow_read_cell(ow_exchange *exchange, const Octway__V1__Cell *message, ow_cell *cell)
 {
-    *cell = message ? (ow_cell){message->x, message->y} : (ow_cell){0};
+    *cell = ow_unpack_cell(message);
     return message ? ow_read_known(exchange, &message->base) : OW_OK;
 }
 
@@ -43,14 +43,25 @@ ow_status ow_read_tiles(ow_exchange *exchange, Octway__V1__Tile *const *messages
     if (!count)
         return OW_OK;
     OW_WITHIN(exchange, "tiles", count, batch_items);
-    ow_tile *read = NULL;
-    OW_TAKE(exchange, read, count);
-    for (size_t i = 0; i < count; i++) {
-        const Octway__V1__Tile *tile = messages[i];
-        OW_TRY(ow_read_known(exchange, &tile->base));
-        read[i] = (ow_tile){tile->value, tile->blocked, tile->cost, tile->name};
+    for (size_t i = 0; i < count; i++)
+        OW_TRY(ow_read_known(exchange, &messages[i]->base));
+    *tiles = ow_unpack_tiles(exchange->arena, messages, count);
+    return *tiles ? OW_OK : OW_FAIL_MEMORY(exchange->error);
+}
+
+static ow_status read_patches(ow_exchange *exchange, const Octway__V1__World *message,
+                              ow_world *world)
+{
+    OW_WITHIN(exchange, "world.patches", message->n_patches, patches);
+    ow_patch *patches = NULL;
+    OW_TAKE(exchange, patches, message->n_patches);
+    for (size_t i = 0; i < message->n_patches; i++) {
+        const Octway__V1__Patch *patch = message->patches[i];
+        OW_TRY(ow_read_known(exchange, &patch->base));
+        patches[i] = (ow_patch){patch->x, patch->y, patch->width, patch->height, patch->tile};
     }
-    *tiles = read;
+    world->patches = patches;
+    world->patch_count = message->n_patches;
     return OW_OK;
 }
 
@@ -59,12 +70,15 @@ ow_status ow_read_world(ow_exchange *exchange, const Octway__V1__World *message,
     static const Octway__V1__World empty = OCTWAY__V1__WORLD__INIT;
     message = message ? message : &empty;
     OW_TRY(ow_read_known(exchange, &message->base));
-    if (message->n_patches || message->n_occupied)
-        return OW_FAIL(exchange->error, OW_UNSUPPORTED, "world.patches and occupied: not offered");
+    OW_WITHIN(exchange, "world.occupied", message->n_occupied / 2, patches);
+    if (message->n_occupied % 2)
+        return OW_FAIL(exchange->error, OW_INVALID, "world.occupied: the last x has no y");
     OW_TRY(ow_catalog_get(exchange->service->catalog, message->map, message->map_hash,
                           &exchange->entry, exchange->error));
-    *world = (ow_world){.map = exchange->entry->map};
-    return OW_OK;
+    *world = (ow_world){.map = exchange->entry->map,
+                        .occupied = (const ow_cell *)message->occupied,
+                        .occupied_count = message->n_occupied / 2};
+    return message->n_patches ? read_patches(exchange, message, world) : OW_OK;
 }
 
 ow_status ow_read_agent(ow_exchange *exchange, const Octway__V1__Agent *message, ow_agent *agent)
@@ -72,12 +86,12 @@ ow_status ow_read_agent(ow_exchange *exchange, const Octway__V1__Agent *message,
     if (!message)
         return OW_OK;
     OW_TRY(ow_read_known(exchange, &message->base));
-    if (message->size > 1 || message->leave_blocked_start)
-        return OW_FAIL(exchange->error, OW_UNSUPPORTED,
-                       "agent.size and leave_blocked_start: not offered");
+    OW_WITHIN(exchange, "agent.size", message->size, agent_size);
     *agent = (ow_agent){.movement = (ow_movement)message->movement,
                         .corners = (ow_corners)message->corners,
                         .diagonal_cost = message->diagonal_cost,
-                        .tile_count = message->n_tiles};
+                        .size = message->size,
+                        .tile_count = message->n_tiles,
+                        .leave_blocked_start = message->leave_blocked_start};
     return ow_read_tiles(exchange, message->tiles, message->n_tiles, &agent->tiles);
 }

@@ -69,6 +69,16 @@ static ow_status dispatch(ow_exchange *exchange, const Octway__V1__Request *requ
     switch (request->operation_case) {
     case OCTWAY__V1__REQUEST__OPERATION_FIND:
         return ow_answer_find(exchange, request->find);
+    case OCTWAY__V1__REQUEST__OPERATION_CHECK:
+        return ow_answer_check(exchange, request->check);
+    case OCTWAY__V1__REQUEST__OPERATION_REACH:
+        return ow_answer_reach(exchange, request->reach);
+    case OCTWAY__V1__REQUEST__OPERATION_SIGHT:
+        return ow_answer_sight(exchange, request->sight);
+    case OCTWAY__V1__REQUEST__OPERATION_GET_MAP:
+        return ow_answer_get_map(exchange, request->get_map);
+    case OCTWAY__V1__REQUEST__OPERATION_PUT_MAP:
+        return ow_answer_put_map(exchange, request->put_map);
     case OCTWAY__V1__REQUEST__OPERATION_INFO:
         return ow_answer_info(exchange, request->info);
     case OCTWAY__V1__REQUEST__OPERATION__NOT_SET:

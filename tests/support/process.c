@@ -72,7 +72,7 @@ static int create_output(const char *name, const char *extension)
     return descriptor;
 }
 
-pid_t start_octway(const char *name, const char *arguments)
+pid_t start_program(const char *program, const char *name, const char *arguments)
 {
     int out = create_output(name, "out"), err = create_output(name, "err");
     ow_buffer line = {0};
@@ -80,8 +80,7 @@ pid_t start_octway(const char *name, const char *arguments)
         ow_buffer_append(&line, *at == '@' ? folder : at, *at == '@' ? strlen(folder) : 1);
     ow_buffer_text(&line);
 
-    char *words[64] = {getenv("OCTWAY")}, *rest = NULL;
-    words[0] = words[0] ? words[0] : "build/octway";
+    char *words[64] = {(char *)program}, *rest = NULL;
     for (size_t i = 1; i + 1 < OW_COUNT(words); i++)
         words[i] = strtok_r(i == 1 ? (char *)line.items : NULL, " ", &rest);
 
@@ -99,6 +98,12 @@ pid_t start_octway(const char *name, const char *arguments)
     close(err);
     ow_buffer_free(&line);
     return process;
+}
+
+pid_t start_octway(const char *name, const char *arguments)
+{
+    const char *program = getenv("OCTWAY");
+    return start_program(program ? program : "build/octway", name, arguments);
 }
 
 int wait_for_exit(pid_t process)

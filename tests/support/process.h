@@ -21,6 +21,8 @@ scratch_path write_scratch_bytes(const char *name, const void *bytes, size_t siz
  * folder. Its output goes to the scratch files NAME.out and NAME.err. */
 pid_t start_octway(const char *name, const char *arguments);
 
+pid_t start_program(const char *program, const char *name, const char *arguments);
+
 /* The exit code, or 128 plus the signal. */
 int wait_for_exit(pid_t process);
 

@@ -81,14 +81,9 @@ request *find_request(uint32_t id, const char *map, ow_cell start, ow_cell goal)
 
 request *info_request(uint32_t id, bool list_maps)
 {
-    request *made = ow_arena_take(request_arena(), sizeof *made);
-    Octway__V1__Info *info = ow_arena_take(request_arena(), sizeof *info);
-    octway__v1__request__init(made);
-    octway__v1__info__init(info);
-    info->list_maps = list_maps;
+    request *made = ow_request_info(request_arena(), list_maps);
+    require(made);
     made->id = id;
-    made->operation_case = OCTWAY__V1__REQUEST__OPERATION_INFO;
-    made->info = info;
     return made;
 }
 

@@ -1,0 +1,52 @@
+/* octway sight: which targets can be seen from a cell. */
+#include "cli/query.h"
+
+#include <stdlib.h>
+
+static ow_status look(query *q, char **words, size_t count, ow_cell *targets, bool *visible,
+                      ow_error *error)
+{
+    ow_sight sight = {.targets = targets,
+                      .target_count = count,
+                      .tiles = q->sight_tiles.items,
+                      .tile_count = q->sight_tiles.count};
+    OW_TRY(parse_cell(words[1], &sight.eye, error));
+    for (size_t i = 0; i < count; i++)
+        OW_TRY(parse_cell(words[2 + i], &targets[i], error));
+    OW_TRY(open_query(q, words[0], error));
+    sight.world = world_of(q);
+    OW_TRY(engine_sight(&q->engine, &sight, visible, error));
+    for (size_t i = 0; i < count; i++) {
+        q->held &= visible[i];
+        ow_buffer_print(&q->out, "%d,%d %s\n", targets[i].x, targets[i].y,
+                        visible[i] ? "visible" : "hidden");
+    }
+    return OW_OK;
+}
+
+static ow_status ask(query *q, const command *c, ow_error *error)
+{
+    size_t count = c->word_count - 2;
+    ow_cell *targets = calloc(count, sizeof *targets);
+    bool *visible = calloc(count, sizeof *visible);
+    ow_status status = targets && visible ? look(q, c->words, count, targets, visible, error)
+                                          : OW_FAIL_MEMORY(error);
+    free(targets);
+    free(visible);
+    return status;
+}
+
+int run_sight(int argc, char **argv)
+{
+    command c = {.usage = "sight MAP X,Y X,Y...",
+                 .about = "Says whether each further cell can be seen from the first.",
+                 .least_words = 3,
+                 .most_words = SIZE_MAX};
+    query q = {.held = true};
+    add_world_flags(&q, &c);
+    add_sight_flag(&q, &c);
+
+    ow_error error;
+    ow_status status = parse_command(&c, argc, argv, &error);
+    return finish_query(&q, status == OW_OK ? ask(&q, &c, &error) : status, &error);
+}

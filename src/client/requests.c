@@ -1,0 +1,178 @@
+#include "client/messages.h"
+
+#include <string.h>
+
+/* Declares `message`, a new one of a type, or returns NULL from the caller. */
+#define NEW_MESSAGE(Type, type)                                                             \
+    Octway__V1__##Type *message = ow_new_message(arena, &octway__v1__##type##__descriptor); \
+    if (!message)                                                                           \
+    return NULL
+
+#define REQUEST(CASE, member)                                                                    \
+    wrap(arena, (Octway__V1__Request){PROTOBUF_C_MESSAGE_INIT(&octway__v1__request__descriptor), \
+                                      .operation_case = OCTWAY__V1__REQUEST__OPERATION_##CASE,   \
+                                      .member = message})
+
+static Octway__V1__Request *wrap(ow_arena *arena, Octway__V1__Request request)
+{
+    return arena->failed ? NULL : ow_arena_copy(arena, &request, sizeof request);
+}
+
+static Octway__V1__Cell **pack_cells(ow_arena *arena, const ow_cell *cells, size_t count,
+                                     size_t *made)
+{
+    Octway__V1__Cell **messages = ow_arena_array(arena, count, sizeof *messages);
+    for (*made = 0; messages && *made < count; ++*made)
+        messages[*made] = ow_pack_cell(arena, cells[*made]);
+    return messages;
+}
+
+static bool is_hash(const char *text)
+{
+    enum {
+        HASH_DIGITS = 32
+    };
+    return strspn(text, "0123456789abcdef") == HASH_DIGITS && !text[HASH_DIGITS];
+}
+
+static Octway__V1__World *pack_world(ow_arena *arena, const char *map, const ow_world *world)
+{
+    NEW_MESSAGE(World, world);
+    *(is_hash(map) ? &message->map_hash : &message->map) = ow_for_packing(map);
+    message->occupied = ow_for_packing(world->occupied);
+    message->n_occupied = 2 * world->occupied_count;
+    message->patches = ow_new_messages(arena, &octway__v1__patch__descriptor, world->patch_count,
+                                       &message->n_patches);
+    for (size_t i = 0; i < message->n_patches; i++) {
+        const ow_patch *patch = &world->patches[i];
+        *message->patches[i] = (Octway__V1__Patch){message->patches[i]->base,
+                                                   patch->x,
+                                                   patch->y,
+                                                   patch->width,
+                                                   patch->height,
+                                                   patch->tile};
+    }
+    return message;
+}
+
+static Octway__V1__Agent *pack_agent(ow_arena *arena, const ow_agent *agent)
+{
+    NEW_MESSAGE(Agent, agent);
+    message->movement = (Octway__V1__Movement)agent->movement;
+    message->corners = (Octway__V1__Corners)agent->corners;
+    message->diagonal_cost = agent->diagonal_cost;
+    message->size = agent->size;
+    message->tiles = ow_pack_tiles(arena, agent->tiles, agent->tile_count, &message->n_tiles);
+    message->leave_blocked_start = agent->leave_blocked_start;
+    return !arena->failed && protobuf_c_message_get_packed_size(&message->base) ? message : NULL;
+}
+
+static void pack_goal(Octway__V1__Goal *message, const ow_goal *goal)
+{
+    message->x = goal->x;
+    message->y = goal->y;
+    message->width = goal->width;
+    message->height = goal->height;
+    message->range = goal->range;
+    message->min_range = goal->min_range;
+    message->metric = (Octway__V1__Metric)goal->metric;
+    message->line_of_sight = goal->line_of_sight;
+}
+
+Octway__V1__Request *ow_request_find(ow_arena *arena, const char *map, const ow_find *find)
+{
+    NEW_MESSAGE(Find, find);
+    message->world = pack_world(arena, map, &find->world);
+    message->agent = pack_agent(arena, &find->agent);
+    message->starts = pack_cells(arena, find->starts, find->start_count, &message->n_starts);
+    message->goals =
+        ow_new_messages(arena, &octway__v1__goal__descriptor, find->goal_count, &message->n_goals);
+    for (size_t i = 0; i < message->n_goals; i++)
+        pack_goal(message->goals[i], &find->goals[i]);
+    message->nearest = find->nearest;
+    message->flee = find->flee;
+    message->fewest_turns = find->fewest_turns;
+    if (find->has_max_cost) {
+        message->cost_limit_case = OCTWAY__V1__FIND__COST_LIMIT_MAX_COST;
+        message->max_cost = find->max_cost;
+    }
+    message->max_nodes = (uint32_t)OW_MIN(find->max_nodes, UINT32_MAX);
+    message->max_steps = find->max_steps;
+    message->algorithm = (Octway__V1__Algorithm)find->algorithm;
+    message->sight_tiles =
+        ow_pack_tiles(arena, find->sight_tiles, find->sight_tile_count, &message->n_sight_tiles);
+    return REQUEST(FIND, find);
+}
+
+static void pack_path(ow_arena *arena, Octway__V1__GridPath *message, const ow_path *path)
+{
+    message->start = ow_pack_cell(arena, path->start);
+    message->goal = ow_pack_cell(arena, path->goal);
+    message->steps = path->steps;
+    message->moves = ow_for_packing(path->moves);
+    message->n_moves = path->move_count;
+    message->legs = ow_for_packing(path->legs);
+    message->n_legs = 2 * path->leg_count;
+}
+
+Octway__V1__Request *ow_request_check(ow_arena *arena, const char *map, const ow_check *check)
+{
+    NEW_MESSAGE(Check, check);
+    message->world = pack_world(arena, map, &check->world);
+    message->agent = pack_agent(arena, &check->agent);
+    message->paths = ow_new_messages(arena, &octway__v1__grid_path__descriptor, check->path_count,
+                                     &message->n_paths);
+    for (size_t i = 0; i < message->n_paths; i++)
+        pack_path(arena, message->paths[i], &check->paths[i]);
+    return REQUEST(CHECK, check);
+}
+
+Octway__V1__Request *ow_request_reach(ow_arena *arena, const char *map, const ow_reach *reach)
+{
+    NEW_MESSAGE(Reach, reach);
+    message->world = pack_world(arena, map, &reach->world);
+    message->agent = pack_agent(arena, &reach->agent);
+    message->start = ow_pack_cell(arena, reach->start);
+    message->max_cost = reach->max_cost;
+    return REQUEST(REACH, reach);
+}
+
+Octway__V1__Request *ow_request_sight(ow_arena *arena, const char *map, const ow_sight *sight)
+{
+    NEW_MESSAGE(Sight, sight);
+    message->world = pack_world(arena, map, &sight->world);
+    message->eye = ow_pack_cell(arena, sight->eye);
+    message->targets = pack_cells(arena, sight->targets, sight->target_count, &message->n_targets);
+    message->tiles = ow_pack_tiles(arena, sight->tiles, sight->tile_count, &message->n_tiles);
+    return REQUEST(SIGHT, sight);
+}
+
+Octway__V1__Request *ow_request_get_map(ow_arena *arena, const char *map, const ow_world *world)
+{
+    NEW_MESSAGE(GetMap, get_map);
+    message->world = pack_world(arena, map, world);
+    return REQUEST(GET_MAP, get_map);
+}
+
+Octway__V1__Request *ow_request_put_edited(ow_arena *arena, const char *map, const ow_world *world)
+{
+    NEW_MESSAGE(PutMap, put_map);
+    message->source_case = OCTWAY__V1__PUT_MAP__SOURCE_EDITED;
+    message->edited = pack_world(arena, map, world);
+    return REQUEST(PUT_MAP, put_map);
+}
+
+Octway__V1__Request *ow_request_put_data(ow_arena *arena, const ow_map_data *data)
+{
+    NEW_MESSAGE(PutMap, put_map);
+    message->source_case = OCTWAY__V1__PUT_MAP__SOURCE_DATA;
+    message->data = ow_pack_map_data(arena, data);
+    return REQUEST(PUT_MAP, put_map);
+}
+
+Octway__V1__Request *ow_request_info(ow_arena *arena, bool list_maps)
+{
+    NEW_MESSAGE(Info, info);
+    message->list_maps = list_maps;
+    return REQUEST(INFO, info);
+}

@@ -1,0 +1,27 @@
+/* Reach. */
+#include "service/exchange.h"
+
+enum {
+    LEAST_BYTES_PER_CELL = 2 + sizeof(double),
+};
+
+ow_status ow_answer_reach(ow_exchange *exchange, const Octway__V1__Reach *request)
+{
+    ow_reach reach = {.max_cost = request->max_cost, .max_nodes = exchange->limits->nodes};
+    OW_TRY(ow_read_known(exchange, &request->base));
+    OW_TRY(ow_read_agent(exchange, request->agent, &reach.agent));
+    OW_TRY(ow_read_cell(exchange, request->start, &reach.start));
+    OW_TRY(ow_read_world(exchange, request->world, &reach.world));
+
+    ow_range range;
+    exchange->budget.items /= LEAST_BYTES_PER_CELL;
+    OW_TRY(ow_searched(exchange, ow_search_reach(exchange->search, &reach, &exchange->budget,
+                                                 &range, exchange->error)));
+    Octway__V1__ReachReply reply = OCTWAY__V1__REACH_REPLY__INIT;
+    reply.outcome = (Octway__V1__Outcome)range.outcome;
+    reply.cells = ow_for_packing(range.cells);
+    reply.n_cells = 2 * range.count;
+    reply.costs = ow_for_packing(range.costs);
+    reply.n_costs = range.count;
+    return OW_REPLY(exchange, REACH, reach, &reply);
+}

@@ -1,0 +1,240 @@
+/* Every operation through a real server, against the library in this process. */
+#include "support/check.h"
+#include "support/finding.h"
+#include "support/queries.h"
+#include "support/server.h"
+
+static response *call(ow_channel *channel, request *asked)
+{
+    response *got = NULL;
+    asked->timeout_ms = 120000;
+    assert_ok(ow_channel_call(channel, asked, &got, &error));
+    return got;
+}
+
+static response *refused(ow_channel *channel, request *asked)
+{
+    asked->id = 1;
+    return ask(channel, asked);
+}
+
+static void put(ow_channel *channel, const ow_map *map)
+{
+    response *got = call(channel, ow_request_put_data(request_arena(), ow_map_contents(map)));
+    assert_string_equal(got->put_map->hash, ow_map_hash(map));
+    assert_string_equal(got->map_hash, ow_map_hash(map));
+}
+
+static void compare_find_and_check(ow_channel *channel, const char *hash, const ow_find *find)
+{
+    ow_route here, there;
+    assert_ok(ow_search_find(shared_search(), find, NULL, &here, &error));
+    assert_ok(ow_unpack_routes(call(channel, ow_request_find(request_arena(), hash, find))->find,
+                               &there, 1, &error));
+    uint8_t bytes[2][4096];
+    size_t sizes[2];
+    assert_ok(ow_path_encode(&here.path, bytes[0], sizeof bytes[0], &sizes[0]));
+    assert_ok(ow_path_encode(&there.path, bytes[1], sizeof bytes[1], &sizes[1]));
+    assert_memory_equal(bytes[0], bytes[1], OW_MAX(sizes[0], sizes[1]));
+    assert_true(here.outcome == there.outcome && here.cost == there.cost &&
+                here.truncated == there.truncated && here.goal_index == there.goal_index &&
+                here.has_path == there.has_path && here.algorithm == there.algorithm);
+    if (!here.has_path)
+        return;
+    ow_verdict verdict;
+    ow_check check = {find->world, find->agent, &here.path, 1};
+    assert_ok(
+        ow_unpack_verdicts(call(channel, ow_request_check(request_arena(), hash, &check))->check,
+                           &verdict, 1, &error));
+    assert_true(verdict.fault == OW_FAULT_NONE && verdict.cost == here.cost);
+    assert_cell(verdict.last, here.path.goal.x, here.path.goal.y);
+}
+
+static void compare_reach_and_sight(ow_channel *channel, const char *hash, const ow_find *find)
+{
+    ow_range here, there;
+    ow_reach reach = {find->world, find->agent, find->starts[0], 4};
+    assert_ok(ow_unpack_range(call(channel, ow_request_reach(request_arena(), hash, &reach))->reach,
+                              &there, &error));
+    assert_ok(ow_search_reach(shared_search(), &reach, NULL, &here, &error));
+    assert_true(here.outcome == there.outcome && here.count == there.count);
+    if (!here.count)
+        return;
+    assert_memory_equal(here.cells, there.cells, here.count * sizeof *here.cells);
+    assert_memory_equal(here.costs, there.costs, here.count * sizeof *here.costs);
+
+    bool seen[2][8];
+    ow_sight sight = {find->world,       {find->goals->x, find->goals->y},
+                      here.cells,        OW_MIN(here.count, 8),
+                      find->sight_tiles, find->sight_tile_count};
+    assert_ok(
+        ow_unpack_visible(call(channel, ow_request_sight(request_arena(), hash, &sight))->sight,
+                          seen[0], sight.target_count, &error));
+    assert_ok(ow_search_sight(shared_search(), &sight, NULL, seen[1], &error));
+    assert_memory_equal(seen[0], seen[1], sight.target_count);
+}
+
+TEST(every_field_reaches_the_engine)
+{
+    server s = start_server("maps");
+    ow_channel channel = connect_to(&s);
+    ow_random random = {1};
+    for (int round = 0; round < 60; round++) {
+        ow_map *map = random_map(round % MAP_PATTERNS, &random);
+        put(&channel, map);
+        for (int i = 0; i < 10; i++) {
+            random_query q;
+            begin_query(&q, map, &random);
+            vary_everything(&q);
+            q.find.agent.movement = i == 1 ? OW_ANY_ANGLE : q.find.agent.movement;
+            q.find.max_steps = i == 2 ? 3 : 0;
+            q.find.max_nodes = i == 3 ? 10 : 0;
+            compare_find_and_check(&channel, ow_map_hash(map), &q.find);
+            compare_reach_and_sight(&channel, ow_map_hash(map), &q.find);
+        }
+        ow_map_release(map);
+    }
+    ow_channel_close(&channel);
+    stop_server(&s);
+}
+
+TEST(a_patched_map_has_one_hash_however_it_travels)
+{
+    server s = start_server("maps");
+    ow_channel channel = connect_to(&s);
+    ow_world world = {NULL, &(ow_patch){-5, 1, 8, 1, 3}, 1};
+    ow_map *got = NULL;
+    response *reply = call(&channel, ow_request_get_map(request_arena(), "marsh", &world));
+    assert_ok(ow_unpack_map(request_arena(), reply->get_map, &got, &error));
+    assert_string_equal(reply->get_map->info->hash, ow_map_hash(got));
+    assert_string_not_equal(reply->map_hash, ow_map_hash(got));
+    assert_int_equal(ow_map_contents(got)->cells[32], 3);
+    reply = call(&channel, ow_request_put_edited(request_arena(), "marsh", &world));
+    assert_string_equal(reply->put_map->hash, ow_map_hash(got));
+    put(&channel, got);
+    assert_int_equal(ask(&channel, info_request(1, true))->info->n_maps, 3);
+    ow_map_release(got);
+    ow_channel_close(&channel);
+    stop_server(&s);
+}
+
+static response *find_on(ow_channel *channel, const ow_map *map)
+{
+    return ask(channel, find_request(1, ow_map_hash(map), (ow_cell){0, 0}, (ow_cell){0, 0}));
+}
+
+TEST(the_cache_drops_the_least_recently_used_map)
+{
+    ow_random random = {2};
+    ow_map *maps[3], *huge = map_generated(NOISE, 2400, 2400, false, &random);
+    for (int i = 0; i < 3; i++)
+        maps[i] = map_generated(ROOMS, 1100, 1000, false, &random);
+    char arguments[64];
+    snprintf(arguments, sizeof arguments, "maps --cache-bytes %zu", ow_map_bytes(maps[0]) * 5 / 2);
+    server s = start_server(arguments);
+    ow_channel channel = connect_to(&s);
+    put(&channel, maps[0]);
+    put(&channel, maps[1]);
+    put(&channel, maps[1]);
+    assert_found(find_on(&channel, maps[0]));
+    put(&channel, maps[2]);
+    request *too_big = ow_request_put_data(request_arena(), ow_map_contents(huge));
+    too_big->timeout_ms = 120000;
+    assert_error(refused(&channel, too_big), OW_TOO_LARGE, "cache_bytes");
+    assert_found(find_on(&channel, maps[0]));
+    assert_error(find_on(&channel, maps[1]), OW_UNKNOWN_VERSION, "put the map again");
+    assert_found(find_on(&channel, maps[2]));
+    for (int i = 0; i < 3; i++)
+        ow_map_release(maps[i]);
+    ow_map_release(huge);
+    ow_channel_close(&channel);
+    stop_server(&s);
+}
+
+TEST(bad_operations_name_their_field)
+{
+    server s = start_server("maps --patches 1 --agent-size 3 --range 5 --reply-bytes 600");
+    ow_channel channel = connect_to(&s);
+    ow_arena *arena = request_arena();
+    ow_map_data data = {2, 2, (uint8_t[4]){0}};
+    request *bad = ow_request_put_data(arena, &data);
+    bad->put_map->data->height = 3;
+    assert_error(refused(&channel, bad), OW_INVALID, "data: cells: there are 4, and not 2 x 3");
+    bad->put_map->data->height = UINT32_MAX;
+    assert_error(refused(&channel, bad), OW_TOO_LARGE, "past the limit");
+    bad->put_map->source_case = OCTWAY__V1__PUT_MAP__SOURCE__NOT_SET;
+    assert_error(refused(&channel, bad), OW_INVALID, "edited or data");
+
+    bad = ow_request_reach(arena, "yard", &(ow_reach){.max_cost = INFINITY});
+    assert_error(refused(&channel, bad), OW_TOO_LARGE, "reply_bytes");
+    bad->reach->max_cost = NAN;
+    assert_error(refused(&channel, bad), OW_INVALID, "max_cost");
+    bad->reach->world->occupied = (int32_t[4]){0};
+    bad->reach->world->n_occupied = 1;
+    assert_error(refused(&channel, bad), OW_INVALID, "world.occupied");
+    bad->reach->world->n_occupied = 4;
+    assert_error(refused(&channel, bad), OW_TOO_LARGE, "limit patches (1)");
+    bad = ow_request_reach(arena, "yard", &(ow_reach){.agent = {.size = 4}});
+    assert_error(refused(&channel, bad), OW_TOO_LARGE, "limit agent_size (3)");
+    bad = find_request(1, "yard", (ow_cell){0}, (ow_cell){0});
+    bad->find->goals[0]->range = 6;
+    assert_error(refused(&channel, bad), OW_TOO_LARGE, "limit range (5)");
+
+    ow_path path = {.legs = &(ow_cell){0}, .leg_count = 1};
+    bad = ow_request_check(arena, "yard", &(ow_check){.paths = &path, .path_count = 1});
+    bad->check->paths[0]->n_legs = 1;
+    assert_int_equal(call(&channel, bad)->check->verdicts[0]->fault, OW_FAULT_MALFORMED);
+    ow_channel_close(&channel);
+    stop_server(&s);
+}
+
+TEST(every_operation_obeys_its_deadline)
+{
+    server s = start_server("maps --reply-bytes 1000000000");
+    ow_channel channel = connect_to(&s);
+    ow_arena *arena = request_arena();
+    ow_map *map = map_generated(OPEN_GROUND, OW_MAX_SIDE, 200, false, &(ow_random){1});
+    const char *hash = ow_map_hash(map);
+    put(&channel, map);
+
+    enum {
+        MANY = 4000,
+        LAST = OW_MAX_SIDE - 1
+    };
+    static ow_cell targets[MANY];
+    static ow_path paths[MANY];
+    ow_move across = ow_move_make(0, LAST);
+    for (int i = 0; i < MANY; i++) {
+        targets[i] = (ow_cell){LAST, 199};
+        paths[i] = (ow_path){{0, 0}, {LAST, 0}, LAST, &across, 1};
+    }
+    ow_world world = {NULL, &(ow_patch){5, 5, .tile = 1}, 1};
+    ow_find find = {world, {OW_ANY_ANGLE}, targets, MANY, &(ow_goal){0}, 1};
+    request *slow[] = {
+        ow_request_find(arena, hash, &find),
+        ow_request_check(arena, hash, &(ow_check){.paths = paths, .path_count = MANY}),
+        ow_request_reach(arena, hash, &(ow_reach){.max_cost = 1e9}),
+        ow_request_sight(arena, hash, &(ow_sight){.targets = targets, .target_count = MANY}),
+        ow_request_get_map(arena, hash, &world),
+        ow_request_put_edited(arena, hash, &world),
+    };
+    for (size_t i = 0; i < OW_COUNT(slow); i++) {
+        slow[i]->timeout_ms = 1;
+        assert_error(refused(&channel, slow[i]), OW_DEADLINE, "timeout_ms");
+    }
+    ow_map_release(map);
+    ow_channel_close(&channel);
+    stop_server(&s);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_field_reaches_the_engine),
+        cmocka_unit_test(a_patched_map_has_one_hash_however_it_travels),
+        cmocka_unit_test(the_cache_drops_the_least_recently_used_map),
+        cmocka_unit_test(bad_operations_name_their_field),
+        cmocka_unit_test(every_operation_obeys_its_deadline),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
