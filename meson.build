@@ -31,6 +31,7 @@ octway = executable('octway', cli_sources, dependencies: server_dep, install: tr
 install_subdir('include/octway', install_dir: get_option('includedir'))
 
 if not meson.is_subproject()
+  subdir('examples')
   subdir('tests')
   subdir('bench')
 endif

@@ -7,7 +7,7 @@ workloads = declare_dependency(
 cjson = dependency('libcjson', required: false, disabler: true)
 
 benchmarks = []
-foreach name, needs : {'tcp': [], 'load': cjson}
+foreach name, needs : {'tcp': [], 'load': cjson, 'rules': [], 'replan': []}
   program = executable(name, name + '.c', dependencies: [workloads, needs], build_by_default: false)
   if not is_disabler(program)
     benchmarks += program

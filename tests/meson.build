@@ -14,6 +14,7 @@ support_dep = declare_dependency(
       'support/maps.c',
       'support/oracle.c',
       'support/process.c',
+      'support/queries.c',
       'support/server.c',
     ),
     dependencies: [cmocka, server_dep],
@@ -25,6 +26,7 @@ test_environment = {
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'TSAN_OPTIONS': 'halt_on_error=1',
   'OCTWAY': octway.full_path(),
+  'OCTWAY_ROBOT': robot.full_path(),
 }
 
 # The suite "threads" is the one to run under ThreadSanitizer.
@@ -36,14 +38,18 @@ foreach name, suite : {
   'moving_ai': 'units',
   'search': 'units',
   'search_properties': 'units',
+  'game_rules': 'units',
+  'operations': 'units',
   'commands': 'units',
+  'manual': 'units',
   'service': 'threads',
+  'service_operations': 'threads',
   'connections': 'threads',
 }
   test(
     name,
     executable('test_' + name, name + '.c', dependencies: support_dep),
-    depends: octway,
+    depends: [octway, robot],
     env: test_environment,
     protocol: 'tap',
     suite: suite,

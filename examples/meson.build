@@ -1,0 +1,1 @@
+robot = executable('robot', 'robot.c', dependencies: octway_dep)
