@@ -4,13 +4,10 @@ workloads = declare_dependency(
   sources: files('../tests/support/maps.c'),
   dependencies: server_dep,
 )
-cjson = dependency('libcjson', required: false, disabler: true)
+
 
 benchmarks = []
-foreach name, needs : {'tcp': [], 'load': cjson, 'rules': [], 'replan': []}
-  program = executable(name, name + '.c', dependencies: [workloads, needs], build_by_default: false)
-  if not is_disabler(program)
-    benchmarks += program
-  endif
+foreach name : ['index', 'load', 'replan', 'rules', 'tcp']
+  benchmarks += executable(name, name + '.c', dependencies: workloads, build_by_default: false)
 endforeach
 alias_target('benchmarks', benchmarks)

@@ -37,6 +37,20 @@ library_sources = files(
   'search/find.c',
   'search/flood.c',
   'search/goals.c',
+  'search/index/diagonals.c',
+  'search/index/distances.c',
+  'search/index/ends.c',
+  'search/index/graph.c',
+  'search/index/hub_order.c',
+  'search/index/hubs.c',
+  'search/index/index.c',
+  'search/index/labeller.c',
+  'search/index/labels_cross.c',
+  'search/index/labels_pack.c',
+  'search/index/landmarks_build.c',
+  'search/index/landmarks_cross.c',
+  'search/index/links.c',
+  'search/index/route.c',
   'search/jps.c',
   'search/leg.c',
   'search/lines.c',
@@ -67,6 +81,7 @@ server_sources = files(
   'net/pool.c',
   'net/server.c',
   'protocol/envelope.c',
+  'protocol/json.c',
   'protocol/parts.c',
   'service/catalog.c',
   'service/check.c',
@@ -77,6 +92,7 @@ server_sources = files(
   'service/reply.c',
   'service/request.c',
   'service/service.c',
+  'service/settings.c',
   'service/sight.c',
 )
 
@@ -112,7 +128,8 @@ liboctway = both_libraries(
 octway_dep = declare_dependency(include_directories: public_include, link_with: liboctway)
 
 # The binary, the tests and the benchmarks also use what the shared library hides.
-server_deps = [library_deps, proto_dep, dependency('libuv'), dependency('threads')]
+cjson = dependency('libcjson')
+server_deps = [library_deps, proto_dep, dependency('libuv'), cjson, dependency('threads')]
 server_dep = declare_dependency(
   include_directories: private_include,
   dependencies: server_deps,

@@ -54,7 +54,7 @@ TEST(no_path_exits_1)
 
 TEST(find_answers_the_same_through_a_server)
 {
-    server s = start_server("maps --set y=up");
+    server s = start_server("maps --set y=up --set index=no");
     char *local = strdup(octway("find maps/marsh.map 0,9 31,0 --tile W:2 --set y=up").out);
     assert_string_equal(octway("find marsh 0,9 31,0 --tile W:2 --server %s", s.address).out, local);
     assert_bad_input(octway("find moon 0,0 1,1 --server %s", s.address),
@@ -145,6 +145,38 @@ TEST(a_bad_map_or_address_stops_the_start)
     stop_server(&s);
 }
 
+TEST(octway_json_gives_options_by_file_pattern)
+{
+    write_scratch("set/town.json", "[[0,2,0],[0,0,0]]");
+    write_scratch("set/octway.json",
+                  "\xef\xbb\xbf{\"maps\": [{\"files\": \"*.JSON\", \"cost\": \"2:9\"},\r\n"
+                  "{\"files\": \"town.*\", \"cost\": \"2:1.5\", \"diagonal\": 2},\r\n"
+                  "{\"files\": \"cave.*\", \"y\": \"sideways\"}]}");
+    assert_contains(octway("find @/set/town.json 0,0 2,0").out, "cost 2.5");
+    assert_contains(octway("find @/set/town.json 0,0 2,0 --set cost=2:7").out, "cost 4.0");
+    write_scratch("set/octway.json", "{\"maps\": [\n{\"files\" 1}]}");
+    assert_bad_input(octway("map info @/set/town.json"), "octway.json: syntax: line 2");
+    write_scratch("set/octway.json", "{\"maps\": [{\"cost\": 1}]}");
+    assert_bad_input(octway("serve @/set --listen 127.0.0.1:0"), "needs \"files\"");
+}
+
+TEST(the_index_option_names_agents)
+{
+    const char *query =
+        "find maps/marsh.map 27,0 22,4 --algorithm index --tile W:2 --diagonal 1.5 --set";
+    assert_contains(
+        octway("%s index=[{\"diagonalCost\":1.5,\"tiles\":[{\"name\":\"W\",\"cost\":2}]}]", query)
+            .out,
+        "by index");
+    assert_bad_input(octway("%s index=yes", query), "an agent for which this map is indexed");
+    assert_bad_input(octway("%s index=no", query), "an agent for which this map is indexed");
+    assert_bad_input(octway("%s index=maybe", query), "expected yes, no, or a JSON list");
+    assert_bad_input(octway("%s index=[{},{\"size\":-1}]", query), "index[1]: size: expected");
+    assert_bad_input(octway("%s index=[{\"wings\":2}]", query),
+                     "\"wings\" is not a field of Agent");
+    assert_bad_input(octway("%s index=[{\"movement\":\"four\"}]", query), "MOVEMENT_FOUR_WAY");
+}
+
 TEST(a_setting_may_come_from_the_environment)
 {
     setenv("OCTWAY_GOALS", "many", 1);
@@ -166,6 +198,8 @@ int main(void)
         cmocka_unit_test(bench_counts_wrong_lengths),
         cmocka_unit_test(a_folder_names_its_maps_by_their_paths),
         cmocka_unit_test(a_bad_map_or_address_stops_the_start),
+        cmocka_unit_test(octway_json_gives_options_by_file_pattern),
+        cmocka_unit_test(the_index_option_names_agents),
         cmocka_unit_test(a_setting_may_come_from_the_environment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

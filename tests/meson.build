@@ -40,11 +40,13 @@ foreach name, suite : {
   'search_properties': 'units',
   'game_rules': 'units',
   'operations': 'units',
+  'index': 'units',
   'commands': 'units',
   'manual': 'units',
   'service': 'threads',
   'service_operations': 'threads',
   'connections': 'threads',
+  'determinism': 'threads',
 }
   test(
     name,

@@ -71,7 +71,7 @@ TEST(a_road_cheaper_than_1_is_worth_a_detour)
     assert_int_equal(route.algorithm, OW_ASTAR);
     find.algorithm = OW_JPS;
     assert_refused(try_route(find, (ow_cell){0}, (ow_goal){0}, &route, &error), OW_INVALID,
-                   "algorithm: JPS needs");
+                   "algorithm: jps needs");
     ow_map_release(map);
 }
 

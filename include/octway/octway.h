@@ -2,6 +2,7 @@
 #ifndef OCTWAY_OCTWAY_H
 #define OCTWAY_OCTWAY_H
 
+#include <octway/index.h>
 #include <octway/load.h>
 #include <octway/map.h>
 #include <octway/path.h>

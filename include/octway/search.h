@@ -22,6 +22,8 @@ typedef struct ow_patch {
     uint32_t tile;
 } ow_patch;
 
+typedef struct ow_index ow_index; /* see index.h */
+
 /* A map as one query sees it. What lies off the map is ignored. */
 typedef struct ow_world {
     const ow_map *map;
@@ -31,6 +33,7 @@ typedef struct ow_world {
      * the agent at its start are ignored. */
     const ow_cell *occupied;
     size_t occupied_count;
+    const ow_index *index; /* optional; it must have been made from `map` */
 } ow_world;
 
 typedef enum ow_movement {
@@ -54,9 +57,10 @@ typedef struct ow_agent {
     double diagonal_cost; /* from 1 to 2, where a straight step is 1. 0: the map's */
     /* It covers size x size cells, its position being the lowest, and pays for the dearest. 0: 1 */
     uint32_t size;
-    const ow_tile *tiles; /* these replace the map's meanings: boats, fliers, key holders */
-    size_t tile_count;
     bool leave_blocked_start; /* it may step out of a wall, if it fits after one step */
+    const ow_tile *tiles;     /* these replace the map's meanings: boats, fliers, key holders */
+    size_t tile_count;
+
 } ow_agent;
 
 typedef enum ow_metric {
@@ -80,8 +84,8 @@ typedef enum ow_algorithm {
     OW_AUTO, /* the fastest that can */
     OW_ASTAR,
     OW_DIJKSTRA,
-    OW_JPS, /* needs ground of one cost, and no corner cutting */
-    OW_INDEX,
+    OW_JPS,   /* needs ground of one cost, and no corner cutting */
+    OW_INDEX, /* needs an index of the agent, and small goals */
 } ow_algorithm;
 
 typedef struct ow_find {

@@ -16,6 +16,15 @@ void *ow_array_grow(void *items, size_t *capacity, size_t count, size_t extra, s
     return grown;
 }
 
+void *ow_array_trim(void *items, size_t *capacity, size_t count, size_t item_size)
+{
+    void *trimmed = count ? realloc(items, count * item_size) : NULL;
+    if (!trimmed)
+        return items;
+    *capacity = count;
+    return trimmed;
+}
+
 void *ow_array_replace(void *items, size_t *capacity, size_t count, size_t item_size)
 {
     free(items);

@@ -22,6 +22,13 @@
 #define OW_PUSH(array, ...) \
     (OW_RESERVE(array, 1) && ((array)->items[(array)->count++] = (__VA_ARGS__), true))
 
+/* Gives back the room that is not in use, if it can. */
+#define OW_TRIM(array)                                                                  \
+    ((array)->items = ow_array_trim((array)->items, &(array)->capacity, (array)->count, \
+                                    sizeof *(array)->items))
+
+void *ow_array_trim(void *items, size_t *capacity, size_t count, size_t item_size);
+
 /* Returns the larger block, or `items` itself if there is none to be had. */
 void *ow_array_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size);
 

@@ -16,14 +16,14 @@ typedef struct bench {
     bool json;
 
     ow_scenarios scenarios;
-    double mean_us, cold_mean_us, p99_us, mean_nodes;
+    double index_seconds, mean_us, cold_mean_us, p99_us, mean_nodes;
     size_t wrong;
 } bench;
 
 static ow_status ask(bench *b, const ow_scenario *scenario, ow_route *route, ow_error *error)
 {
     ow_goal goal = {.x = scenario->goal.x, .y = scenario->goal.y};
-    ow_find find = {.world = {b->engine.map},
+    ow_find find = {.world = {b->engine.map, .index = b->engine.index},
                     .starts = &scenario->start,
                     .start_count = 1,
                     .goals = &goal,
@@ -92,6 +92,9 @@ static ow_status measure(bench *b, ow_error *error)
 
 static ow_status report(const bench *b, ow_error *error)
 {
+    size_t index_bytes = 0;
+    for (size_t i = 0; b->engine.index && i < ow_index_agent_count(b->engine.index); i++)
+        index_bytes += ow_index_describe(b->engine.index, i).bytes;
     ow_buffer out = {0};
     ow_buffer_print(
         &out,
@@ -101,7 +104,7 @@ static ow_status report(const bench *b, ow_error *error)
                 : "%s: %zu scenarios, %zu wrong\nmean %.3f us, first pass %.3f us, p99 %.3f us, "
                   "%.0f nodes\nindex: %.3f s, %zu bytes\n",
         ow_algorithm_name(b->algorithm), b->scenarios.count, b->wrong, b->mean_us, b->cold_mean_us,
-        b->p99_us, b->mean_nodes, 0.0, (size_t)0);
+        b->p99_us, b->mean_nodes, b->index_seconds, index_bytes);
     return print_buffer(&out, error);
 }
 
@@ -109,6 +112,11 @@ static ow_status run(bench *b, char **words, ow_error *error)
 {
     OW_TRY(ow_scenarios_load(words[1], (size_t)b->limit, &b->scenarios, error));
     OW_TRY(engine_open(&b->engine, words[0], error));
+    if (b->algorithm == OW_AUTO || b->algorithm == OW_INDEX) {
+        uint64_t began_ns = ow_read_clock(CLOCK_THREAD_CPUTIME_ID);
+        OW_TRY(engine_build_index(&b->engine, error));
+        b->index_seconds = (double)(ow_read_clock(CLOCK_THREAD_CPUTIME_ID) - began_ns) / 1e9;
+    }
     OW_TRY(measure(b, error));
     return report(b, error);
 }

@@ -41,12 +41,12 @@ static void keep_note(void *notes, const char *line)
     ow_buffer_print(notes, "  %s\n", line);
 }
 
-ow_status load_map(const char *file, const word_list *settings, ow_buffer *notes, ow_map **map,
+ow_status load_map(const char *file, const ow_settings *settings, ow_buffer *notes, ow_map **map,
                    ow_error *error)
 {
-    ow_load_options options = {.settings = settings->items,
-                               .setting_count = settings->count,
-                               .note = notes ? keep_note : NULL,
+    ow_load_options options = {.settings = settings->list.items,
+                               .setting_count = settings->list.count,
+                               .note = keep_note,
                                .context = notes};
     return ow_map_load(file, &options, map, error);
 }

@@ -14,7 +14,7 @@ void engine_add_flags(engine *e, command *c)
     add_flag(c,
              (flag){"server", "HOST:PORT", "ask this server, where MAP is the map's name or hash",
                     read_text, (void *)&e->server});
-    add_flag(c, SET_FLAG(&e->settings));
+    add_flag(c, SET_FLAG(&e->given));
 }
 
 static ow_status call(engine *e, Octway__V1__Request *request,
@@ -42,28 +42,37 @@ static ow_status ask_y_axis(engine *e, ow_error *error)
 ow_status engine_open(engine *e, const char *map, ow_error *error)
 {
     e->map_name = map;
-    if (e->server && e->settings.count)
+    if (e->server && e->given.count)
         return OW_FAIL(error, OW_INVALID, "--set is for map files; a server has read its own");
     if (e->server) {
         e->connected = true;
         OW_TRY(ow_channel_open(&e->channel, e->server, TIMEOUT_MS, error));
         return ask_y_axis(e, error);
     }
+    ow_map_file source = ow_map_file_alone(map);
+    OW_TRY(ow_settings_gather(&e->settings, &source, e->given.items, e->given.count, error));
     OW_TRY(load_map(map, &e->settings, &e->notes, &e->map, error));
     e->y_axis = ow_map_contents(e->map)->geometry.y_axis;
     e->search = ow_search_create();
     return e->search ? OW_OK : OW_FAIL_MEMORY(error);
 }
 
+ow_status engine_build_index(engine *e, ow_error *error)
+{
+    return e->server ? OW_OK : ow_settings_build_index(&e->settings, e->map, &e->index, error);
+}
+
 void engine_close(engine *e)
 {
+    ow_index_destroy(e->index);
     if (e->connected)
         ow_channel_close(&e->channel);
     ow_arena_free(&e->requests);
     ow_buffer_free(&e->notes);
     ow_search_destroy(e->search);
     ow_map_release(e->map);
-    free((void *)e->settings.items);
+    ow_settings_free(&e->settings);
+    free((void *)e->given.items);
 }
 
 ow_status engine_find(engine *e, const ow_find *find, ow_route *routes, ow_error *error)

@@ -7,12 +7,14 @@
 
 typedef struct engine {
     const char *server; /* NULL: here */
-    word_list settings;
+    word_list given;    /* by --set */
+    ow_settings settings;
     ow_buffer notes; /* on how the file was read */
 
     const char *map_name;
     ow_map *map; /* NULL through a server */
     ow_y_axis y_axis;
+    ow_index *index; /* NULL until it is asked for */
     ow_search *search;
     ow_channel channel;
     bool connected;
@@ -25,6 +27,9 @@ void engine_add_flags(engine *e, command *c);
 /* `map` is a file or, through a server, a name or hash. Close the engine either way. */
 ow_status engine_open(engine *e, const char *map, ow_error *error);
 void engine_close(engine *e);
+
+/* Builds the index that the settings ask for. A server has its own. */
+ow_status engine_build_index(engine *e, ow_error *error);
 
 /* As in the library. Results last until the next query. */
 ow_status engine_find(engine *e, const ow_find *find, ow_route *routes, ow_error *error);

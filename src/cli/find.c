@@ -65,6 +65,10 @@ static ow_status complete_find(find_command *f, char **words, ow_error *error)
                           f->ranges.metric, f->ranges.line_of_sight};
     OW_TRY(open_query(&f->query, words[0], error));
 
+    /* For one query, building the index takes longer than searching without it. */
+    if (f->find.algorithm == OW_INDEX)
+        OW_TRY(engine_build_index(&f->query.engine, error));
+
     ow_find *find = &f->find;
     find->world = world_of(&f->query);
     find->agent = agent_of(&f->query);

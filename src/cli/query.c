@@ -95,8 +95,8 @@ void add_draw_flag(query *q, command *c)
 
 ow_world world_of(const query *q)
 {
-    return (ow_world){q->engine.map, q->patches.items, q->patches.count, q->occupied.items,
-                      q->occupied.count};
+    return (ow_world){q->engine.map,     q->patches.items,  q->patches.count,
+                      q->occupied.items, q->occupied.count, q->engine.index};
 }
 
 ow_agent agent_of(const query *q)

@@ -109,7 +109,8 @@ static ow_status serve(serving *s, const command *c, ow_error *error)
     s->service.catalog = ow_catalog_create();
     if (!s->service.catalog)
         return OW_FAIL_MEMORY(error);
-    OW_TRY(stock_catalog(s->service.catalog, c->words, c->word_count, &s->settings, error));
+    OW_TRY(stock_catalog(s->service.catalog, c->words, c->word_count, &s->settings,
+                         (size_t)s->workers, error));
     return run_server(s, error);
 }
 

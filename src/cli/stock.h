@@ -5,8 +5,9 @@
 #include "cli/cli.h"
 #include "service/catalog.h"
 
-/* Logs each map as it loads. One bad map fails the whole. */
+/* Loads and indexes several maps at a time, and logs each as it is ready. One bad map fails the
+ * whole. */
 ow_status stock_catalog(ow_catalog *catalog, char **paths, size_t path_count,
-                        const word_list *settings, ow_error *error);
+                        const word_list *settings, size_t threads, ow_error *error);
 
 #endif

@@ -38,6 +38,7 @@ static ow_status add_file(ow_map_files *files, const char *file, const char *nam
     ow_map_file added = {
         .file = ow_arena_text(&files->text, file),
         .name = ow_arena_span(&files->text, name, (size_t)(ow_file_extension(name) - name)),
+        .root_length = (size_t)(name - file),
         .in_folder = in_folder};
     if (files->text.failed || !OW_PUSH(&files->found, added))
         return OW_FAIL_MEMORY(error);
@@ -86,13 +87,18 @@ static ow_status add_folder(ow_map_files *files, const char *folder, size_t root
             status = OW_FAIL_MEMORY(error);
         else if (is_folder(path))
             status = add_folder(files, path, root_length, depth + 1, error);
-        else if (has_map_extension(path))
+        else if (has_map_extension(path) && strcmp(entries[i]->d_name, OW_SETTINGS_FILE) != 0)
             status = add_file(files, path, path + root_length, true, error);
     }
     for (int i = 0; i < count; i++)
         free(entries[i]);
     free((void *)entries);
     return status;
+}
+
+ow_map_file ow_map_file_alone(const char *file)
+{
+    return (ow_map_file){.file = file, .root_length = (size_t)(ow_file_base_name(file) - file)};
 }
 
 ow_status ow_map_files_add(ow_map_files *files, const char *path, ow_error *error)

@@ -7,10 +7,13 @@
 
 #include <octway/status.h>
 
+#define OW_SETTINGS_FILE "octway.json"
+
 typedef struct ow_map_file {
     const char *file;
-    const char *name; /* its path within the folder, without the extension */
-    bool in_folder;   /* so it may turn out not to be a map, and be skipped */
+    const char *name;   /* its path within the folder, without the extension */
+    size_t root_length; /* of `file`, before that path begins */
+    bool in_folder;     /* so it may turn out not to be a map, and be skipped */
 } ow_map_file;
 
 /* All zero is empty. */
@@ -18,6 +21,9 @@ typedef struct ow_map_files {
     OW_ARRAY(ow_map_file) found;
     ow_arena text;
 } ow_map_files;
+
+/* A file that is named by itself. It has no `name`. */
+ow_map_file ow_map_file_alone(const char *file);
 
 /* Adds a file, or in order of name every file under a folder that has a map's extension. Hidden
  * files and folders are passed over. */

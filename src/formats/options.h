@@ -14,7 +14,8 @@
     X(OW_SET_Y, "y")                 \
     X(OW_SET_TILE_SIZE, "tile_size") \
     X(OW_SET_ORIGIN, "origin")       \
-    X(OW_SET_PIXELS, "pixels")
+    X(OW_SET_PIXELS, "pixels")       \
+    X(OW_SET_INDEX, "index") /* for whoever serves the map */
 
 typedef enum ow_option_key {
 #define OW_OPTION_KEY(key, name) key,

@@ -40,16 +40,27 @@ OW_INLINE void link_stops(ow_word *line, int words, int first, int last)
     }
 }
 
-OW_INLINE uint32_t build(ow_word *line, const ow_line_source *source, int first, int last,
-                         uint32_t corner)
+OW_INLINE uint32_t finish(ow_word *line, int words, int first, int last, uint32_t corner)
 {
     for (int i = first; i <= last; i++) {
-        find_stops(&line[i], source, i);
         line[i].first_corner = corner;
         corner += ow_count_bits(ow_word_corners(&line[i]));
     }
-    link_stops(line, source->words, first, last);
+    link_stops(line, words, first, last);
     return corner;
+}
+
+uint32_t ow_line_finish(ow_word *line, int words, uint32_t first_corner)
+{
+    return finish(line, words, 0, words - 1, first_corner);
+}
+
+OW_INLINE uint32_t build(ow_word *line, const ow_line_source *source, int first, int last,
+                         uint32_t corner)
+{
+    for (int i = first; i <= last; i++)
+        find_stops(&line[i], source, i);
+    return finish(line, source->words, first, last, corner);
 }
 
 OW_EXTENDED static uint32_t build_extended(ow_word *line, const ow_line_source *source, int first,

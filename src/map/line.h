@@ -18,7 +18,7 @@
 typedef struct ow_word {
     uint64_t open; /* the agent fits here */
     uint64_t forward_stops, backward_stops;
-    uint32_t first_corner; /* corners are numbered along the rows */
+    uint32_t first_corner; /* corners are numbered in order, on each axis */
     uint16_t next_stop;    /* the first forward stop after this word */
     uint16_t last_stop;    /* the last backward stop before it */
 } ow_word;
@@ -33,6 +33,9 @@ typedef struct ow_line_source {
  * from `first_corner`, and returns the next free number. */
 uint32_t ow_line_build(ow_word *line, const ow_line_source *source, int first, int last,
                        uint32_t first_corner);
+
+/* Numbers the corners and links the stops of a line whose stops were set some other way. */
+uint32_t ow_line_finish(ow_word *line, int words, uint32_t first_corner);
 
 /* 1 or 0, for arithmetic that does not branch. */
 OW_INLINE unsigned ow_line_is_open(const ow_word *line, int position)
@@ -59,10 +62,10 @@ OW_INLINE uint64_t ow_word_corners(const ow_word *word)
     return word->open & (word->forward_stops | word->backward_stops);
 }
 
-OW_INLINE uint32_t ow_row_corner_number(const ow_word *row, int x)
+OW_INLINE uint32_t ow_line_corner_number(const ow_word *line, int position)
 {
-    const ow_word *word = &row[x >> 6];
-    return word->first_corner + ow_count_bits(ow_word_corners(word) & ow_bits_below(x));
+    const ow_word *word = &line[position >> 6];
+    return word->first_corner + ow_count_bits(ow_word_corners(word) & ow_bits_below(position));
 }
 
 /* The open bits at position - 1, position and position + 1. */

@@ -100,6 +100,17 @@ const ow_tile *ow_unpack_tiles(ow_arena *arena, Octway__V1__Tile *const *message
     return tiles;
 }
 
+ow_agent ow_unpack_agent(ow_arena *arena, const Octway__V1__Agent *message)
+{
+    return (ow_agent){.movement = (ow_movement)message->movement,
+                      .corners = (ow_corners)message->corners,
+                      .diagonal_cost = message->diagonal_cost,
+                      .size = message->size,
+                      .leave_blocked_start = message->leave_blocked_start,
+                      .tiles = ow_unpack_tiles(arena, message->tiles, message->n_tiles),
+                      .tile_count = message->n_tiles};
+}
+
 ow_status ow_unpack_map_data(ow_arena *arena, const Octway__V1__MapData *message, ow_map_data *data,
                              ow_error *error)
 {

@@ -7,7 +7,7 @@
 
 #include "protocol/envelope.h"
 
-#include <octway/map.h>
+#include <octway/search.h>
 
 void *ow_new_message(ow_arena *arena, const ProtobufCMessageDescriptor *type);
 
@@ -33,6 +33,8 @@ ow_path ow_unpack_path(const Octway__V1__GridPath *message);
 
 /* NULL if memory ran out. */
 const ow_tile *ow_unpack_tiles(ow_arena *arena, Octway__V1__Tile *const *messages, size_t count);
+
+ow_agent ow_unpack_agent(ow_arena *arena, const Octway__V1__Agent *message);
 
 ow_status ow_unpack_map_data(ow_arena *arena, const Octway__V1__MapData *message, ow_map_data *data,
                              ow_error *error);

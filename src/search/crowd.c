@@ -11,6 +11,9 @@ enum {
 /* Rough costs of one start's own search, in nodes of a wave. */
 static uint64_t cost_alone(const ow_finder *finder, uint64_t distance)
 {
+    if (finder->layer && finder->layer->facts.method == OW_INDEX_LABELS &&
+        ow_view_is_shared(finder->view))
+        return 6;
     return finder->algorithm == OW_JPS ? 12 + distance / 2 : 4 + distance + distance * distance / 8;
 }
 

@@ -21,19 +21,34 @@ static const char *why_jps_cannot_serve(const ow_finder *finder)
                                                     : NULL;
 }
 
+static const char *why_index_cannot_serve(const ow_finder *finder)
+{
+    const ow_layer *layer = finder->search->layer;
+    return !layer || layer->facts.method == OW_INDEX_NONE ? "an agent for which this map is indexed"
+           : finder->fewest_turns || finder->find->flee   ? "a request without fewest_turns or flee"
+           : finder->view->eased ? "patches that neither open a cell nor make one cheaper"
+                                 : NULL;
+}
+
 static ow_status choose_algorithm(ow_finder *finder, ow_error *error)
 {
     ow_algorithm asked = finder->find->algorithm;
-    const char *need = why_jps_cannot_serve(finder);
-    if ((unsigned)asked >= OW_INDEX)
-        return OW_FAIL(error, OW_UNSUPPORTED, "algorithm: %d is not offered", asked);
-    if (asked == OW_JPS && need)
-        return OW_FAIL(error, OW_INVALID, "algorithm: JPS needs %s; use AUTO", need);
+    const char *for_jps = why_jps_cannot_serve(finder), *for_index = why_index_cannot_serve(finder);
+    const char *need = asked == OW_JPS ? for_jps : asked == OW_INDEX ? for_index : NULL;
     if (asked == OW_DIJKSTRA && finder->view->rules->movement == OW_ANY_ANGLE)
-        return OW_FAIL(error, OW_INVALID,
-                       "algorithm: Dijkstra needs movement on the grid; use AUTO");
+        need = "movement on the grid";
+    if (asked == OW_INDEX && !need && !ow_layer_can_take(&finder->goals))
+        need = "goals that are small, ranges included";
+    if ((unsigned)asked > OW_INDEX)
+        return OW_FAIL(error, OW_UNSUPPORTED, "algorithm: %d is not known", asked);
+    if (need)
+        return OW_FAIL(error, OW_INVALID, "algorithm: %s needs %s; use auto",
+                       ow_algorithm_name(asked), need);
+
+    bool free_to_choose = asked == OW_AUTO || asked == OW_INDEX;
+    finder->layer = free_to_choose && !for_index ? finder->search->layer : NULL;
     /* Fleeing ends close by, where cells are quicker than jumps. */
-    finder->algorithm = asked != OW_AUTO ? asked : need || finder->find->flee ? OW_ASTAR : OW_JPS;
+    finder->algorithm = !free_to_choose ? asked : for_jps || finder->find->flee ? OW_ASTAR : OW_JPS;
     return OW_OK;
 }
 
@@ -60,6 +75,11 @@ static ow_outcome look_over_arrivals(ow_finder *finder, arrivals *known, ow_spot
     ow_view *view = finder->view;
     const ow_goals *goals = &finder->goals;
     if (goals->aim == OW_AIM_AWAY)
+        return OW_FOUND;
+    /* Labels find that there is no way sooner than the regions could be fetched. */
+    if (finder->layer && finder->layer->facts.method == OW_INDEX_LABELS &&
+        goals->aim == OW_AIM_AT_BOUNDS && ow_same_spot(goals->bounds.low, goals->bounds.high) &&
+        ow_view_fits(view, goals->bounds.low))
         return OW_FOUND;
     /* Ignoring the cells under the agent may have made room for it anywhere that overlaps them. */
     ow_box freed = view->has_occupied
@@ -89,7 +109,8 @@ static ow_outcome look_over_arrivals(ow_finder *finder, arrivals *known, ow_spot
 
 static ow_attempt attempt_from(ow_finder *finder, arrivals *known, ow_cell cell)
 {
-    ow_attempt attempt = {ow_view_set_out(finder->view, cell), finder->algorithm};
+    ow_attempt attempt = {ow_view_set_out(finder->view, cell),
+                          finder->layer ? OW_INDEX : finder->algorithm};
     bool usable = attempt.outcome == OW_FOUND;
     if (!finder->goals.on_map)
         attempt.outcome = OW_OUT_OF_BOUNDS;
@@ -119,7 +140,9 @@ void ow_record_route(ow_finder *finder, size_t index, ow_attempt attempt, ow_rou
         route->goal_index = (uint32_t)ow_goals_in_range(&finder->goals, attempt.end);
     route->truncated = find->max_steps && ow_trail_cut(trail, find->max_steps);
     route->path = ow_trail_path(trail, find->starts[index]);
-    route->cost = ow_price_path(finder->view, &route->path);
+    ow_price price = route->truncated ? ow_price_path(finder->view, &route->path)
+                                      : ow_price_path_to(finder->view, &route->path, attempt.end);
+    route->cost = ow_price_total(price, finder->view->rules);
     finder->search->path_offsets.items[index] = trail->first + trail->first_leg;
 
     size_t most = finder->meter->budget.items;

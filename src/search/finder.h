@@ -10,7 +10,8 @@ typedef struct ow_finder {
     ow_meter *meter;
     const ow_find *find;
     ow_goals goals;
-    ow_algorithm algorithm; /* never AUTO */
+    ow_algorithm algorithm; /* of a search: never AUTO or INDEX */
+    const ow_layer *layer;  /* is tried before any search. May be NULL */
     ow_cost most;           /* max_cost, or OW_NO_WAY */
     bool fewest_turns;
 } ow_finder;

@@ -153,7 +153,7 @@ OW_INLINE void relax(jump_search *s, uint64_t landing)
 {
     ow_jps *jps = s->jps;
     ow_spot spot = ow_spot_unpack(landing);
-    uint32_t number = ow_row_corner_number(ow_view_line(s->view, OW_ROWS, spot.y), spot.x);
+    uint32_t number = ow_line_corner_number(ow_view_line(s->view, OW_ROWS, spot.y), spot.x);
     ow_cost length = length_to(s, spot);
     ow_jps_node *node = &jps->nodes.items[number];
     if (jps->horizon - length <= node->nearness)
@@ -254,11 +254,9 @@ static void trace(const jump_search *s, ow_spot start, ow_trail *trail)
     for (uint32_t parent = s->best_parent;;) {
         const ow_jps_node *node = parent == NO_PARENT ? NULL : &s->jps->nodes.items[parent];
         ow_spot from = node ? (ow_spot){node->x, node->y} : start;
-        int dx = to.x - from.x, dy = to.y - from.y, diagonal = OW_MIN(abs(dx), abs(dy));
-        ow_trail_add(trail,
-                     ow_direction_toward(dx - ow_sign(dx) * diagonal, dy - ow_sign(dy) * diagonal),
-                     (uint32_t)abs(abs(dx) - abs(dy)));
-        ow_trail_add(trail, ow_direction_toward(dx, dy), (uint32_t)diagonal);
+        ow_runs runs = ow_runs_between(from, to);
+        ow_trail_add(trail, ow_move_direction(runs.straight), ow_move_count(runs.straight));
+        ow_trail_add(trail, ow_move_direction(runs.diagonal), ow_move_count(runs.diagonal));
         if (!node)
             break;
         to = from;

@@ -38,7 +38,7 @@ OW_INLINE void touched_span(const ray *r, int across, int *first, int *last)
 bool ow_leg_is_clear(ow_view *view, ow_spot from, ow_spot to)
 {
     ray r = ray_between(from, to);
-    ow_meter_charge(view->meter, (uint64_t)(r.drift / 4 + r.length / 256));
+    ow_meter_charge(view->meter, (uint64_t)r.drift / 4 + (uint64_t)r.length / 256);
     /* From the far end, where a search has not yet seen the way to be clear. */
     for (int across = r.drift; across >= 0; across--) {
         int first = 0, last = 0;

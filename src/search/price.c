@@ -26,7 +26,7 @@ static uint64_t run_weight(ow_view *view, ow_spot from, unsigned direction, int3
     return weight;
 }
 
-double ow_price_path(ow_view *view, ow_path *path)
+ow_price ow_price_path(ow_view *view, ow_path *path)
 {
     ow_price price = {0};
     ow_spot at = ow_spot_of(path->start);
@@ -44,5 +44,20 @@ double ow_price_path(ow_view *view, ow_path *path)
     }
     path->goal = ow_cell_of(at);
     path->steps = total;
-    return ow_price_total(price, view->rules);
+    return price;
+}
+
+ow_price ow_price_path_to(ow_view *view, ow_path *path, ow_spot end)
+{
+    if (!ow_view_is_uniform(view) || path->leg_count)
+        return ow_price_path(view, path);
+    uint32_t steps = 0, diagonals = 0;
+    for (size_t i = 0; i < path->move_count; i++) {
+        steps += ow_move_count(path->moves[i]);
+        diagonals += ow_move_count(path->moves[i]) & -(path->moves[i] & 1);
+    }
+    path->goal = ow_cell_of(end);
+    path->steps = steps;
+    return (ow_price){(uint64_t)(steps - diagonals) * view->least_weight,
+                      (uint64_t)diagonals * view->least_weight};
 }

@@ -22,7 +22,16 @@ void ow_price_add_leg(ow_price *price, ow_view *view, ow_spot from, ow_cell leg)
 
 double ow_price_total(ow_price price, const ow_rules *rules);
 
-/* Follows a legal path from its start, fills in its goal and steps, and returns its cost. */
-double ow_price_path(ow_view *view, ow_path *path);
+/* For a path with no legs. */
+OW_INLINE ow_cost ow_price_cost(ow_price price, ow_lengths lengths)
+{
+    return price.straight * lengths.straight + price.diagonal * lengths.diagonal;
+}
+
+/* Follows a legal path from its start, and fills in its goal and steps. */
+ow_price ow_price_path(ow_view *view, ow_path *path);
+
+/* The same, but quicker, for a path whose end is known. */
+ow_price ow_price_path_to(ow_view *view, ow_path *path, ow_spot end);
 
 #endif

@@ -81,26 +81,60 @@ static ow_outcome pursue_by_jumps(ow_finder *finder, const ow_goals *goals, ow_s
     return limited ? OW_COST_LIMIT : OW_UNREACHABLE;
 }
 
+/* Each cell at the rim of the goals has to be joined to the graph, which takes about as long as
+ * jumping this many cells nearer. */
+static bool is_worth_indexing(const ow_finder *finder, const ow_goals *goals, ow_spot start)
+{
+    enum {
+        CELLS_PER_END = 3
+    };
+    if (!finder->layer)
+        return false;
+    if (goals->zone_count == 1 && ow_same_spot(goals->bounds.low, goals->bounds.high))
+        return true;
+    if (!ow_layer_can_take(goals))
+        return false;
+    uint64_t distance = ow_goals_estimate(goals, (ow_lengths){1, 1}, start), rim = 0;
+    for (const ow_box *zone = goals->zones; zone < goals->zones + goals->zone_count; zone++)
+        rim += 2 * (uint64_t)(zone->high.x - zone->low.x + zone->high.y - zone->low.y);
+    return finder->find->algorithm == OW_INDEX ||
+           (finder->algorithm == OW_JPS ? distance : distance * distance) *
+                   finder->find->start_count >=
+               rim * CELLS_PER_END;
+}
+
+static void search_for(ow_finder *finder, const ow_goals *goals, ow_spot start, bool fits,
+                       ow_attempt *attempt)
+{
+    ow_search *search = finder->search;
+    if (fits && is_worth_indexing(finder, goals, start)) {
+        attempt->algorithm = OW_INDEX;
+        attempt->outcome = ow_layer_find(finder->layer, &search->indexed, goals, start,
+                                         finder->most, &search->trail, &attempt->end);
+        if (attempt->outcome != OW_FOUND)
+            ow_trail_abandon(&search->trail);
+        if (attempt->outcome)
+            return;
+    }
+    /* Jumps are only right from a spot where the agent fits. */
+    attempt->algorithm = !fits && finder->algorithm == OW_JPS ? OW_ASTAR : finder->algorithm;
+    if (!fits || !ow_view_is_shared(finder->view))
+        ow_pocket_watch(&search->pocket, goals, start);
+    if (finder->meter->verdict)
+        return;
+    attempt->outcome =
+        attempt->algorithm == OW_JPS
+            ? pursue_by_jumps(finder, goals, start, &attempt->end)
+            : pursue_by_cells(finder, goals, start, attempt->algorithm == OW_ASTAR, &attempt->end);
+}
+
 ow_attempt ow_pursue(ow_finder *finder, const ow_goals *goals, ow_spot start)
 {
-    ow_attempt attempt = {OW_FOUND, finder->algorithm, .end = start};
-    /* Jumps are only right from a spot where the agent fits. */
+    ow_attempt attempt = {OW_FOUND, finder->layer ? OW_INDEX : finder->algorithm, .end = start};
     bool fits = ow_view_fits(finder->view, start);
-    if (!fits && attempt.algorithm == OW_JPS)
-        attempt.algorithm = OW_ASTAR;
-
     ow_meter_limit(finder->meter, finder->find->max_nodes);
-    if (!fits || !ow_goals_met(goals, start)) {
-        if (!fits || !ow_view_is_shared(finder->view))
-            ow_pocket_watch(&finder->search->pocket, goals, start);
-        if (finder->meter->verdict)
-            attempt.outcome = finder->meter->verdict;
-        else if (attempt.algorithm == OW_JPS)
-            attempt.outcome = pursue_by_jumps(finder, goals, start, &attempt.end);
-        else
-            attempt.outcome =
-                pursue_by_cells(finder, goals, start, attempt.algorithm == OW_ASTAR, &attempt.end);
-    }
+    if (!fits || !ow_goals_met(goals, start))
+        search_for(finder, goals, start, fits, &attempt);
     /* A test of sight that the meter cut short may have said no wrongly, so nothing found stands.
      */
     if (finder->meter->verdict) {

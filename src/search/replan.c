@@ -187,7 +187,8 @@ ow_status ow_replanner_route(ow_replanner *replanner, ow_cell position, const ow
     route->has_path = route->outcome == OW_FOUND;
     if (route->has_path) {
         route->path = ow_trail_path(&replanner->trail, position);
-        route->cost = ow_price_path(&replanner->view, &route->path);
+        route->cost =
+            ow_price_total(ow_price_path(&replanner->view, &route->path), &replanner->rules);
     }
     return OW_OK;
 }
@@ -216,7 +217,7 @@ static ow_status set_up(ow_replanner *r, const ow_agent *agent, ow_cell goal, ow
         return OW_FAIL(error, OW_INVALID, "goal: it is off the map");
     ow_meter_start(&r->meter, NULL);
     OW_TRY(ow_rules_set(&r->rules, r->map, agent, error));
-    OW_TRY(ow_view_open(&r->view, &(ow_world){r->map}, &r->rules, &r->meter, error));
+    OW_TRY(ow_view_open(&r->view, &(ow_world){r->map}, &r->rules, NULL, &r->meter, error));
     for (int tile = 0; tile < OW_TILE_VALUES; tile++) {
         uint32_t weight = r->rules.weights[tile];
         if (weight != OW_BLOCKED && (!r->least_weight || weight < r->least_weight))

@@ -17,6 +17,7 @@ void ow_search_destroy(ow_search *search)
     ow_view_free(&search->view);
     ow_wave_free(&search->wave);
     ow_jps_free(&search->jps);
+    ow_index_scratch_free(&search->indexed);
     ow_trail_free(&search->trail);
     ow_flood_free(&search->pocket.flood);
     free(search->goal_storage.zones.items);
@@ -34,7 +35,12 @@ ow_status ow_search_open(ow_search *search, const ow_world *world, const ow_agen
     search->trail.moves.count = search->trail.legs.count = 0;
     OW_TRY(ow_world_check(world, error));
     OW_TRY(ow_rules_set(&search->rules, world->map, agent, error));
-    return ow_view_open(&search->view, world, &search->rules, &search->meter, error);
+    if (world->index && world->index->map != world->map)
+        return OW_FAIL(error, OW_INVALID, "world.index: it was made from another map");
+    search->layer = ow_index_layer(world->index, &search->rules);
+    search->indexed.ends_known = false;
+    return ow_view_open(&search->view, world, &search->rules,
+                        search->layer ? search->layer->ground : NULL, &search->meter, error);
 }
 
 uint64_t ow_search_nodes(const ow_search *search)

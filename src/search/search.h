@@ -3,6 +3,7 @@
 #define OW_SEARCH_SEARCH_H
 
 #include "search/fewest_turns.h"
+#include "search/index/index.h"
 #include "search/jps.h"
 #include "search/pocket.h"
 
@@ -14,6 +15,8 @@ struct ow_search {
     ow_trail trail;
     ow_wave wave;
     ow_jps jps;
+    const ow_layer *layer; /* the agent's, if it is indexed */
+    ow_index_scratch indexed;
     ow_pocket pocket;
     ow_turns turns;
     OW_ARRAY(size_t) path_offsets; /* where each route's path lies in the trail */

@@ -18,12 +18,25 @@ void ow_trail_reverse(ow_trail *trail)
     }
 }
 
+void ow_trail_add_either_way(ow_trail *trail, ow_spot from, ow_spot to)
+{
+    ow_runs runs = ow_runs_between(from, to);
+    bool continued = trail->moves.count > trail->first &&
+                     ow_move_direction(trail->moves.items[trail->moves.count - 1]) ==
+                         ow_move_direction(runs.diagonal);
+    ow_move last = continued ? runs.diagonal : runs.straight,
+            first = continued ? runs.straight : runs.diagonal;
+    ow_trail_add(trail, ow_move_direction(last), ow_move_count(last));
+    ow_trail_add(trail, ow_move_direction(first), ow_move_count(first));
+}
+
 void ow_trail_add_leg(ow_trail *trail, ow_cell leg)
 {
-    ow_cell *last =
-        trail->legs.count > trail->first_leg ? &trail->legs.items[trail->legs.count - 1] : NULL;
-    if (last && last->x * leg.y == last->y * leg.x && last->x * leg.x + last->y * leg.y > 0)
-        *last = ow_cell_add(*last, leg);
+    size_t count = trail->legs.count;
+    ow_cell last = count > trail->first_leg ? trail->legs.items[count - 1] : (ow_cell){0};
+    if (count > trail->first_leg && last.x * leg.y == last.y * leg.x &&
+        last.x * leg.x + last.y * leg.y > 0)
+        trail->legs.items[count - 1] = ow_cell_add(last, leg);
     else if (!OW_PUSH(&trail->legs, leg))
         ow_meter_fail(trail->meter, OW_NO_MEMORY);
 }
@@ -62,33 +75,35 @@ void ow_trail_free(ow_trail *trail)
     free(trail->legs.items);
 }
 
-static bool run_is_clear(ow_view *view, ow_spot from, unsigned direction, int steps)
+static bool run_is_level(ow_view *view, ow_spot from, unsigned direction, int steps,
+                         uint32_t weight)
 {
-    ow_spot to = ow_spot_advance(from, direction, steps);
-    if (from.y == to.y)
-        return ow_line_is_clear(ow_view_line(view, OW_ROWS, from.y), OW_MIN(from.x, to.x),
-                                OW_MAX(from.x, to.x));
-    return ow_line_is_clear(ow_view_line(view, OW_COLUMNS, from.x), OW_MIN(from.y, to.y),
-                            OW_MAX(from.y, to.y));
+    bool level = ow_view_run_is_clear(view, from, direction, steps);
+    for (int step = 1; level && !ow_view_is_uniform(view) && step <= steps; step++)
+        level = ow_view_weight(view, ow_spot_advance(from, direction, step)) == weight;
+    return level;
 }
 
 static bool add_elbow(ow_trail *trail, ow_view *view, ow_spot from, unsigned first, unsigned second,
                       int steps)
 {
-    if (!run_is_clear(view, ow_spot_advance(from, first, 1), first, steps - 1) ||
-        !run_is_clear(view, ow_spot_advance(from, first, steps), second, steps))
+    uint32_t weight =
+        ow_view_weight(view, ow_spot_advance(ow_spot_advance(from, first, 1), second, 1));
+    if (!run_is_level(view, from, first, steps, weight) ||
+        !run_is_level(view, ow_spot_advance(from, first, steps), second, steps, weight))
         return false;
     ow_trail_add(trail, first, (uint32_t)steps);
     ow_trail_add(trail, second, (uint32_t)steps);
     return true;
 }
 
-static void square_diagonal(ow_trail *trail, ow_view *view, ow_spot from, ow_move move,
+static bool square_diagonal(ow_trail *trail, ow_view *view, ow_spot from, ow_move move,
                             ow_move following)
 {
     unsigned diagonal = ow_move_direction(move);
     unsigned one = diagonal - 1, other = (diagonal + 1) & 7;
-    for (int left = (int)ow_move_count(move), steps = left; left && steps;) {
+    int left = (int)ow_move_count(move);
+    for (int steps = left; steps;) {
         /* Go on as before if that is a choice, and otherwise end facing the next run. */
         size_t count = trail->moves.count;
         unsigned last =
@@ -104,16 +119,19 @@ static void square_diagonal(ow_trail *trail, ow_view *view, ow_spot from, ow_mov
             steps /= 2;
         }
     }
+    return !left;
 }
 
-void ow_trail_square(ow_trail *trail, ow_view *view, ow_spot start)
+bool ow_trail_square(ow_trail *trail, ow_view *view, ow_spot start)
 {
     size_t first = trail->first, end = trail->moves.count;
+    bool squared = true;
     ow_trail_begin(trail);
     for (size_t i = first; i < end; i++) {
         ow_move move = trail->moves.items[i];
         if (ow_direction_is_diagonal(ow_move_direction(move)))
-            square_diagonal(trail, view, start, move, trail->moves.items[OW_MIN(i + 1, end - 1)]);
+            squared &= square_diagonal(trail, view, start, move,
+                                       trail->moves.items[OW_MIN(i + 1, end - 1)]);
         else
             ow_trail_add(trail, ow_move_direction(move), ow_move_count(move));
         start = ow_spot_advance(start, ow_move_direction(move), (int32_t)ow_move_count(move));
@@ -123,4 +141,5 @@ void ow_trail_square(ow_trail *trail, ow_view *view, ow_spot start)
         memmove(trail->moves.items + first, trail->moves.items + end, written * sizeof(ow_move));
     trail->first = first;
     trail->moves.count = first + written;
+    return squared;
 }

@@ -11,6 +11,21 @@ typedef struct ow_trail {
     ow_meter *meter;
 } ow_trail;
 
+/* The way across open ground from one spot to another. Either run may have no steps. */
+typedef struct ow_runs {
+    ow_move diagonal, straight;
+} ow_runs;
+
+OW_INLINE ow_runs ow_runs_between(ow_spot from, ow_spot to)
+{
+    int dx = to.x - from.x, dy = to.y - from.y, across = abs(dx), down = abs(dy);
+    unsigned west = dx < 0, north = dy<0, upright = down> across;
+    unsigned straight = 2 * upright + 4 * ((west & ~upright) | (north & upright));
+    return (ow_runs){
+        ow_move_make(1 + 2 * (west ^ north) + 4 * north, (uint32_t)OW_MIN(across, down)),
+        ow_move_make(straight, (uint32_t)abs(across - down))};
+}
+
 /* Starts the next path. */
 OW_INLINE void ow_trail_begin(ow_trail *trail)
 {
@@ -38,6 +53,9 @@ OW_INLINE void ow_trail_add(ow_trail *trail, unsigned direction, uint32_t steps)
         ow_meter_fail(trail->meter, OW_NO_MEMORY);
 }
 
+/* For a path that is written from its end, and two spots whose runs may go in either order. */
+void ow_trail_add_either_way(ow_trail *trail, ow_spot from, ow_spot to);
+
 /* Adds a leg, joining it to the last if they are in line. */
 void ow_trail_add_leg(ow_trail *trail, ow_cell leg);
 
@@ -54,7 +72,7 @@ void ow_trail_free(ow_trail *trail);
 void ow_trail_reverse(ow_trail *trail);
 
 /* Rewrites the path with no diagonal, in as few straight runs as fit beside each one. Its
- * diagonals must cut no corner. */
-void ow_trail_square(ow_trail *trail, ow_view *view, ow_spot start);
+ * diagonals must cut no corner. False if one has no way round at its own cost. */
+bool ow_trail_square(ow_trail *trail, ow_view *view, ow_spot start);
 
 #endif

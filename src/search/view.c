@@ -137,8 +137,8 @@ static bool apply_world(ow_view *view, const ow_world *world)
     return true;
 }
 
-ow_status ow_view_open(ow_view *view, const ow_world *world, const ow_rules *rules, ow_meter *meter,
-                       ow_error *error)
+ow_status ow_view_open(ow_view *view, const ow_world *world, const ow_rules *rules,
+                       const ow_ground *ground, ow_meter *meter, ow_error *error)
 {
     ow_overlay_erase(&view->overlay);
     view->lines.map = view->map = world->map;
@@ -151,8 +151,11 @@ ow_status ow_view_open(ow_view *view, const ow_world *world, const ow_rules *rul
     view->lifted = OW_NO_BOX;
     survey_tiles(view);
 
-    bool plain = rules->size == 1 && !view->lines.flipped_count;
-    if (!ow_lines_open(&view->lines, plain ? &view->map->ground : NULL))
+    if (ground)
+        view->regions = &ground->regions;
+    else if (rules->size == 1 && !view->lines.flipped_count)
+        ground = &view->map->ground;
+    if (!ow_lines_open(&view->lines, ground))
         return OW_FAIL_MEMORY(error);
     if (!apply_world(view, world) || !forget_square_weights(view))
         return ow_meter_report(meter, error);
@@ -207,6 +210,26 @@ bool ow_view_is_edited_near(const ow_view *view, ow_box box, int margin)
             return true;
     }
     return false;
+}
+
+bool ow_view_run_is_clear(ow_view *view, ow_spot from, unsigned direction, int steps)
+{
+    ow_cell step = ow_direction_step(direction);
+    ow_meter_charge(view->meter, (uint64_t)steps / 8);
+    if (!ow_direction_is_diagonal(direction)) {
+        int origin = step.x ? from.x : from.y, sign = step.x + step.y;
+        const ow_word *line =
+            ow_view_line(view, step.x ? OW_ROWS : OW_COLUMNS, step.x ? from.y : from.x);
+        return ow_line_is_clear(line, origin + OW_MIN(sign, sign * steps),
+                                origin + OW_MAX(sign, sign * steps));
+    }
+    unsigned clear = 1;
+    for (const ow_word *row = ow_view_line(view, OW_ROWS, from.y); steps--; from.x += step.x) {
+        clear &= ow_line_is_open(row, from.x + step.x);
+        row = ow_view_line(view, OW_ROWS, from.y += step.y);
+        clear &= ow_line_is_open(row, from.x) & ow_line_is_open(row, from.x + step.x);
+    }
+    return clear;
 }
 
 void ow_view_free(ow_view *view)

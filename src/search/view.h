@@ -30,9 +30,10 @@ typedef struct ow_view {
     uint32_t weight_stamp;
 } ow_view;
 
-/* Like all here that return a bool, this may fail the meter. */
-ow_status ow_view_open(ow_view *view, const ow_world *world, const ow_rules *rules, ow_meter *meter,
-                       ow_error *error);
+/* `ground` is the agent's own if an index has built it, or NULL. Like all here that return a bool,
+ * this may fail the meter. */
+ow_status ow_view_open(ow_view *view, const ow_world *world, const ow_rules *rules,
+                       const ow_ground *ground, ow_meter *meter, ow_error *error);
 void ow_view_free(ow_view *view);
 
 bool ow_view_patch(ow_view *view, const ow_patch *patch);
@@ -49,6 +50,9 @@ bool ow_view_stand_nowhere(ow_view *view);
 
 /* Whether an agent that stands at a cell may set out from it: OW_FOUND, or why not. */
 ow_outcome ow_view_set_out(ow_view *view, ow_cell start);
+
+/* Whether an agent that cuts no corners can take these steps in one direction. */
+bool ow_view_run_is_clear(ow_view *view, ow_spot from, unsigned direction, int steps);
 
 uint32_t ow_view_square_weight(ow_view *view, ow_spot spot);
 

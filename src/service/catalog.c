@@ -50,6 +50,7 @@ void ow_entry_release(ow_entry *entry)
 {
     if (!entry || atomic_fetch_sub_explicit(&entry->references, 1, memory_order_acq_rel) != 1)
         return;
+    ow_index_destroy(entry->index);
     ow_map_release(entry->map);
     free(entry);
 }

@@ -4,7 +4,7 @@
 
 #include "base/list.h"
 
-#include <octway/map.h>
+#include <octway/index.h>
 
 #include <stdatomic.h>
 
@@ -12,6 +12,7 @@
 typedef struct ow_entry {
     atomic_uint references;
     ow_map *map;
+    ow_index *index;  /* may be NULL; the entry owns it */
     const char *name; /* these two are "" for a cached map */
     const char *file;
     ow_link recency; /* the catalogue's, for a cached map */

@@ -51,7 +51,7 @@ static ow_status create_from_data(ow_exchange *exchange, const Octway__V1__MapDa
 {
     ow_map_data data;
     OW_TRY(ow_read_known(exchange, &message->base));
-    OW_TRY(ow_read_tiles(exchange, message->tiles, message->n_tiles, &data.tiles));
+    OW_TRY(ow_check_tiles(exchange, message->tiles, message->n_tiles));
     ow_status status = ow_unpack_map_data(exchange->arena, message, &data, exchange->error);
     if (status == OW_OK)
         status = ow_map_create(&data, map, exchange->error);

@@ -37,14 +37,20 @@ ow_status ow_read_cells(ow_exchange *exchange, const char *field, Octway__V1__Ce
     return OW_OK;
 }
 
+ow_status ow_check_tiles(ow_exchange *exchange, Octway__V1__Tile *const *messages, size_t count)
+{
+    OW_WITHIN(exchange, "tiles", count, batch_items);
+    for (size_t i = 0; i < count; i++)
+        OW_TRY(ow_read_known(exchange, &messages[i]->base));
+    return OW_OK;
+}
+
 ow_status ow_read_tiles(ow_exchange *exchange, Octway__V1__Tile *const *messages, size_t count,
                         const ow_tile **tiles)
 {
     if (!count)
         return OW_OK;
-    OW_WITHIN(exchange, "tiles", count, batch_items);
-    for (size_t i = 0; i < count; i++)
-        OW_TRY(ow_read_known(exchange, &messages[i]->base));
+    OW_TRY(ow_check_tiles(exchange, messages, count));
     *tiles = ow_unpack_tiles(exchange->arena, messages, count);
     return *tiles ? OW_OK : OW_FAIL_MEMORY(exchange->error);
 }
@@ -76,6 +82,7 @@ ow_status ow_read_world(ow_exchange *exchange, const Octway__V1__World *message,
     OW_TRY(ow_catalog_get(exchange->service->catalog, message->map, message->map_hash,
                           &exchange->entry, exchange->error));
     *world = (ow_world){.map = exchange->entry->map,
+                        .index = exchange->entry->index,
                         .occupied = (const ow_cell *)message->occupied,
                         .occupied_count = message->n_occupied / 2};
     return message->n_patches ? read_patches(exchange, message, world) : OW_OK;
@@ -87,11 +94,7 @@ ow_status ow_read_agent(ow_exchange *exchange, const Octway__V1__Agent *message,
         return OW_OK;
     OW_TRY(ow_read_known(exchange, &message->base));
     OW_WITHIN(exchange, "agent.size", message->size, agent_size);
-    *agent = (ow_agent){.movement = (ow_movement)message->movement,
-                        .corners = (ow_corners)message->corners,
-                        .diagonal_cost = message->diagonal_cost,
-                        .size = message->size,
-                        .tile_count = message->n_tiles,
-                        .leave_blocked_start = message->leave_blocked_start};
-    return ow_read_tiles(exchange, message->tiles, message->n_tiles, &agent->tiles);
+    OW_TRY(ow_check_tiles(exchange, message->tiles, message->n_tiles));
+    *agent = ow_unpack_agent(exchange->arena, message);
+    return agent->tiles ? OW_OK : OW_FAIL_MEMORY(exchange->error);
 }

@@ -39,10 +39,10 @@ static int below(ow_random *random, int bound)
     return (int)ow_random_below(random, (uint32_t)bound);
 }
 
-static void scatter_rectangles(uint8_t *cells, int width, int height, uint8_t tile, int longest,
-                               ow_random *random)
+void scatter_rectangles(uint8_t *cells, int width, int height, uint8_t tile, int longest,
+                        int sparseness, ow_random *random)
 {
-    for (int count = width * height / (longest * longest) + 1; count--;) {
+    for (int count = width * height / (longest * longest * sparseness) + 1; count--;) {
         int left = below(random, width), top = below(random, height);
         int right = left + below(random, longest), bottom = top + below(random, longest);
         for (int y = top; y <= bottom && y < height; y++) {
@@ -78,10 +78,11 @@ uint8_t *generate_cells(map_pattern pattern, int width, int height, ow_random *r
         cells[i] = below(random, 100) < percent;
     if (pattern == MAZE)
         build_chambers(cells, width, height, 2 + percent % 3, false, random);
-    if (pattern == ROOMS)
-        build_chambers(cells, width, height, ROOM_SIDE, true, random);
+    if (pattern == ROOMS || pattern == HALLS)
+        build_chambers(cells, width, height, pattern == ROOMS ? ROOM_SIDE : 2 * ROOM_SIDE, true,
+                       random);
     if (pattern == BLOCKS)
-        scatter_rectangles(cells, width, height, 1, 9, random);
+        scatter_rectangles(cells, width, height, 1, 9, 1, random);
     cells[0] = 0;
     return cells;
 }
@@ -89,7 +90,7 @@ uint8_t *generate_cells(map_pattern pattern, int width, int height, ow_random *r
 void lay_terrain(uint8_t *cells, int width, int height, int kinds, ow_random *random)
 {
     for (int kind = 0; kind < kinds; kind++)
-        scatter_rectangles(cells, width, height, (uint8_t)(2 + kind), 6, random);
+        scatter_rectangles(cells, width, height, (uint8_t)(2 + kind), 6, 1, random);
     cells[0] = 0;
 }
 

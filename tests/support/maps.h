@@ -13,7 +13,8 @@ typedef enum map_pattern {
     MAZE,
     ROOMS,
     BLOCKS,
-    MAP_PATTERNS,
+    MAP_PATTERNS, /* that small maps can have */
+    HALLS,        /* rooms of 16 x 16 */
 } map_pattern;
 
 /* Rows with a space between them: '.' is tile 0, '#' is tile 1, and a digit is that tile. */
@@ -21,6 +22,11 @@ ow_map *map_drawn(const char *rows);
 
 /* Walls are tile 1. Free the result. */
 uint8_t *generate_cells(map_pattern pattern, int width, int height, ow_random *random);
+
+/* Sets rectangles of cells that are not walls. Each has `sparseness` squares of the longest side
+ * to itself. */
+void scatter_rectangles(uint8_t *cells, int width, int height, uint8_t tile, int longest,
+                        int sparseness, ow_random *random);
 
 /* Turns rectangles of free cells into tiles 2 to kinds + 1. */
 void lay_terrain(uint8_t *cells, int width, int height, int kinds, ow_random *random);

@@ -1,0 +1,53 @@
+/* An index answers a query in about a microsecond, from tables that are built once for a map. Put
+ * it in ow_world.index, and OW_AUTO uses it wherever that is exact and quicker. It never changes,
+ * so any number of threads may share it. */
+#ifndef OCTWAY_INDEX_H
+#define OCTWAY_INDEX_H
+
+#include <octway/search.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define OW_MAX_INDEXED_AGENTS 64
+
+/* All zero, or NULL, indexes the default agent. */
+typedef struct ow_index_options {
+    /* Each must move on the grid and cut no corners. A query's agent matches one if it has the same
+     * size and diagonal cost, and pays the same for each tile on the map. */
+    const ow_agent *agents;
+    size_t agent_count;
+    /* Hub labels are given up past this many entries, of about 20 bytes, for one agent. It is
+     * counted and not timed, so every machine chooses alike. 0: by the map's size. */
+    uint64_t label_budget;
+} ow_index_options;
+
+typedef enum ow_index_method {
+    OW_INDEX_NONE,      /* the map has too many corners and borders for either */
+    OW_INDEX_LANDMARKS, /* A* over the corners, with landmarks */
+    OW_INDEX_LABELS,    /* hub labels: no search at all */
+} ow_index_method;
+
+typedef struct ow_index_facts {
+    ow_index_method method;
+    uint32_t nodes; /* corners, and cells beside a different cost */
+    uint64_t label_entries;
+    size_t bytes;
+} ow_index_facts;
+
+/* Retains the map. */
+OW_API ow_status ow_index_create(ow_map *map, const ow_index_options *options, ow_index **index,
+                                 ow_error *error);
+OW_API void ow_index_destroy(ow_index *index);
+
+OW_API size_t ow_index_agent_count(const ow_index *index);
+
+/* For one of the agents, by its place in the options. */
+OW_API ow_index_facts ow_index_describe(const ow_index *index, size_t agent);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,78 @@
+#include "search/index/distances.h"
+
+static bool relax_edges(ow_distances *d, uint32_t node, ow_way way)
+{
+    const ow_graph *graph = d->graph;
+    uint32_t first = graph->nodes[node].first_edge, past = graph->nodes[node + 1].first_edge;
+    if (!OW_RESERVE(&d->heap, past - first))
+        return false;
+    for (uint32_t edge = first; edge < past; edge++) {
+        uint32_t next = graph->edges.items[edge];
+        ow_cost cost =
+            d->costs[node] + (way == OW_AWAY ? ow_graph_edge_cost(graph, d->lengths, node, next)
+                                             : ow_graph_edge_cost(graph, d->lengths, next, node));
+        if (cost < d->costs[next]) {
+            d->costs[next] = cost;
+            ow_heap_push(&d->heap, (ow_heap_entry){cost, next});
+        }
+    }
+    return true;
+}
+
+bool ow_distances_measure(ow_distances *distances, uint32_t root, ow_way way)
+{
+    ow_distances *d = distances;
+    while (d->settled_count)
+        d->costs[d->settled[--d->settled_count]] = OW_NO_WAY;
+    d->costs[root] = 0;
+    if (!OW_PUSH(&d->heap, (ow_heap_entry){0, root}))
+        return false;
+    while (d->heap.count) {
+        ow_heap_entry entry = ow_heap_pop(&d->heap);
+        uint32_t node = (uint32_t)entry.second;
+        if (entry.first != d->costs[node])
+            continue;
+        d->settled[d->settled_count++] = node;
+        if (!relax_edges(d, node, way))
+            return false;
+    }
+    return true;
+}
+
+/* Any two nodes are joined by way of the root. */
+static bool measure_component(ow_distances *d, uint32_t root, bool *seen)
+{
+    ow_cost round_trip = 0;
+    for (int way = 0; way < OW_WAYS; way++) {
+        if (way < ow_graph_ways(d->graph) && !ow_distances_measure(d, root, (ow_way)way))
+            return false;
+        round_trip += d->costs[d->settled[d->settled_count - 1]];
+    }
+    for (uint32_t i = 0; i < d->settled_count; i++)
+        seen[d->settled[i]] = true;
+    d->diameter = OW_MAX(d->diameter, round_trip);
+    return OW_PUSH(&d->roots, root);
+}
+
+bool ow_distances_open(ow_distances *distances, const ow_graph *graph, ow_lengths lengths)
+{
+    size_t count = (size_t)graph->node_count + 1;
+    *distances = (ow_distances){graph, lengths, calloc(count, sizeof(ow_cost)),
+                                calloc(count, sizeof(uint32_t))};
+    bool *seen = calloc(count, sizeof *seen);
+    bool ok = distances->costs && distances->settled && seen;
+    for (uint32_t node = 0; ok && node < graph->node_count; node++)
+        distances->costs[node] = OW_NO_WAY;
+    for (uint32_t node = 0; ok && node < graph->node_count; node++)
+        ok = seen[node] || measure_component(distances, node, seen);
+    free(seen);
+    return ok;
+}
+
+void ow_distances_free(ow_distances *distances)
+{
+    free(distances->costs);
+    free(distances->settled);
+    free(distances->heap.items);
+    free(distances->roots.items);
+}

@@ -1,0 +1,38 @@
+/* Plain Dijkstra over the corner graph, for measuring it and for placing landmarks. */
+#ifndef OW_SEARCH_INDEX_DISTANCES_H
+#define OW_SEARCH_INDEX_DISTANCES_H
+
+#include "search/heap.h"
+#include "search/index/graph.h"
+
+/* A step costs by the cell that it enters, so with terrain the two ways differ. */
+typedef enum ow_way {
+    OW_TOWARD, /* from each node to a given one */
+    OW_AWAY,   /* from the given one to each */
+    OW_WAYS,
+} ow_way;
+
+typedef struct ow_distances {
+    const ow_graph *graph;
+    ow_lengths lengths;
+    ow_cost *costs;    /* by node */
+    uint32_t *settled; /* the root's component, nearest first */
+    uint32_t settled_count;
+    ow_heap heap;
+
+    OW_ARRAY(uint32_t) roots; /* one node of each component */
+    ow_cost diameter;         /* no shortest way between nodes costs more */
+} ow_distances;
+
+/* Finds the components and the diameter. False if memory ran out. Free it either way. */
+bool ow_distances_open(ow_distances *distances, const ow_graph *graph, ow_lengths lengths);
+void ow_distances_free(ow_distances *distances);
+
+bool ow_distances_measure(ow_distances *distances, uint32_t root, ow_way way);
+
+OW_INLINE int ow_graph_ways(const ow_graph *graph)
+{
+    return graph->weights ? OW_WAYS : 1;
+}
+
+#endif

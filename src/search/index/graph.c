@@ -1,0 +1,150 @@
+#include "search/index/graph.h"
+
+#include <string.h>
+
+enum {
+    MOST_NODES = 1 << 23,
+    MOST_EDGES = 1 << 27,
+};
+
+static uint32_t greatest_common_divisor(uint32_t a, uint32_t b)
+{
+    while (b) {
+        uint32_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+static ow_word *line_of(const ow_graph *graph, const ow_ground *ground, ow_axis axis, int index)
+{
+    return graph->words[axis] + (size_t)index * (size_t)ground->open[axis].stride;
+}
+
+static bool copy_lines(ow_graph *graph, const ow_ground *ground, ow_axis axis)
+{
+    size_t words = ow_bitmap_words(&ground->open[axis]), lines = (size_t)ground->open[axis].lines;
+    graph->words[axis] = aligned_alloc(sizeof(ow_word), words * sizeof(ow_word));
+    graph->lines[axis] = calloc(lines, sizeof *graph->lines[axis]);
+    graph->bytes += words * sizeof(ow_word) + lines * sizeof *graph->lines[axis];
+    if (!graph->words[axis] || !graph->lines[axis])
+        return false;
+    memcpy(graph->words[axis], ground->words[axis], words * sizeof(ow_word));
+    for (int i = 0; i < (int)lines; i++)
+        graph->lines[axis][i] = line_of(graph, ground, axis, i);
+    return true;
+}
+
+static void mark_node(ow_graph *graph, const ow_ground *ground, ow_spot spot)
+{
+    line_of(graph, ground, OW_ROWS, spot.y)[spot.x >> 6].forward_stops |= ow_bit(spot.x);
+    line_of(graph, ground, OW_COLUMNS, spot.x)[spot.y >> 6].forward_stops |= ow_bit(spot.y);
+}
+
+static void mark_borders(ow_graph *graph, ow_view *view, const ow_ground *ground)
+{
+    /* Each pair of neighbours is looked at once, from the one that comes first. */
+    const ow_directions onward = 0x0f;
+    ow_box map = ow_whole_map(view->map);
+    OW_EACH_SPOT (spot, map) {
+        if (!ow_view_fits(view, spot))
+            continue;
+        uint32_t weight = ow_view_weight(view, spot);
+        OW_EACH_BIT (direction, ow_view_around(view, spot) & onward) {
+            ow_spot next = ow_spot_advance(spot, (unsigned)direction, 1);
+            if (ow_view_weight(view, next) != weight) {
+                mark_node(graph, ground, spot);
+                mark_node(graph, ground, next);
+            }
+        }
+    }
+}
+
+static void number_nodes(ow_graph *graph, const ow_ground *ground, ow_axis axis)
+{
+    int words = ground->open[axis].stride;
+    graph->node_count = 0;
+    for (int index = 0; index < ground->open[axis].lines; index++) {
+        ow_word *line = line_of(graph, ground, axis, index);
+        for (int i = 0; i < words; i++)
+            line[i].forward_stops = line[i].backward_stops |= line[i].forward_stops;
+        graph->node_count = ow_line_finish(line, words, graph->node_count);
+    }
+}
+
+static bool list_nodes(ow_graph *graph, ow_view *view, const ow_ground *ground)
+{
+    size_t count = (size_t)graph->node_count + 1;
+    bool weighted = !ow_view_is_uniform(view);
+    graph->nodes = calloc(count, sizeof *graph->nodes);
+    graph->weights = weighted ? calloc(count, sizeof *graph->weights) : NULL;
+    graph->bytes += count * (sizeof *graph->nodes + weighted * sizeof *graph->weights);
+    if (!graph->nodes || (weighted && !graph->weights))
+        return false;
+    uint32_t node = 0;
+    for (int y = 0; y < ground->open[OW_ROWS].lines; y++) {
+        for (int i = 0; i < ground->open[OW_ROWS].stride; i++) {
+            OW_EACH_BIT (bit, ow_word_corners(&graph->lines[OW_ROWS][y][i])) {
+                ow_spot spot = {i * 64 + (int)bit, y};
+                if (weighted)
+                    graph->weights[node] = ow_view_weight(view, spot) / graph->weight_unit;
+                graph->nodes[node++] = (ow_node){(uint16_t)spot.x, (uint16_t)spot.y};
+            }
+        }
+    }
+    return true;
+}
+
+static ow_status link_nodes(ow_graph *graph)
+{
+    ow_gates gates = {0};
+    ow_status status = OW_OK;
+    for (uint32_t node = 0; node < graph->node_count && status == OW_OK; node++) {
+        ow_outlook outlook;
+        gates.count = 0;
+        if (!ow_graph_links(graph, ow_graph_spot(graph, node), &gates, &outlook) ||
+            !OW_RESERVE(&graph->edges, gates.count))
+            status = OW_NO_MEMORY;
+        else if (graph->edges.count > MOST_EDGES)
+            status = OW_TOO_LARGE;
+        for (size_t i = 0; i < gates.count && status == OW_OK; i++)
+            graph->edges.items[graph->edges.count++] = gates.items[i].key;
+        graph->nodes[node + 1].first_edge = (uint32_t)graph->edges.count;
+    }
+    free(gates.items);
+    OW_TRIM(&graph->edges);
+    graph->bytes += graph->edges.count * sizeof *graph->edges.items;
+    return status;
+}
+
+ow_status ow_graph_build(ow_graph *graph, ow_view *view, const ow_ground *ground)
+{
+    *graph = (ow_graph){.four_way = view->rules->movement == OW_FOUR_WAY};
+    for (int i = 0; i < view->map->used_count; i++)
+        graph->weight_unit =
+            greatest_common_divisor(graph->weight_unit, view->rules->weights[view->map->used[i]]);
+    graph->weight_unit = OW_MAX(graph->weight_unit, 1);
+
+    if (!copy_lines(graph, ground, OW_ROWS) || !copy_lines(graph, ground, OW_COLUMNS))
+        return OW_NO_MEMORY;
+    if (!ow_view_is_uniform(view))
+        mark_borders(graph, view, ground);
+    number_nodes(graph, ground, OW_ROWS);
+    number_nodes(graph, ground, OW_COLUMNS);
+    if (graph->node_count > MOST_NODES)
+        return OW_TOO_LARGE;
+    return list_nodes(graph, view, ground) ? link_nodes(graph) : OW_NO_MEMORY;
+}
+
+void ow_graph_free(ow_graph *graph)
+{
+    for (int axis = 0; axis < OW_AXES; axis++) {
+        free(graph->words[axis]);
+        free((void *)graph->lines[axis]);
+    }
+    free(graph->nodes);
+    free(graph->edges.items);
+    free(graph->weights);
+    *graph = (ow_graph){0};
+}

@@ -1,0 +1,112 @@
+/* The corner graph: the only cells at which a shortest path needs to turn, and the straight ways
+ * between them.
+ *
+ *     . N . . N . . . .       N  a node: a cell at the corner of a wall,
+ *     . . # # . . N N N          or one beside a different cost
+ *     . N . . N . N N~N~
+ *     . . . . . . N N~.~      ~  dearer ground
+ *
+ * Two cells are linked directly if every shortest way across open ground between them is clear of
+ * walls and of other nodes. Such a way is one diagonal run and one straight run, in either order,
+ * and all the cells that it enters weigh the same as its last. */
+#ifndef OW_SEARCH_INDEX_GRAPH_H
+#define OW_SEARCH_INDEX_GRAPH_H
+
+#include "search/view.h"
+
+typedef struct ow_node {
+    uint16_t x, y;
+    uint32_t first_edge; /* the next node's is the end */
+} ow_node;
+
+typedef struct ow_graph {
+    /* The agent's ground, but with a stop at every node from every side. Nodes are numbered as its
+     * corners. */
+    ow_word *words[OW_AXES];
+    const ow_word **lines[OW_AXES];
+
+    uint32_t node_count;
+    ow_node *nodes;
+    OW_ARRAY(uint32_t) edges; /* each is there in both directions */
+
+    /* Weights are divided by `weight_unit`. NULL: they are all 1, and so costs are symmetric. */
+    uint32_t *weights; /* by node */
+    uint32_t weight_unit;
+    bool four_way;
+    size_t bytes;
+} ow_graph;
+
+/* Where a cell that is one end of a query joins the graph. */
+typedef struct ow_gate {
+    uint32_t key;       /* the node's number, or for labels one of its spans */
+    uint32_t node, end; /* packed spots */
+    uint32_t weight;    /* of the way between them */
+} ow_gate;
+
+typedef OW_ARRAY(ow_gate) ow_gates;
+
+/* How far the diagonals from a cell run, by quadrant: bit 0 means toward -x, and bit 1 toward -y.
+ */
+typedef struct ow_outlook {
+    ow_spot from;
+    int reach[4]; /* -1: nothing was looked at */
+    const ow_word *const *lines[OW_AXES];
+} ow_outlook;
+
+/* `view` shows the agent's `ground` unpatched. A graph with too many nodes is OW_TOO_LARGE. Free
+ * it either way. */
+ow_status ow_graph_build(ow_graph *graph, ow_view *view, const ow_ground *ground);
+void ow_graph_free(ow_graph *graph);
+
+/* Appends a gate for each node that an open spot links to directly, with `weight` unset. False if
+ * memory ran out. */
+bool ow_graph_links(const ow_graph *graph, ow_spot from, ow_gates *gates, ow_outlook *outlook);
+
+OW_INLINE ow_spot ow_graph_spot(const ow_graph *graph, uint32_t node)
+{
+    return (ow_spot){graph->nodes[node].x, graph->nodes[node].y};
+}
+
+OW_INLINE uint32_t ow_graph_weight(const ow_graph *graph, uint32_t node)
+{
+    return graph->weights ? graph->weights[node] : 1;
+}
+
+OW_INLINE bool ow_row_has_corner(const ow_word *row, int x)
+{
+    return ow_word_corners(&row[x >> 6]) >> (x & 63) & 1;
+}
+
+OW_INLINE ow_cost ow_length_between(ow_lengths lengths, ow_spot a, ow_spot b)
+{
+    return ow_open_length(lengths, a.x - b.x, a.y - b.y);
+}
+
+OW_INLINE ow_cost ow_graph_edge_cost(const ow_graph *graph, ow_lengths lengths, uint32_t from,
+                                     uint32_t to)
+{
+    return ow_length_between(lengths, ow_graph_spot(graph, from), ow_graph_spot(graph, to)) *
+           ow_graph_weight(graph, to);
+}
+
+OW_INLINE ow_cost ow_gate_cost(const ow_gate *gate, ow_lengths lengths)
+{
+    return ow_length_between(lengths, ow_spot_unpack(gate->node), ow_spot_unpack(gate->end)) *
+           gate->weight;
+}
+
+/* Whether an open spot lies on one of the diagonals, or on a jump from one. */
+OW_INLINE bool ow_outlook_has(const ow_outlook *outlook, ow_spot spot)
+{
+    int dx = spot.x - outlook->from.x, dy = spot.y - outlook->from.y;
+    int steps = OW_MIN(abs(dx), abs(dy));
+    if (steps > outlook->reach[(dx < 0) + 2 * (dy < 0)])
+        return false;
+    bool along_row = abs(dx) > abs(dy);
+    int offset = along_row ? dx : dy, sign = offset < 0 ? -1 : 1;
+    int origin = along_row ? outlook->from.x : outlook->from.y;
+    const ow_word *line = outlook->lines[!along_row][along_row ? spot.y : spot.x];
+    return (ow_line_scan(line, origin + sign * steps, sign) - origin) * sign >= abs(offset);
+}
+
+#endif

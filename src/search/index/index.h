@@ -1,0 +1,55 @@
+/* An index is one layer for each agent. This header is all that the rest of the engine sees. */
+#ifndef OW_SEARCH_INDEX_INDEX_H
+#define OW_SEARCH_INDEX_INDEX_H
+
+#include "search/goals.h"
+#include "search/index/diagonals.h"
+#include "search/index/labels.h"
+#include "search/index/landmarks.h"
+
+#include <octway/index.h>
+
+typedef struct ow_layer {
+    ow_index_facts facts;
+    const ow_ground *ground; /* the map's, or `own_ground` */
+    ow_lengths lengths;      /* in which its method counts */
+    ow_graph graph;
+    ow_labels labels;
+    ow_diagonals diagonals; /* with labels, on ground of one cost */
+    ow_landmarks landmarks;
+    ow_ground own_ground;
+    ow_rules rules;
+} ow_layer;
+
+struct ow_index {
+    ow_map *map;
+    size_t layer_count;
+    ow_layer layers[];
+};
+
+typedef struct ow_index_scratch {
+    ow_gates entries, exits, links;
+    ow_label_scratch labels;
+    ow_landmark_scratch landmarks;
+    /* The arrivals that a path could end on. While `ends_known`, they and the exits still hold. */
+    OW_ARRAY(ow_spot) ends;
+    bool ends_known;
+} ow_index_scratch;
+
+/* The layer for an agent, or NULL. `index` may be NULL. */
+const ow_layer *ow_index_layer(const ow_index *index, const ow_rules *rules);
+
+void ow_index_scratch_free(ow_index_scratch *scratch);
+
+/* Whether these goals are few and small enough for a layer at all. */
+bool ow_layer_can_take(const ow_goals *goals);
+
+/* Writes the cheapest path from a start that fits and has not arrived, in a view that no patch has
+ * eased. Returns 0 if only a search can tell, as when a patch lies on that path. */
+ow_outcome ow_layer_find(const ow_layer *layer, ow_index_scratch *scratch, const ow_goals *goals,
+                         ow_spot start, ow_cost most, ow_trail *trail, ow_spot *end);
+
+/* ends.c: fills in `ends`. False if the meter stopped. */
+bool ow_layer_list_ends(const ow_layer *layer, ow_index_scratch *scratch, const ow_goals *goals);
+
+#endif

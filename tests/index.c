@@ -1,0 +1,195 @@
+/* Labels and landmarks against the oracle, and one hash of answers that every build must give. */
+#include "search/search.h"
+#include "support/check.h"
+#include "support/finding.h"
+#include "support/queries.h"
+
+enum {
+    LANDMARKS_ONLY = 1, /* as a budget for labels */
+};
+
+static ow_index *index_of(ow_map *map, const ow_agent *agent, uint64_t budget)
+{
+    ow_index *index = NULL;
+    assert_ok(ow_index_create(map, &(ow_index_options){agent, 1, budget}, &index, &error));
+    return index;
+}
+
+/* Returns the percentage of paths that the index gave. */
+static size_t try_indexed(uint64_t seed, int maps, uint64_t budget, void (*vary)(random_query *))
+{
+    ow_random random = {seed};
+    size_t found = 0, indexed = 0;
+    for (int round = 0; round < maps; round++) {
+        ow_map *map = round % 7 ? random_map(round % MAP_PATTERNS, &random)
+                                : map_generated(round % MAP_PATTERNS, 70, 67, round % 2, &random);
+        random_query model, q;
+        begin_query(&model, map, &random);
+        vary_movement(&model);
+        model.find.agent.corners = OW_CORNERS_BOTH_FREE;
+        model.find.agent.size = one_in(&random, 5) ? 2 : 0;
+        ow_index *index = index_of(map, &model.find.agent, budget);
+        for (int i = 0; i < 15; i++) {
+            begin_query(&q, map, &random);
+            q.find.agent = model.find.agent;
+            q.find.world.index = index;
+            vary(&q);
+            ow_route route = assert_query_is_answered(&q);
+            found += route.has_path;
+            indexed += route.has_path && route.algorithm == OW_INDEX;
+        }
+        ow_index_destroy(index);
+        ow_map_release(map);
+    }
+    return indexed * 100 / OW_MAX(found, 1);
+}
+
+static void cell_to_cell(random_query *q)
+{
+    q->find.algorithm = OW_INDEX;
+}
+
+TEST(labels_are_exact)
+{
+    assert_int_equal(try_indexed(1, 500, 0, cell_to_cell), 100);
+}
+
+TEST(landmarks_are_exact)
+{
+    assert_int_equal(try_indexed(2, 300, LANDMARKS_ONLY, cell_to_cell), 100);
+}
+
+static void to_any_goals(random_query *q)
+{
+    vary_goals(q);
+    q->find.algorithm = OW_INDEX;
+    q->find.has_max_cost = one_in(q->random, 4);
+    q->find.max_cost = 12;
+}
+
+TEST(ranges_and_rectangles_are_exact)
+{
+    assert_int_equal(try_indexed(3, 200, 0, to_any_goals), 100);
+    assert_int_equal(try_indexed(4, 100, LANDMARKS_ONLY, to_any_goals), 100);
+}
+
+static void in_any_world(random_query *q)
+{
+    if (one_in(q->random, 2))
+        vary_goals(q);
+    vary_world(q);
+    if (one_in(q->random, 3))
+        vary_wishes(q);
+    q->find.agent.leave_blocked_start = one_in(q->random, 2);
+    if (one_in(q->random, 12)) {
+        gather_crowd(q);
+        q->find.start_count = 2 + ow_random_below(q->random, 10);
+    }
+}
+
+TEST(a_patched_world_never_gets_a_stale_path)
+{
+    assert_in_range(try_indexed(5, 400, 0, in_any_world), 25, 90);
+    assert_in_range(try_indexed(6, 150, LANDMARKS_ONLY, in_any_world), 25, 90);
+}
+
+TEST(auto_uses_the_index_while_its_path_stands)
+{
+    ow_map *map = map_drawn("...#... ....... ...#... ....... #######");
+    ow_index *index = index_of(map, &(ow_agent){0}, 0);
+    const struct {
+        ow_patch patch;
+        ow_algorithm algorithm;
+    } cases[] = {{{3, 3, .tile = 1}, OW_INDEX},
+                 {{3, 1, .tile = 0}, OW_INDEX},
+                 {{3, 1, .tile = 1}, OW_JPS},
+                 {{3, 0, .tile = 0}, OW_JPS}};
+    for (size_t i = 0; i < OW_COUNT(cases); i++) {
+        ow_find find = {{map, &cases[i].patch, 1, .index = index}};
+        assert_int_equal(route_between(find, (ow_cell){0, 0}, (ow_goal){6, 0}).algorithm,
+                         cases[i].algorithm);
+    }
+    ow_route route;
+    ow_find large = {{map, .index = index}, {.size = 2}, .algorithm = OW_INDEX};
+    assert_refused(try_route(large, (ow_cell){0}, (ow_goal){0}, &route, &error), OW_INVALID,
+                   "index needs an agent for which this map is indexed");
+    ow_index_destroy(index);
+    ow_map_release(map);
+}
+
+TEST(what_cannot_be_indexed_is_refused)
+{
+    ow_map *map = map_drawn(".."), *other = map_drawn("..");
+    ow_index *index = NULL;
+    ow_agent agents[] = {{0}, {.corners = OW_CORNERS_IGNORE}};
+    assert_refused(ow_index_create(map, &(ow_index_options){agents, 2}, &index, &error),
+                   OW_UNSUPPORTED, "index[1]: ");
+    index = index_of(map, agents, 0);
+    ow_route route;
+    assert_refused(
+        try_route((ow_find){{other, .index = index}}, (ow_cell){0}, (ow_goal){0}, &route, &error),
+        OW_INVALID, "another map");
+    ow_index_destroy(index);
+    ow_map_release(map);
+    ow_map_release(other);
+}
+
+TEST(costs_too_wide_for_labels_get_landmarks)
+{
+    ow_random random = {7};
+    ow_map *map = map_generated(ROOMS, 90, 90, true, &random);
+    ow_tile tiles[] = {{.value = 0, .cost = 999.99}, {.value = 3, .cost = 0.01}};
+    ow_agent agent = {.tiles = tiles, .tile_count = 2};
+    ow_index *index = index_of(map, &agent, 0);
+    assert_int_equal(ow_index_describe(index, 0).method, OW_INDEX_LANDMARKS);
+    for (int i = 0; i < 40; i++) {
+        ow_cell goal = random_free_cell(map, &random);
+        route_between((ow_find){{map, .index = index}, agent, .algorithm = OW_INDEX},
+                      random_free_cell(map, &random), (ow_goal){goal.x, goal.y});
+    }
+    ow_index_destroy(index);
+    ow_map_release(map);
+}
+
+TEST(the_table_of_hubs_stays_right_when_it_is_cleared)
+{
+    ow_map *map = map_drawn(".#... .#.#. ...#.");
+    ow_index *index = index_of(map, &(ow_agent){0}, 0);
+    for (int i = 0; i < 5000; i++)
+        route_between((ow_find){{map, .index = index}}, (ow_cell){0, i % 2}, (ow_goal){4, i % 3});
+    ow_index_destroy(index);
+    ow_map_release(map);
+}
+
+TEST(on_open_ground_an_indexed_path_is_two_runs)
+{
+    ow_random random = {8};
+    ow_map *map = map_generated(OPEN_GROUND, 150, 70, false, &random);
+    for (ow_agent agent = {0}; agent.movement <= OW_FOUR_WAY; agent.movement++) {
+        ow_index *index = index_of(map, &agent, 0);
+        for (int i = 0; i < 50; i++) {
+            ow_cell goal = random_cell(map, &random);
+            ow_route route = route_between((ow_find){{map, .index = index}, agent},
+                                           random_cell(map, &random), (ow_goal){goal.x, goal.y});
+            assert_true(route.algorithm == OW_INDEX && route.path.move_count <= 2);
+        }
+        ow_index_destroy(index);
+    }
+    ow_map_release(map);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(labels_are_exact),
+        cmocka_unit_test(landmarks_are_exact),
+        cmocka_unit_test(ranges_and_rectangles_are_exact),
+        cmocka_unit_test(a_patched_world_never_gets_a_stale_path),
+        cmocka_unit_test(auto_uses_the_index_while_its_path_stands),
+        cmocka_unit_test(what_cannot_be_indexed_is_refused),
+        cmocka_unit_test(costs_too_wide_for_labels_get_landmarks),
+        cmocka_unit_test(the_table_of_hubs_stays_right_when_it_is_cleared),
+        cmocka_unit_test(on_open_ground_an_indexed_path_is_two_runs),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
