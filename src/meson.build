@@ -41,6 +41,7 @@ library_sources = files(
   'search/index/distances.c',
   'search/index/ends.c',
   'search/index/graph.c',
+  'search/index/guide.c',
   'search/index/hub_order.c',
   'search/index/hubs.c',
   'search/index/index.c',

@@ -26,6 +26,8 @@ TEST(bad_usage_exits_2_and_says_why)
     assert_bad_input(octway("find maps/yard.json 1,1 2,2 --fast"), "--fast is not a flag");
     assert_bad_input(octway("find maps/yard.json 1,1 2,2 --corners"), "--corners needs a value");
     assert_bad_input(octway("find maps/yard.json 1,1 2,2 --diagonal 3"), "not from 1 to 2");
+    assert_bad_input(octway("find maps/yard.json 1,1 2,2 --diagonal 0"), "--diagonal");
+    assert_bad_input(octway("find maps/yard.json 1,1 2,2 --tile 0:0"), "--tile");
     assert_bad_input(octway("serve maps --workers 0"), "from 1 to 1024");
     assert_bad_input(octway("map info @/absent.json"), "absent.json: missing-file:");
     assert_bad_input(octway("map info maps"), "it is a folder");
@@ -170,6 +172,7 @@ TEST(the_index_option_names_agents)
         "by index");
     assert_bad_input(octway("%s index=yes", query), "an agent for which this map is indexed");
     assert_bad_input(octway("%s index=no", query), "an agent for which this map is indexed");
+    assert_bad_input(octway("%s label_budget=-1", query), "label_budget=-1: expected");
     assert_bad_input(octway("%s index=maybe", query), "expected yes, no, or a JSON list");
     assert_bad_input(octway("%s index=[{},{\"size\":-1}]", query), "index[1]: size: expected");
     assert_bad_input(octway("%s index=[{\"wings\":2}]", query),

@@ -270,6 +270,44 @@ TEST(sigterm_answers_everything_that_was_sent)
     assert_server_ends(&s);
 }
 
+TEST(draining_waits_for_a_slow_reader_and_a_split_frame)
+{
+    server s = start("--drain-ms 60000");
+    ow_channel slow = connect_to(&s), split = connect_to(&s);
+    request *large = ow_request_get_map(request_arena(), "field", &(ow_world){0});
+    large->id = 1;
+    large->timeout_ms = 60000;
+    post(&slow, large);
+    flush(&slow);
+    assert_int_equal(recv(slow.socket, &(char){0}, 1, MSG_PEEK), 1);
+    ow_buffer frame = {0};
+    ow_pack(&quick(7)->base, &frame);
+    post(&split, info_request(1, false));
+    post_bytes(&split, frame.items, 5);
+    receive(&split);
+
+    kill(s.process, SIGTERM);
+    assert_error(receive(&split), OW_DRAINING, "new requests");
+    sleep_ms(1500);
+    post_bytes(&split, frame.items + 5, frame.count - 5);
+    assert_int_equal(receive(&split)->id, 7);
+    post(&slow, quick(2));
+    assert_int_equal(receive(&slow)->get_map->data->width, FIELD_SIDE);
+    ow_buffer_free(&frame);
+    ow_channel_close(&slow);
+    ow_channel_close(&split);
+    assert_server_ends(&s);
+}
+
+TEST(no_request_may_ask_for_more_than_the_longest_timeout)
+{
+    server s = start("--longest-timeout-ms 20");
+    ow_channel channel = connect_to(&s);
+    assert_error(ask(&channel, endless(1)), OW_DEADLINE, "timeout_ms");
+    ow_channel_close(&channel);
+    stop_server(&s);
+}
+
 TEST(a_search_that_outlasts_the_drain_answers_draining)
 {
     server s = start("--drain-ms 4000");
@@ -303,6 +341,8 @@ int main(void)
         cmocka_unit_test(a_connection_past_the_limit_is_told_so),
         cmocka_unit_test(a_client_that_does_not_read_is_paused_and_loses_nothing),
         cmocka_unit_test(sigterm_answers_everything_that_was_sent),
+        cmocka_unit_test(draining_waits_for_a_slow_reader_and_a_split_frame),
+        cmocka_unit_test(no_request_may_ask_for_more_than_the_longest_timeout),
         cmocka_unit_test(a_search_that_outlasts_the_drain_answers_draining),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

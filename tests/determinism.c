@@ -7,7 +7,7 @@
 
 #include <xxhash.h>
 
-#define PINNED UINT64_C(0x084351dc387d4d56)
+#define PINNED UINT64_C(0x98158ded3dbfe7d1)
 
 enum {
     QUERIES_PER_MAP = 150,

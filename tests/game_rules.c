@@ -142,6 +142,76 @@ TEST(a_walled_in_goal_is_unreachable_without_a_flood)
     ow_map_release(map);
 }
 
+TEST(a_walled_in_goal_with_a_long_range_is_no_flood_either)
+{
+    ow_map *map = map_generated(OPEN_GROUND, 1500, 1500, false, &(ow_random){1});
+    ow_patch walls[] = {{1000, 1000, 201, 1, 1},
+                        {1000, 1200, 201, 1, 1},
+                        {1000, 1000, 1, 201, 1},
+                        {1200, 1000, 1, 201, 1}};
+    ow_route route;
+    assert_ok(try_route((ow_find){{map, walls, 4}, .algorithm = OW_ASTAR}, (ow_cell){0, 0},
+                        (ow_goal){1100, 1100, .range = 80}, &route, &error));
+    assert_int_equal(route.outcome, OW_UNREACHABLE);
+    assert_in_range(ow_search_nodes(shared_search()), 1, 1500 * 1500 / 20);
+    ow_map_release(map);
+}
+
+TEST(no_query_runs_far_past_its_budget)
+{
+    enum {
+        SIDE = 2000,
+        BUDGET = 500
+    };
+    ow_map *map = map_generated(OPEN_GROUND, SIDE, SIDE, false, &(ow_random){1});
+    static ow_goal vast[150], distant[150];
+    for (int i = 0; i < 150; i++) {
+        vast[i] = (ow_goal){9, 9, SIDE, SIDE};
+        distant[i] = (ow_goal){1000, 1000 + i, .range = 1000, .line_of_sight = true};
+    }
+    ow_cell start = {0, 0};
+    ow_patch stripes[] = {{500, 0, 1, 1, 2}, {900, 0, 1, 1, 1}};
+    ow_tile mud = {2, false, 3};
+    const ow_find finds[] = {
+        {{map}, {.size = 64}, &start, 1, &(ow_goal){100, 0}, 1},
+        {{map}, {0}, &start, 1, vast, 150},
+        {{map, stripes, 2}, {0}, &start, 1, distant, 150},
+    };
+    ow_route route;
+    for (size_t i = 0; i < OW_COUNT(finds); i++) {
+        ow_search_find(shared_search(), &finds[i], &(ow_budget){BUDGET}, &route, NULL);
+        assert_in_range(ow_search_nodes(shared_search()), 1, 8 * BUDGET);
+    }
+    ow_path leg = {.goal = {1900, 0}, .steps = 1, .legs = &(ow_cell){1900, 0}, .leg_count = 1};
+    ow_check check = {
+        {map, stripes, 1}, {OW_ANY_ANGLE, .size = 64, .tiles = &mud, .tile_count = 1}, &leg, 1};
+    ow_verdict verdict;
+    assert_int_equal(ow_search_check(shared_search(), &check, &(ow_budget){BUDGET}, &verdict, NULL),
+                     OW_OVER_BUDGET);
+    assert_in_range(ow_search_nodes(shared_search()), 1, 8 * BUDGET);
+    ow_map_release(map);
+}
+
+TEST(lines_of_sight_count_toward_the_node_limit)
+{
+    ow_map *map = map_generated(OPEN_GROUND, 200, 200, false, &(ow_random){1});
+    ow_find find = {{map, &(ow_patch){99, 99, 3, 3, 1}, 1}, .max_nodes = 50};
+    ow_route route;
+    assert_ok(try_route(find, (ow_cell){0, 0},
+                        (ow_goal){100, 100, .range = 90, .line_of_sight = true}, &route, &error));
+    assert_int_equal(route.outcome, OW_NODE_LIMIT);
+    ow_map_release(map);
+}
+
+TEST(across_open_ground_there_is_one_leg_however_long)
+{
+    ow_map *map = map_generated(OPEN_GROUND, 400, 300, false, &(ow_random){1});
+    ow_route route =
+        route_between((ow_find){{map}, {OW_ANY_ANGLE}}, (ow_cell){3, 290}, (ow_goal){391, 17});
+    assert_int_equal(route.path.steps, 1);
+    ow_map_release(map);
+}
+
 TEST(extreme_rectangles_are_clipped_to_the_map)
 {
     const char *rows = "... .#. ...";
@@ -208,6 +278,10 @@ int main(void)
         cmocka_unit_test(a_leg_keeps_clear_of_walls_and_minds_the_mud),
         cmocka_unit_test(max_steps_cuts_the_path_and_its_cost),
         cmocka_unit_test(a_walled_in_goal_is_unreachable_without_a_flood),
+        cmocka_unit_test(a_walled_in_goal_with_a_long_range_is_no_flood_either),
+        cmocka_unit_test(no_query_runs_far_past_its_budget),
+        cmocka_unit_test(lines_of_sight_count_toward_the_node_limit),
+        cmocka_unit_test(across_open_ground_there_is_one_leg_however_long),
         cmocka_unit_test(extreme_rectangles_are_clipped_to_the_map),
         cmocka_unit_test(values_out_of_range_are_refused_by_field),
     };

@@ -100,7 +100,7 @@ TEST(every_field_reaches_the_engine)
 
 TEST(a_patched_map_has_one_hash_however_it_travels)
 {
-    server s = start_server("maps");
+    server s = start_server("maps --set tile_size=32");
     ow_channel channel = connect_to(&s);
     ow_world world = {NULL, &(ow_patch){-5, 1, 8, 1, 3}, 1};
     ow_map *got = NULL;
@@ -111,6 +111,7 @@ TEST(a_patched_map_has_one_hash_however_it_travels)
     assert_int_equal(ow_map_contents(got)->cells[32], 3);
     reply = call(&channel, ow_request_put_edited(request_arena(), "marsh", &world));
     assert_string_equal(reply->put_map->hash, ow_map_hash(got));
+    assert_close(reply->put_map->tile_width, 1);
     put(&channel, got);
     assert_int_equal(ask(&channel, info_request(1, true))->info->n_maps, 3);
     ow_map_release(got);

@@ -23,6 +23,7 @@
     X(agent_size, OW_MAX_AGENT_SIZE, 1, OW_MAX_AGENT_SIZE, "the side of an agent")                \
     X(range, 1024, 0, 64 * OW_KIB, "the range of a goal")                                         \
     X(timeout_ms, 5000, 1, OW_DAY_MS, "time for a request that names none")                       \
+    X(longest_timeout_ms, 60000, 1, OW_DAY_MS, "the most that a request may ask for")             \
     X(nodes, 64 * OW_MIB, 1, 1024 * OW_GIB, "search for one start")                               \
     X(inline_nodes, 1000, 0, OW_MIB, "search tried on the event loop before a worker is asked")   \
     X(reply_bytes, 16 * OW_MIB, 256, OW_GIB, "the largest reply, GetMap aside")                   \

@@ -53,7 +53,13 @@ static bool read_tile(const flag *self, const char *text)
         tile->name = NULL;
     }
     return tile->blocked || ow_same_name(colon + 1, "free") ||
-           ow_parse_number(colon + 1, &tile->cost);
+           (ow_parse_number(colon + 1, &tile->cost) && tile->cost != 0);
+}
+
+/* On the wire 0 means the default, but nobody who types it means that. */
+static bool read_diagonal(const flag *self, const char *text)
+{
+    return read_number(self, text) && *(double *)self->into != 0;
 }
 
 void add_world_flags(query *q, command *c)
@@ -73,7 +79,7 @@ void add_agent_flags(query *q, command *c)
     add_flag(c, (flag){"corners", "both-free|one-free|ignore",
                        "what a diagonal step needs of the two cells beside it", read_choice,
                        &agent->corners});
-    add_flag(c, (flag){"diagonal", "COST", "of a diagonal step, from 1 to 2", read_number,
+    add_flag(c, (flag){"diagonal", "COST", "of a diagonal step, from 1 to 2", read_diagonal,
                        &agent->diagonal_cost});
     add_flag(c, (flag){"size", "N", "the unit covers N x N cells", read_small_count, &agent->size});
     add_flag(c, (flag){"tile", "TILE:COST", "such as 2:1.5 or water:blocked; may be repeated",

@@ -6,16 +6,17 @@
 
 #include <octway/map.h>
 
-#define OW_OPTIONS(X)                \
-    X(OW_SET_BLOCKED, "blocked")     \
-    X(OW_SET_FREE, "free")           \
-    X(OW_SET_COST, "cost")           \
-    X(OW_SET_DIAGONAL, "diagonal")   \
-    X(OW_SET_Y, "y")                 \
-    X(OW_SET_TILE_SIZE, "tile_size") \
-    X(OW_SET_ORIGIN, "origin")       \
-    X(OW_SET_PIXELS, "pixels")       \
-    X(OW_SET_INDEX, "index") /* for whoever serves the map */
+#define OW_OPTIONS(X)                                                       \
+    X(OW_SET_BLOCKED, "blocked")                                            \
+    X(OW_SET_FREE, "free")                                                  \
+    X(OW_SET_COST, "cost")                                                  \
+    X(OW_SET_DIAGONAL, "diagonal")                                          \
+    X(OW_SET_Y, "y")                                                        \
+    X(OW_SET_TILE_SIZE, "tile_size")                                        \
+    X(OW_SET_ORIGIN, "origin")                                              \
+    X(OW_SET_PIXELS, "pixels")                                              \
+    X(OW_SET_INDEX, "index") /* these two are for whoever serves the map */ \
+    X(OW_SET_LABEL_BUDGET, "label_budget")
 
 typedef enum ow_option_key {
 #define OW_OPTION_KEY(key, name) key,

@@ -6,10 +6,11 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 
 enum {
     /* Closing with unread input resets the connection and loses replies, so we wait for the peer
-     * to close first, but no longer than this. */
+     * to close first, but only this long once it has them all. */
     LINGER_MS = 1000,
     /* While draining, a connection that has been quiet this long has nothing more on its way. */
     QUIET_MS = 100,
@@ -131,11 +132,23 @@ static bool flush(ow_connection *connection)
     return !uv_write(&connection->write, stream_of(connection), &bytes, 1, on_written);
 }
 
+/* Whether the kernel holds replies that the peer has not taken. */
+static bool is_still_delivering(ow_connection *connection)
+{
+    uv_os_fd_t socket = -1;
+    int bytes = 0;
+    return !uv_fileno((uv_handle_t *)&connection->socket, &socket) &&
+           !ioctl(socket, TIOCOUTQ, &bytes) && bytes > 0;
+}
+
 static void on_timer(uv_timer_t *timer)
 {
     ow_connection *connection = timer->data;
     if (connection->phase != OW_SERVING) {
-        ow_connection_close(connection);
+        connection->lingered_ms += LINGER_MS;
+        if (connection->lingered_ms >= connection->server->limits->drain_ms ||
+            !is_still_delivering(connection))
+            ow_connection_close(connection);
         return;
     }
     if (ow_intake_is_mid_frame(connection)) {
@@ -171,10 +184,12 @@ static void set_serving_timer(ow_connection *connection, bool paused)
     bool idle = server->draining && !connection->job_count;
     if (paused || !(mid_frame || idle))
         uv_timer_stop(&connection->timer);
-    else if (connection->progressed || !uv_is_active((uv_handle_t *)&connection->timer))
+    else if (connection->progressed || connection->timing_frame != mid_frame ||
+             !uv_is_active((uv_handle_t *)&connection->timer))
         uv_timer_start(&connection->timer, on_timer,
                        mid_frame ? server->limits->frame_ms : QUIET_MS, 0);
     connection->progressed = false;
+    connection->timing_frame = mid_frame;
 }
 
 static bool attend_serving(ow_connection *connection)
@@ -205,7 +220,7 @@ static bool attend_finishing(ow_connection *connection)
     if (connection->job_count || connection->output.count || connection->sending.count)
         return set_reading(connection, true);
     connection->phase = OW_LINGERING;
-    uv_timer_start(&connection->timer, on_timer, LINGER_MS, 0);
+    uv_timer_start(&connection->timer, on_timer, LINGER_MS, LINGER_MS);
     return !connection->peer_finished && set_reading(connection, true) &&
            !uv_shutdown(&connection->shutdown, stream_of(connection), on_shutdown);
 }

@@ -58,7 +58,9 @@ typedef struct ow_connection {
     size_t large_have; /* how much of it */
     size_t to_skip;    /* the rest of a frame that was refused */
     bool stalled;      /* `input` may hold whole frames */
-    bool progressed;   /* a frame has been completed since the timer was set */
+    bool timing_frame; /* and not quiet */
+    uint64_t lingered_ms;
+    bool progressed; /* a frame has been completed since the timer was set */
 
     ow_buffer output, sending;
 

@@ -2,9 +2,12 @@
 
 #include "search/leg.h"
 
-/* Each leg's cost is rounded down, so a leg cut in two can seem cheaper by this much. */
 enum {
+    /* Each leg's cost is rounded down, so a leg cut in two can seem cheaper by this much. */
     ROUNDING = 2,
+    /* Testing a leg takes time in proportion to its length, so the search tries none longer than
+     * this. The legs of the finished path are then joined where they can be. */
+    LONGEST_TRIED = 48,
 };
 
 /* In the units of ow_lengths. */
@@ -44,8 +47,10 @@ void ow_any_angle_expand(ow_wave *wave, ow_spot spot)
             continue;
         ow_cost known = ow_wave_cost(wave, next);
         ow_cost cost = node->cost + ow_view_step_cost(wave->view, spot, (unsigned)direction);
-        if (node->cost && (known == OW_NO_WAY || ow_wave_at(wave, next)->parent != node->parent)) {
-            ow_spot ancestor = ow_spot_unpack(node->parent);
+        ow_spot ancestor = ow_spot_unpack(node->parent);
+        bool tried = known != OW_NO_WAY && ow_wave_at(wave, next)->parent == node->parent;
+        if (node->cost && !tried &&
+            OW_MAX(abs(next.x - ancestor.x), abs(next.y - ancestor.y)) <= LONGEST_TRIED) {
             ow_cost by_leg = cost_by_leg(wave, ancestor, next, OW_MIN(cost + ROUNDING, known - 1));
             if (by_leg != OW_NO_WAY) {
                 cost = by_leg;
@@ -60,11 +65,23 @@ void ow_any_angle_expand(ow_wave *wave, ow_spot spot)
     }
 }
 
-void ow_any_angle_trace(ow_wave *wave, ow_spot end, ow_trail *trail)
+ow_cost ow_any_angle_trace(ow_wave *wave, ow_spot end, ow_trail *trail)
 {
+    ow_cost total = 0;
     while (ow_wave_at(wave, end)->cost) {
         ow_spot from = ow_spot_unpack(ow_wave_at(wave, end)->parent);
+        ow_cost cost = ow_wave_at(wave, end)->cost;
+        while (ow_wave_at(wave, from)->cost && ow_meter_spend(wave->view->meter, 0)) {
+            ow_spot earlier = ow_spot_unpack(ow_wave_at(wave, from)->parent);
+            ow_cost joined = cost_by_leg(wave, earlier, end, cost + ROUNDING);
+            if (joined == OW_NO_WAY)
+                break;
+            cost = joined;
+            from = earlier;
+        }
         ow_trail_add_leg(trail, (ow_cell){end.x - from.x, end.y - from.y});
+        total += cost - ow_wave_at(wave, from)->cost;
         end = from;
     }
+    return total;
 }

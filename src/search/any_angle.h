@@ -7,7 +7,7 @@
 
 void ow_any_angle_expand(ow_wave *wave, ow_spot spot);
 
-/* Writes the legs from the last to the first. */
-void ow_any_angle_trace(ow_wave *wave, ow_spot end, ow_trail *trail);
+/* Writes the legs from the last to the first, and returns their cost. */
+ow_cost ow_any_angle_trace(ow_wave *wave, ow_spot end, ow_trail *trail);
 
 #endif

@@ -55,6 +55,13 @@ OW_INLINE void ow_buckets_push(ow_buckets *queue, uint64_t bucket, uint32_t item
     queue->highest = OW_MAX(queue->highest, bucket);
 }
 
+/* For estimates that are uneven: takes the nearest bucket that the ring has. */
+OW_INLINE void ow_buckets_push_within(ow_buckets *queue, uint64_t bucket, uint32_t item)
+{
+    ow_buckets_push(
+        queue, OW_MIN(OW_MAX(bucket, queue->current), queue->current + queue->mask - 64), item);
+}
+
 /* False if the queue is empty. Otherwise `current` is the item's bucket. */
 OW_INLINE bool ow_buckets_pop(ow_buckets *queue, uint32_t *item)
 {

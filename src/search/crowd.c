@@ -117,13 +117,16 @@ void ow_lead_crowd(ow_finder *finder, ow_route *routes)
 {
     uint64_t budget = can_share(finder) ? shared_budget(finder) : 0;
     ow_wave *wave = &finder->search->wave;
-    if (!budget ||
-        !ow_wave_begin(wave, finder->view,
-                       (ow_wave_plan){.most = finder->most, .backward = true}) ||
-        !ow_goals_visit(&finder->goals, seed, wave))
+    if (!budget)
         return;
+    ow_meter_limit(finder->meter, budget);
+    bool seeded =
+        ow_wave_begin(wave, finder->view, (ow_wave_plan){.most = finder->most, .backward = true}) &&
+        ow_goals_visit(&finder->goals, seed, wave);
+    ow_meter_limit(finder->meter, 0);
 
-    for (size_t i = 0; i < finder->find->start_count && finder->meter->status == OW_OK; i++) {
+    for (size_t i = 0; seeded && i < finder->find->start_count && finder->meter->status == OW_OK;
+         i++) {
         ow_cell cell = finder->find->starts[i];
         if (!ow_map_contains(finder->view->map, cell))
             continue;

@@ -119,8 +119,15 @@ static ow_attempt attempt_from(ow_finder *finder, arrivals *known, ow_cell cell)
 
     ow_spot start = ow_spot_of(cell);
     finder->search->pocket.proven = false;
+    /* Lines of sight count as search, even in this first look. */
+    ow_meter_limit(finder->meter, finder->find->max_nodes);
     if (attempt.outcome == OW_FOUND)
         attempt.outcome = look_over_arrivals(finder, known, start);
+    if (finder->meter->verdict) {
+        attempt.outcome = finder->meter->verdict;
+        *known = (arrivals){0};
+    }
+    ow_meter_limit(finder->meter, 0);
     if (attempt.outcome == OW_FOUND)
         attempt = ow_pursue(finder, &finder->goals, start);
     if (attempt.outcome != OW_FOUND && finder->find->nearest && finder->meter->status == OW_OK)

@@ -29,10 +29,10 @@ static bool sees(const ow_goals *goals, const ow_goal *goal, ow_spot spot)
     ow_box square = ow_view_square(view, spot), area = visible_part(goal, view->map);
     OW_EACH_SPOT (eye, square) {
         OW_EACH_SPOT (target, area) {
+            if (!ow_meter_spend(view->meter, 1))
+                return false;
             if (ow_leg_is_seen(view, goals->sight_weights, eye, target))
                 return true;
-            if (!ow_meter_spend(view->meter, 0))
-                return false;
         }
     }
     return false;
@@ -139,7 +139,7 @@ uint64_t ow_goals_zone_area(const ow_goals *goals)
     return area;
 }
 
-static ow_status check_goal(const ow_goal *goal, ow_view *view, ow_error *error)
+static ow_status check_goal(const ow_goal *goal, const ow_view *view, ow_error *error)
 {
     if ((unsigned)goal->metric > OW_EUCLIDEAN)
         return OW_FAIL(error, OW_UNSUPPORTED, "metric: %d is not known", goal->metric);
@@ -151,8 +151,7 @@ static ow_status check_goal(const ow_goal *goal, ow_view *view, ow_error *error)
                        goal->range);
     if (!goal->line_of_sight || !goal->range)
         return OW_OK;
-    if (!ow_view_need_tiles(view))
-        return OW_FAIL_MEMORY(error);
+
     uint64_t size = (uint64_t)view->rules->size;
     uint64_t lines = ow_box_area(visible_part(goal, view->map)) * size * size;
     if (lines > OW_MAX_SIGHT_LINES)
@@ -192,6 +191,8 @@ ow_status ow_goals_set(ow_goals *goals, ow_goal_storage *storage, ow_view *view,
             ow_error_prefix(error, "goals[%zu].", i);
             return status;
         }
+        if (goal->line_of_sight && !ow_view_need_tiles(view))
+            return ow_meter_report(view->meter, error);
         ow_rectangle area = ow_goal_area(goal);
         goals->on_map |= !ow_box_is_empty(ow_rectangle_clip(area, view->map));
         if (goal->range)

@@ -42,6 +42,7 @@ typedef struct jump_search {
     ow_jps *jps;
     ow_view *view;
     const ow_goals *goals;
+    const ow_guide *guide;
     ow_lengths lengths;
     /* What is being expanded. */
     uint32_t node;
@@ -104,14 +105,15 @@ OW_INLINE bool sweep_meets(ow_spot from, ow_spot to, int dx, int dy, ow_box box)
 OW_NOINLINE static void look_for_goals(jump_search *s, int dx, int dy, int steps)
 {
     ow_spot last = {s->from.x + dx * steps, s->from.y + dy * steps};
-    for (size_t i = 0; i < s->goals->zone_count; i++) {
+    for (size_t i = 0; i < s->goals->zone_count && ow_meter_spend(s->view->meter, 0); i++) {
         ow_box zone = s->goals->zones[i];
         if (!sweep_meets(s->from, last, dx, dy, zone))
             continue;
         ow_cell gap = ow_box_gap(zone, s->from);
         for (int step = OW_MIN(gap.x, gap.y); step <= steps; step++) {
             ow_spot spot = {s->from.x + dx * step, s->from.y + dy * step};
-            if (!sweep_meets(spot, last, dx, dy, zone))
+            if (!sweep_meets(spot, last, dx, dy, zone) || length_to(s, spot) > s->best_length ||
+                !ow_meter_spend_aside(s->view->meter, step % 8 == 7))
                 break;
             look_along(s, zone, OW_ROWS, spot, dx);
             look_along(s, zone, OW_COLUMNS, spot, dy);
@@ -125,6 +127,9 @@ OW_INLINE uint64_t *sweep(jump_search *s, int dx, int dy, uint64_t *out)
     ow_view *view = s->view;
     int x = s->from.x, y = s->from.y;
     for (const ow_word *row = ow_view_line(view, OW_ROWS, y);; x += dx, y += dy) {
+        /* A line that has to be built takes as long as many steps. */
+        if (OW_UNLIKELY(!view->lines.table[OW_ROWS][y + dy]) && !ow_meter_spend(view->meter, 0))
+            return out;
         const ow_word *next_row = ow_view_line(view, OW_ROWS, y + dy);
         bool goes_on = ow_line_is_open(row, x + dx) & ow_line_is_open(next_row, x) &
                        ow_line_is_open(next_row, x + dx);
@@ -164,7 +169,13 @@ OW_INLINE void relax(jump_search *s, uint64_t landing)
                           .x = (uint16_t)spot.x,
                           .y = (uint16_t)spot.y};
     ow_cost whole = length + ow_goals_estimate(s->goals, s->lengths, spot);
-    ow_buckets_push(&jps->queue, whole >> BUCKET_SHIFT, number);
+    if (OW_UNLIKELY(s->guide))
+        ow_buckets_push_within(
+            &jps->queue,
+            OW_MAX(whole, length + s->guide->rest_from(s->guide->context, spot)) >> BUCKET_SHIFT,
+            number);
+    else
+        ow_buckets_push(&jps->queue, whole >> BUCKET_SHIFT, number);
 }
 
 OW_INLINE bool expand(jump_search *s, unsigned quadrants)
@@ -265,20 +276,22 @@ static void trace(const jump_search *s, ow_spot start, ow_trail *trail)
     ow_trail_reverse(trail);
 }
 
-bool ow_jps_find(ow_jps *jps, const ow_goals *goals, ow_spot start, ow_cost longest,
-                 ow_trail *trail, ow_spot *end)
+bool ow_jps_find(ow_jps *jps, const ow_goals *goals, const ow_guide *guide, ow_spot start,
+                 ow_cost longest, ow_trail *trail, ow_spot *end)
 {
     const ow_spot nowhere = {INT32_MAX, INT32_MAX};
     ow_view *view = goals->view;
     jump_search s = {.jps = jps,
                      .view = view,
                      .goals = goals,
+                     .guide = guide,
                      .lengths = view->rules->lengths,
                      .node = NO_PARENT,
                      .from = start,
                      .best_length = longest,
                      .best_end = nowhere};
-    if (!begin(jps, view, s.lengths, ow_goals_estimate(goals, s.lengths, start)))
+    if (!begin(jps, view, s.lengths,
+               guide ? guide->least : ow_goals_estimate(goals, s.lengths, start)))
         return ow_meter_fail(view->meter, OW_NO_MEMORY);
     if (!(ow_cpu_is_extended() ? run_extended(&s) : run(&s)) || ow_same_spot(s.best_end, nowhere))
         return false;

@@ -79,10 +79,11 @@ double ow_leg_weight(ow_view *view, ow_spot from, ow_spot to)
     if (ow_view_is_uniform(view))
         return view->least_weight;
     ray r = ray_between(from, to);
-    ow_meter_charge(view->meter, (uint64_t)r.length / 8);
     uint64_t total = 0;
     /* `offset` is how far the line is past the centre of `across`, where a cell is 2 x length. */
     for (int along = 1, across = 0, offset = 0; along <= r.length; along++) {
+        if (!ow_meter_spend_aside(view->meter, along % 8 == 0) && view->meter->status != OW_OK)
+            break;
         offset += 2 * r.drift;
         if (offset > r.length) {
             offset -= 2 * r.length;
@@ -93,5 +94,5 @@ double ow_leg_weight(ow_view *view, ow_spot from, ow_spot to)
             offset == r.length ? ow_view_weight(view, spot_on(&r, along, across + 1)) : 0;
         total += OW_MAX(weight, tied);
     }
-    return (double)total / r.length;
+    return fmax((double)total / r.length, view->least_weight);
 }

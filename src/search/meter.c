@@ -2,49 +2,31 @@
 
 #include "base/error.h"
 
-#define ENDLESS (UINT64_MAX / 4)
-
 enum {
     POLL_NODES = 1024,
 };
 
-static bool set_alarm(ow_meter *meter)
-{
-    bool going = meter->status == OW_OK && !meter->verdict;
-    meter->alarm =
-        going ? OW_MIN(meter->next_poll, OW_MIN(meter->search_end, meter->budget_end)) : 0;
-    return going;
-}
-
 void ow_meter_start(ow_meter *meter, const ow_budget *budget)
 {
-    *meter = (ow_meter){.next_poll = POLL_NODES, .search_end = ENDLESS};
+    *meter = (ow_meter){.next_poll = POLL_NODES, .search_end = OW_ENDLESS};
     if (budget)
         meter->budget = *budget;
-    meter->budget_end = meter->budget.nodes ? meter->budget.nodes : ENDLESS;
-    set_alarm(meter);
-}
-
-void ow_meter_limit(ow_meter *meter, uint64_t nodes)
-{
-    meter->search_end = nodes && nodes < ENDLESS ? meter->spent + nodes : ENDLESS;
-    meter->verdict = 0;
-    meter->watch = NULL;
-    set_alarm(meter);
+    meter->budget_end = meter->budget.nodes ? meter->budget.nodes : OW_ENDLESS;
+    ow_meter_set_alarm(meter);
 }
 
 void ow_meter_conclude(ow_meter *meter, ow_outcome verdict)
 {
     if (!meter->verdict)
         meter->verdict = verdict;
-    set_alarm(meter);
+    ow_meter_set_alarm(meter);
 }
 
 bool ow_meter_fail(ow_meter *meter, ow_status status)
 {
     if (meter->status == OW_OK)
         meter->status = status;
-    return set_alarm(meter);
+    return ow_meter_set_alarm(meter);
 }
 
 bool ow_meter_ring(ow_meter *meter)
@@ -60,7 +42,7 @@ bool ow_meter_ring(ow_meter *meter)
         if (meter->watch && !meter->verdict)
             meter->watch(meter->watcher);
     }
-    return set_alarm(meter);
+    return ow_meter_set_alarm(meter);
 }
 
 ow_status ow_meter_report(const ow_meter *meter, ow_error *error)

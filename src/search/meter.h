@@ -8,6 +8,8 @@
 
 #include <octway/search.h>
 
+#define OW_ENDLESS (UINT64_MAX / 4)
+
 typedef struct ow_meter {
     uint64_t spent;
     uint64_t alarm; /* the least of the next three: all that a search has to look at */
@@ -22,8 +24,23 @@ typedef struct ow_meter {
 
 void ow_meter_start(ow_meter *meter, const ow_budget *budget);
 
+/* False if the meter has stopped. */
+OW_INLINE bool ow_meter_set_alarm(ow_meter *meter)
+{
+    bool going = meter->status == OW_OK && !meter->verdict;
+    meter->alarm =
+        going ? OW_MIN(meter->next_poll, OW_MIN(meter->search_end, meter->budget_end)) : 0;
+    return going;
+}
+
 /* Begins the count for one start. 0: no limit. */
-void ow_meter_limit(ow_meter *meter, uint64_t nodes);
+OW_INLINE void ow_meter_limit(ow_meter *meter, uint64_t nodes)
+{
+    meter->search_end = nodes && nodes < OW_ENDLESS ? meter->spent + nodes : OW_ENDLESS;
+    meter->verdict = 0;
+    meter->watch = NULL;
+    ow_meter_set_alarm(meter);
+}
 
 /* Ends the search for one start. */
 void ow_meter_conclude(ow_meter *meter, ow_outcome verdict);

@@ -14,12 +14,14 @@ ow_status ow_world_check(const ow_world *world, ow_error *error)
         if (world->patches[i].tile >= OW_TILE_VALUES)
             return OW_FAIL(error, OW_INVALID, "world.patches[%zu].tile: %u is not from 0 to 255", i,
                            world->patches[i].tile);
-        patched += ow_box_area(ow_patch_box(&world->patches[i], world->map));
+        patched += ow_box_work(ow_patch_box(&world->patches[i], world->map));
     }
     if (patched > OW_MAX_PATCHED_CELLS)
-        return OW_FAIL(error, OW_TOO_LARGE,
-                       "world.patches: they cover %" PRIu64 " cells in all, past the limit of %u",
-                       patched, (unsigned)OW_MAX_PATCHED_CELLS);
+        return OW_FAIL(
+            error, OW_TOO_LARGE,
+            "world.patches: they cover %" PRIu64
+            " cells in all, with a row counted as at least 32, which is past the limit of %u",
+            patched, (unsigned)OW_MAX_PATCHED_CELLS);
 
     return OW_OK;
 }
@@ -31,6 +33,13 @@ static uint16_t *row_of(const ow_overlay *overlay, int y)
 
 void ow_overlay_erase(ow_overlay *overlay)
 {
+    /* The next query must not wait while a large one's marks are erased. */
+    enum {
+        MOST_ERASED = 1 << 20
+    };
+    if (overlay->work > MOST_ERASED)
+        overlay->marks.capacity = overlay->written.count = 0;
+    overlay->work = 0;
     while (overlay->written.count) {
         ow_box box = overlay->written.items[--overlay->written.count];
         for (int y = box.low.y; y <= box.high.y; y++)
@@ -55,6 +64,7 @@ bool ow_overlay_write(ow_overlay *overlay, const ow_map *map, ow_box box, uint16
     if (!OW_PROVIDE(&overlay->marks, ow_map_cell_count(map)) || !OW_PUSH(&overlay->written, box))
         return false;
     overlay->pitch = map->data.width;
+    overlay->work += ow_box_work(box);
     uint16_t kept = mark == OW_MARK_OCCUPIED ? UINT16_MAX : 0;
     for (int y = box.low.y; y <= box.high.y; y++) {
         uint16_t *row = row_of(overlay, y);
@@ -64,12 +74,10 @@ bool ow_overlay_write(ow_overlay *overlay, const ow_map *map, ow_box box, uint16
     return true;
 }
 
-ow_status ow_world_to_map(const ow_world *world, ow_map **map, ow_error *error)
+ow_status ow_world_bake(const ow_world *world, ow_map_data data, ow_map **map, ow_error *error)
 {
-
     *map = NULL;
     OW_TRY(ow_world_check(world, error));
-    ow_map_data data = world->map->data;
     uint8_t *cells = malloc(ow_map_cell_count(world->map));
     if (!cells)
         return OW_FAIL_MEMORY(error);
@@ -83,4 +91,9 @@ ow_status ow_world_to_map(const ow_world *world, ow_map **map, ow_error *error)
     ow_status status = ow_map_create(&data, map, error);
     free(cells);
     return status;
+}
+
+ow_status ow_world_to_map(const ow_world *world, ow_map **map, ow_error *error)
+{
+    return ow_world_bake(world, world->map ? world->map->data : (ow_map_data){0}, map, error);
 }

@@ -17,11 +17,15 @@ enum {
 typedef struct ow_overlay {
     OW_ARRAY(uint16_t) marks; /* by cell */
     OW_ARRAY(ow_box) written;
+    uint64_t work; /* that erasing them would take */
     size_t pitch;
 } ow_overlay;
 
 /* The error names the field at fault. */
 ow_status ow_world_check(const ow_world *world, ow_error *error);
+
+/* ow_world_to_map, where `data` says all but the cells. */
+ow_status ow_world_bake(const ow_world *world, ow_map_data data, ow_map **map, ow_error *error);
 
 void ow_overlay_erase(ow_overlay *overlay);
 void ow_overlay_free(ow_overlay *overlay);
@@ -29,6 +33,17 @@ void ow_overlay_free(ow_overlay *overlay);
 /* Replaces the marks in a box that is not empty, or with OW_MARK_OCCUPIED adds to them. False if
  * memory ran out. */
 bool ow_overlay_write(ow_overlay *overlay, const ow_map *map, ow_box box, uint16_t mark);
+
+/* The cells of a box, with a narrow row counted as the cache line that it costs. */
+OW_INLINE uint64_t ow_box_work(ow_box box)
+{
+    enum {
+        NARROWEST = 32
+    };
+    return ow_box_is_empty(box)
+               ? 0
+               : OW_MAX(ow_box_area(box), (uint64_t)(box.high.y - box.low.y + 1) * NARROWEST);
+}
 
 OW_INLINE ow_box ow_patch_box(const ow_patch *patch, const ow_map *map)
 {

@@ -5,10 +5,10 @@ enum {
     CLOSE_CELLS = 8,
     FIRST_FRONTS = 32,
     FRONTS_PER_POLL = 10,
-    /* Goals larger than the first are not seeded until a search has run a while, and those larger
-     * than the second never are: it would cost more than it is likely to save. */
+    MORE_FRONTS_PER_POLL = 100, /* as the flood grows */
+    /* Larger goals are not seeded until the search has done more work than that takes. */
     SMALL_GOAL_CELLS = 25,
-    LARGE_GOAL_CELLS = 128 * 128,
+    SEEDS_PER_NODE = 4,
 };
 
 static bool has_met_start(ow_pocket *pocket)
@@ -29,7 +29,7 @@ static bool seed(void *flood, ow_spot spot)
     return true;
 }
 
-static void on_poll(void *pocket);
+static void on_poll(void *context);
 
 static void look(ow_pocket *pocket, size_t fronts)
 {
@@ -48,9 +48,12 @@ static void look(ow_pocket *pocket, size_t fronts)
         meter->watch = on_poll;
 }
 
-static void on_poll(void *pocket)
+static void on_poll(void *context)
 {
-    look(pocket, FRONTS_PER_POLL);
+    ow_pocket *pocket = context;
+    if (pocket->flood.view->meter->spent >= pocket->worth_seeding)
+        look(pocket,
+             FRONTS_PER_POLL + OW_MIN(pocket->flood.fronts.count / 8, MORE_FRONTS_PER_POLL));
 }
 
 void ow_pocket_watch(ow_pocket *pocket, const ow_goals *goals, ow_spot start)
@@ -61,7 +64,8 @@ void ow_pocket_watch(ow_pocket *pocket, const ow_goals *goals, ow_spot start)
     pocket->proven = pocket->seeded = false;
     pocket->goals = goals;
     pocket->start = start;
-    if (cells > LARGE_GOAL_CELLS || !(adding || ow_flood_begin(&pocket->flood, view)))
+    pocket->worth_seeding = view->meter->spent + cells / SEEDS_PER_NODE;
+    if (!adding && !ow_flood_begin(&pocket->flood, view))
         return;
     view->meter->watch = on_poll;
     view->meter->watcher = pocket;

@@ -13,6 +13,7 @@ typedef struct ow_pocket {
     ow_flood flood;
     const ow_goals *goals;
     ow_spot start;
+    uint64_t worth_seeding; /* by the meter's count */
     bool seeded;
     /* Nothing that the flood has marked can be reached. While this is set, the next watch adds to
      * those marks, so clear it when the start or the view changes. */

@@ -38,47 +38,64 @@ static bool trace_best_of_ties(ow_finder *finder, const ow_goals *goals, ow_spot
 }
 
 /* An any-angle leg is found by way of cells beside it, which are dearer than the leg itself. */
-static ow_cost horizon_of(const ow_finder *finder)
+static ow_cost horizon_of(const ow_view *view, ow_cost most)
 {
-    const ow_view *view = finder->view;
     if (view->rules->movement != OW_ANY_ANGLE)
-        return finder->most;
-    ow_cost margin =
-        finder->most / 8 + 2 * ow_rules_step_cost(view->rules, 1, view->greatest_weight);
-    return OW_MIN(finder->most + margin, OW_NO_WAY);
+        return most;
+    ow_cost margin = most / 8 + 2 * ow_rules_step_cost(view->rules, 1, view->greatest_weight);
+    return OW_MIN(most + margin, OW_NO_WAY);
 }
 
 static ow_outcome pursue_by_cells(ow_finder *finder, const ow_goals *goals, ow_spot start,
-                                  bool steered, ow_spot *end)
+                                  bool steered, ow_cost most, ow_spot *end)
 {
     ow_wave *wave = &finder->search->wave;
-    ow_cost horizon = horizon_of(finder);
+    ow_cost horizon = horizon_of(finder->view, most);
     if (!ow_wave_begin(wave, finder->view, (ow_wave_plan){steered ? goals : NULL, horizon}) ||
         !ow_wave_seed(wave, start))
         return OW_UNREACHABLE;
     while (ow_wave_next(wave, horizon, end)) {
         if (!ow_goals_met(goals, *end) || !ow_view_fits(finder->view, *end))
             continue;
-        if (ow_wave_cost(wave, *end) > finder->most)
-            return OW_COST_LIMIT;
-        if (finder->fewest_turns ||
-            (goals->aim == OW_AIM_CLOSEST && ow_box_area(goals->bounds) > 1))
+
+        bool ties_matter = finder->fewest_turns ||
+                           (goals->aim == OW_AIM_CLOSEST && ow_box_area(goals->bounds) > 1);
+        if (ties_matter && ow_wave_cost(wave, *end) <= most)
             return trace_best_of_ties(finder, goals, end) ? OW_FOUND : OW_UNREACHABLE;
-        ow_wave_trace(wave, *end, &finder->search->trail);
-        return OW_FOUND;
+        return ow_wave_trace(wave, *end, &finder->search->trail) <= most ? OW_FOUND : OW_COST_LIMIT;
     }
     return wave->left_out || wave->heap.count ? OW_COST_LIMIT : OW_UNREACHABLE;
 }
 
-static ow_outcome pursue_by_jumps(ow_finder *finder, const ow_goals *goals, ow_spot start,
-                                  ow_spot *end)
+static ow_outcome pursue_by_jumps(ow_finder *finder, const ow_goals *goals, const ow_guide *guide,
+                                  ow_spot start, ow_spot *end)
 {
     ow_search *search = finder->search;
     bool limited = finder->most != OW_NO_WAY;
     ow_cost longest = limited ? finder->most / finder->view->least_weight : OW_NO_WAY;
-    if (ow_jps_find(&search->jps, goals, start, longest, &search->trail, end))
+    if (ow_jps_find(&search->jps, goals, guide, start, longest, &search->trail, end))
         return OW_FOUND;
     return limited ? OW_COST_LIMIT : OW_UNREACHABLE;
+}
+
+/* Where every line has to be built, one sweep across a large open map costs more than a short A*.
+ */
+static bool try_close_by(ow_finder *finder, const ow_goals *goals, ow_spot start, ow_spot *end)
+{
+    enum {
+        LARGE_MAP_CELLS = 256 * 256,
+        CLOSE_STEPS = 16,
+        DETOUR_STEPS = 4
+    };
+    const ow_view *view = finder->view;
+    if (view->lines.shared || ow_map_cell_count(view->map) <= LARGE_MAP_CELLS ||
+        finder->find->algorithm == OW_JPS)
+        return false;
+    ow_cost step = view->rules->lengths.straight,
+            length = ow_goals_estimate(goals, view->rules->lengths, start);
+    ow_cost most = OW_MIN((length + DETOUR_STEPS * step) * view->least_weight, finder->most);
+    return length <= CLOSE_STEPS * step &&
+           pursue_by_cells(finder, goals, start, true, most, end) == OW_FOUND;
 }
 
 /* Each cell at the rim of the goals has to be joined to the graph, which takes about as long as
@@ -107,6 +124,8 @@ static void search_for(ow_finder *finder, const ow_goals *goals, ow_spot start, 
                        ow_attempt *attempt)
 {
     ow_search *search = finder->search;
+    ow_guide guide;
+    bool guided = false;
     if (fits && is_worth_indexing(finder, goals, start)) {
         attempt->algorithm = OW_INDEX;
         attempt->outcome = ow_layer_find(finder->layer, &search->indexed, goals, start,
@@ -115,17 +134,21 @@ static void search_for(ow_finder *finder, const ow_goals *goals, ow_spot start, 
             ow_trail_abandon(&search->trail);
         if (attempt->outcome)
             return;
+        guided = finder->algorithm == OW_JPS && ow_layer_guide(&search->indexed, &guide);
     }
     /* Jumps are only right from a spot where the agent fits. */
     attempt->algorithm = !fits && finder->algorithm == OW_JPS ? OW_ASTAR : finder->algorithm;
     if (!fits || !ow_view_is_shared(finder->view))
         ow_pocket_watch(&search->pocket, goals, start);
-    if (finder->meter->verdict)
-        return;
-    attempt->outcome =
-        attempt->algorithm == OW_JPS
-            ? pursue_by_jumps(finder, goals, start, &attempt->end)
-            : pursue_by_cells(finder, goals, start, attempt->algorithm == OW_ASTAR, &attempt->end);
+    if (attempt->algorithm == OW_JPS && !finder->meter->verdict &&
+        try_close_by(finder, goals, start, &attempt->end))
+        *attempt = (ow_attempt){OW_FOUND, OW_ASTAR, .end = attempt->end};
+    else if (attempt->algorithm == OW_JPS && !finder->meter->verdict)
+        attempt->outcome =
+            pursue_by_jumps(finder, goals, guided ? &guide : NULL, start, &attempt->end);
+    else if (!finder->meter->verdict)
+        attempt->outcome = pursue_by_cells(finder, goals, start, attempt->algorithm == OW_ASTAR,
+                                           finder->most, &attempt->end);
 }
 
 ow_attempt ow_pursue(ow_finder *finder, const ow_goals *goals, ow_spot start)
@@ -137,10 +160,10 @@ ow_attempt ow_pursue(ow_finder *finder, const ow_goals *goals, ow_spot start)
         search_for(finder, goals, start, fits, &attempt);
     /* A test of sight that the meter cut short may have said no wrongly, so nothing found stands.
      */
-    if (finder->meter->verdict) {
+    if (finder->meter->verdict)
         attempt.outcome = finder->meter->verdict;
+    if (attempt.outcome != OW_FOUND)
         ow_trail_abandon(&finder->search->trail);
-    }
     ow_meter_limit(finder->meter, 0);
     attempt.has_path = attempt.outcome == OW_FOUND;
     return attempt;

@@ -84,7 +84,9 @@ static bool write_patch(ow_view *view, const ow_patch *patch)
 bool ow_view_need_tiles(ow_view *view)
 {
     for (; view->unwritten_count; view->unwritten_count--) {
-        if (!write_patch(view, view->unwritten++))
+        uint64_t work = ow_box_work(ow_patch_box(view->unwritten, view->map));
+        if (!ow_meter_spend_aside(view->meter, work / OW_MARKS_PER_NODE) ||
+            !write_patch(view, view->unwritten++))
             return false;
     }
     return true;
@@ -117,8 +119,10 @@ bool ow_view_patch(ow_view *view, const ow_patch *patch)
 static bool apply_world(ow_view *view, const ow_world *world)
 {
     for (size_t i = 0; i < world->patch_count; i++) {
-        uint64_t area = ow_box_area(ow_patch_box(&world->patches[i], view->map));
-        if (!ow_meter_spend_aside(view->meter, NODES_PER_EDIT + area / OW_MARKS_PER_NODE) ||
+        ow_box box = ow_patch_box(&world->patches[i], view->map);
+        uint64_t columns = (uint64_t)OW_MAX(box.high.x - box.low.x + 1, 0);
+        if (!ow_meter_spend_aside(view->meter,
+                                  1 + columns + ow_box_work(box) / OW_MARKS_PER_NODE) ||
             !apply_patch(view, &world->patches[i]))
             return false;
     }

@@ -131,11 +131,13 @@ ow_spot ow_wave_trace_step(ow_wave *wave, ow_spot from, unsigned direction, ow_t
     }
 }
 
-void ow_wave_trace(ow_wave *wave, ow_spot spot, ow_trail *trail)
+ow_cost ow_wave_trace(ow_wave *wave, ow_spot spot, ow_trail *trail)
 {
+    ow_cost cost = ow_wave_at(wave, spot)->cost;
     if (wave->view->rules->movement == OW_ANY_ANGLE)
-        ow_any_angle_trace(wave, spot, trail);
-    else if (ow_wave_at(wave, spot)->cost)
+        cost = ow_any_angle_trace(wave, spot, trail);
+    else if (cost)
         ow_wave_trace_step(wave, spot, leading_direction(wave, spot), trail);
     ow_trail_reverse(trail);
+    return cost;
 }

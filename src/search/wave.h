@@ -51,8 +51,9 @@ bool ow_wave_next(ow_wave *wave, ow_cost horizon, ow_spot *settled);
 /* Whether a cheapest way between a settled spot and the seeds goes by its neighbour. */
 bool ow_wave_leads(ow_wave *wave, ow_spot spot, unsigned direction);
 
-/* Writes a forward wave's path to a settled spot. It goes straight on wherever that is as cheap. */
-void ow_wave_trace(ow_wave *wave, ow_spot spot, ow_trail *trail);
+/* Writes a forward wave's path to a settled spot. It goes straight on wherever that is as cheap.
+ * Returns its cost, which for legs may be less than the spot's. */
+ow_cost ow_wave_trace(ow_wave *wave, ow_spot spot, ow_trail *trail);
 
 /* The same for a backward wave, from a step onto a settled spot. Returns the seed. */
 ow_spot ow_wave_trace_step(ow_wave *wave, ow_spot from, unsigned direction, ow_trail *trail);

@@ -1,4 +1,5 @@
 /* GetMap and PutMap. Both take time in proportion to the map, so they always go to a worker. */
+#include "search/overlay.h"
 #include "service/exchange.h"
 
 /* Building a map cannot be interrupted, so the deadline is looked at afterwards. */
@@ -68,7 +69,11 @@ static ow_status create_map(ow_exchange *exchange, const Octway__V1__PutMap *req
         return OW_FAIL(exchange->error, OW_INVALID, "put_map: give either edited or data");
     ow_world world;
     OW_TRY(ow_read_world(exchange, request->edited, &world));
-    return ow_world_to_map(&world, map, exchange->error);
+    /* All that is kept must follow from the hash, or replicas could differ. */
+    ow_map_data data = *ow_map_contents(world.map);
+    data.geometry = (ow_geometry){0};
+    data.area_count = 0;
+    return ow_world_bake(&world, data, map, exchange->error);
 }
 
 ow_status ow_answer_put_map(ow_exchange *exchange, const Octway__V1__PutMap *request)

@@ -33,7 +33,8 @@ static void *create_scratch(void *service)
 
 static uint64_t timeout_of(const ow_service *service, uint32_t asked_ms)
 {
-    return asked_ms ? asked_ms : service->limits->timeout_ms;
+    return asked_ms ? OW_MIN(asked_ms, service->limits->longest_timeout_ms)
+                    : service->limits->timeout_ms;
 }
 
 static uint64_t timeout_ms(void *service, const uint8_t *frame, size_t size)

@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/error.h"
+#include "base/number.h"
 #include "formats/file.h"
 #include "protocol/json.h"
 
@@ -9,8 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-#define INDEX_KEY "index="
 
 static void write_value(ow_buffer *out, const cJSON *value)
 {
@@ -132,20 +131,30 @@ static ow_status read_agents(const cJSON *list, ow_arena *arena, ow_index_option
     return arena->failed ? OW_FAIL_MEMORY(error) : OW_OK;
 }
 
+static const char *value_of(const ow_settings *settings, const char *key, const char *otherwise)
+{
+    for (size_t i = settings->list.count; i--;) {
+        if (!strncasecmp(settings->list.items[i], key, strlen(key)))
+            return settings->list.items[i] + strlen(key);
+    }
+    return otherwise;
+}
+
 ow_status ow_settings_build_index(ow_settings *settings, ow_map *map, ow_index **index,
                                   ow_error *error)
 {
-    const char *value = "yes";
-    for (size_t i = 0; i < settings->list.count; i++) {
-        if (!strncasecmp(settings->list.items[i], INDEX_KEY, strlen(INDEX_KEY)))
-            value = settings->list.items[i] + strlen(INDEX_KEY);
-    }
+    const char *value = value_of(settings, "index=", "yes"),
+               *budget = value_of(settings, "label_budget=", NULL);
+    int64_t entries = 0;
     *index = NULL;
+    if (budget && !ow_parse_integer(budget, 0, INT64_MAX, &entries))
+        return OW_FAIL(error, OW_OPTION, "label_budget=%s: expected a whole number",
+                       ow_quote(budget).text);
+    ow_index_options options = {.label_budget = budget ? (uint64_t)OW_MAX(entries, 1) : 0};
     if (ow_same_name(value, "yes") || ow_same_name(value, "no"))
-        return ow_same_name(value, "no") ? OW_OK : ow_index_create(map, NULL, index, error);
+        return ow_same_name(value, "no") ? OW_OK : ow_index_create(map, &options, index, error);
 
     cJSON *list = NULL;
-    ow_index_options options = {0};
     ow_status status =
         ow_json_parse(value, &list, NULL) == OW_OK && cJSON_IsArray(list)
             ? read_agents(list, &settings->text, &options, error)

@@ -9,6 +9,8 @@
 typedef struct ow_crossing {
     const ow_gates *entries, *exits;
     ow_trail *trail;
+    ow_box bounds; /* of the exits' ends */
+
     /* Going in, the cost to beat. If it is beaten, these are of the path that was written. */
     ow_cost cost;
     ow_spot end;

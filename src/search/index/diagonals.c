@@ -70,22 +70,23 @@ void ow_diagonals_prefetch(const ow_diagonals *diagonals, ow_spot spot)
     }
 }
 
-/* A jump is kept only if it ends at a corner. */
-OW_INLINE ow_gate *jump(const ow_ground *ground, ow_axis axis, ow_spot at, int sign, uint32_t end,
-                        ow_gate *out)
+/* Returns whether the jump ended at a corner, so that the gate is one. */
+OW_INLINE unsigned jump(const ow_ground *ground, ow_axis axis, ow_spot at, int sign, uint32_t end,
+                        ow_gate *gate)
 {
     bool rows = axis == OW_ROWS;
     const ow_word *line = ground->lines[axis][rows ? at.y : at.x];
     int stop = ow_line_scan(line, rows ? at.x : at.y, sign);
-    *out =
+    *gate =
         (ow_gate){ow_jump_key(ground->corner_count, axis, sign, ow_line_corner_number(line, stop)),
                   ow_spot_pack(rows ? (ow_spot){stop, at.y} : (ow_spot){at.x, stop}), end, 1};
-    return out + ow_line_is_open(line, stop);
+    return ow_line_is_open(line, stop);
 }
 
 OW_INLINE ow_gate *sweep(const ow_diagonals *diagonals, ow_outlook *outlook, int dx, int dy,
                          ow_gate *out)
 {
+    const ow_ground ground = *diagonals->ground; /* a copy, which writing gates cannot change */
     ow_spot from = outlook->from;
     uint32_t end = ow_spot_pack(from);
     const ow_diagonal_word *words = diagonal_through(diagonals, from, dx * dy);
@@ -97,13 +98,12 @@ OW_INLINE ow_gate *sweep(const ow_diagonals *diagonals, ow_outlook *outlook, int
         ahead &= dy > 0 ? ~ow_bits_above(last) : ow_bits_above(last) | !shut;
         OW_EACH_BIT (bit, words[i].hits[dy < 0][OW_ROWS] & ahead) {
             int y = i * 64 + (int)bit;
-            out = jump(diagonals->ground, OW_ROWS, (ow_spot){from.x + (y - from.y) * dx * dy, y},
-                       dx, end, out);
+            jump(&ground, OW_ROWS, (ow_spot){from.x + (y - from.y) * dx * dy, y}, dx, end, out++);
         }
         OW_EACH_BIT (bit, words[i].hits[dy < 0][OW_COLUMNS] & ahead) {
             int y = i * 64 + (int)bit;
-            out = jump(diagonals->ground, OW_COLUMNS, (ow_spot){from.x + (y - from.y) * dx * dy, y},
-                       dy, end, out);
+            jump(&ground, OW_COLUMNS, (ow_spot){from.x + (y - from.y) * dx * dy, y}, dy, end,
+                 out++);
         }
         if (shut) {
             outlook->reach[(dx < 0) + 2 * (dy < 0)] = (i * 64 + last + (dy < 0) - from.y) * dy;
@@ -122,10 +122,10 @@ OW_INLINE size_t list_gates(const ow_diagonals *diagonals, ow_outlook *outlook, 
         *gates = (ow_gate){ow_line_corner_number(row, from.x), end, end, 1};
         return 1;
     }
-    ow_gate *out = jump(ground, OW_ROWS, from, +1, end, gates);
-    out = jump(ground, OW_ROWS, from, -1, end, out);
-    out = jump(ground, OW_COLUMNS, from, +1, end, out);
-    out = jump(ground, OW_COLUMNS, from, -1, end, out);
+    ow_gate *out = gates + jump(ground, OW_ROWS, from, +1, end, gates);
+    out += jump(ground, OW_ROWS, from, -1, end, out);
+    out += jump(ground, OW_COLUMNS, from, +1, end, out);
+    out += jump(ground, OW_COLUMNS, from, -1, end, out);
     out = sweep(diagonals, outlook, +1, +1, out);
     out = sweep(diagonals, outlook, -1, -1, out);
     out = sweep(diagonals, outlook, -1, +1, out);

@@ -125,6 +125,7 @@ ow_status ow_graph_build(ow_graph *graph, ow_view *view, const ow_ground *ground
         graph->weight_unit =
             greatest_common_divisor(graph->weight_unit, view->rules->weights[view->map->used[i]]);
     graph->weight_unit = OW_MAX(graph->weight_unit, 1);
+    graph->least_weight = view->least_weight / graph->weight_unit;
 
     if (!copy_lines(graph, ground, OW_ROWS) || !copy_lines(graph, ground, OW_COLUMNS))
         return OW_NO_MEMORY;

@@ -31,7 +31,7 @@ typedef struct ow_graph {
 
     /* Weights are divided by `weight_unit`. NULL: they are all 1, and so costs are symmetric. */
     uint32_t *weights; /* by node */
-    uint32_t weight_unit;
+    uint32_t weight_unit, least_weight;
     bool four_way;
     size_t bytes;
 } ow_graph;
@@ -52,6 +52,8 @@ typedef struct ow_outlook {
     int reach[4]; /* -1: nothing was looked at */
     const ow_word *const *lines[OW_AXES];
 } ow_outlook;
+
+#define OW_NO_OUTLOOK ((ow_outlook){.reach = {-1, -1, -1, -1}})
 
 /* `view` shows the agent's `ground` unpatched. A graph with too many nodes is OW_TOO_LARGE. Free
  * it either way. */

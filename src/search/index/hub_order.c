@@ -10,7 +10,8 @@ enum {
     SAMPLES_PER_NODE = 8,
     PERCENT_LEFT_UNCOVERED = 30,
     SCORE_SCALE = 16,
-    NONE = 0, /* sample 0 is not used */
+    BUDGET_REVIEWS = 8, /* a round ends once it has used this share of the budget */
+    NONE = 0,           /* sample 0 is not used */
 };
 
 /* One node of one sampled tree. Each subtree is contiguous, with its root first. */
@@ -32,6 +33,7 @@ typedef struct chooser {
     uint32_t *first_sample;       /* by node */
     uint32_t *position, *vacancy; /* by place in a tree: its sample, and its next child's */
     uint64_t uncovered;
+    double mean_tree, first_mean_tree; /* in nodes */
     ow_heap best;
 } chooser;
 
@@ -75,6 +77,8 @@ static bool sample_trees(chooser *c)
             return false;
     }
     c->exhaustive = trees == c->candidate_count;
+    c->mean_tree = (double)c->uncovered / trees;
+    c->first_mean_tree = OW_MAX(c->first_mean_tree, c->mean_tree);
     return true;
 }
 
@@ -127,7 +131,9 @@ static void take_hubs(chooser *c)
         ow_heap_push(&c->best, ranked(c, c->candidates[i]));
     bool last_round = c->exhaustive && c->uncovered < 3 * (uint64_t)c->candidate_count;
     uint64_t left = c->uncovered * PERCENT_LEFT_UNCOVERED / 100;
-    while (c->best.count && (last_round || c->uncovered > left) && l->status == OW_OK) {
+    uint64_t review = l->labels->entry_count + l->budget / BUDGET_REVIEWS;
+    while (c->best.count && (last_round || c->uncovered > left) &&
+           l->labels->entry_count <= review && l->status == OW_OK) {
         ow_heap_entry stale = ow_heap_pop(&c->best), fresh = ranked(c, (uint32_t)stale.second);
         if (c->best.count && fresh.first > c->best.items[0].first) {
             ow_heap_push(&c->best, fresh);
@@ -138,6 +144,27 @@ static void take_hubs(chooser *c)
     }
     for (c->candidate_count = 0; c->candidate_count < c->best.count; c->candidate_count++)
         c->candidates[c->candidate_count] = (uint32_t)c->best.items[c->candidate_count].second;
+}
+
+/* Gives up early where the budget would surely be passed. While trees are large, halving them a few
+ * more times will take about as many entries as each halving has so far. */
+static bool may_fit_budget(chooser *c)
+{
+    enum {
+        LARGE_TREE = 2000,
+        HALVINGS_TO_COME = 3,
+        PARTS = 8
+    };
+    const double part_of_a_halving =
+        1.0905077326652577; /* and no log(), which libraries round differently */
+    ow_labeller *l = c->labeller;
+    uint64_t entries = l->labels->entry_count, parts = 1;
+    for (double size = c->mean_tree; size < c->first_mean_tree; parts++)
+        size *= part_of_a_halving;
+
+    return c->mean_tree < LARGE_TREE || entries < l->budget / BUDGET_REVIEWS ||
+           entries + entries * PARTS * HALVINGS_TO_COME / parts <= l->budget ||
+           ow_labeller_fail(l, OW_TOO_LARGE);
 }
 
 void ow_labeller_choose_hubs(ow_labeller *labeller)
@@ -152,7 +179,7 @@ void ow_labeller_choose_hubs(ow_labeller *labeller)
         ow_labeller_fail(labeller, OW_NO_MEMORY);
     for (; labeller->status == OW_OK && c.candidate_count < count; c.candidate_count++)
         c.candidates[c.candidate_count] = c.candidate_count;
-    while (labeller->status == OW_OK && c.candidate_count && sample_trees(&c))
+    while (labeller->status == OW_OK && c.candidate_count && sample_trees(&c) && may_fit_budget(&c))
         take_hubs(&c);
     free(c.samples.items);
     free(c.best.items);

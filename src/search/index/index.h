@@ -6,6 +6,7 @@
 #include "search/index/diagonals.h"
 #include "search/index/labels.h"
 #include "search/index/landmarks.h"
+#include "search/jps.h"
 
 #include <octway/index.h>
 
@@ -34,6 +35,12 @@ typedef struct ow_index_scratch {
     /* The arrivals that a path could end on. While `ends_known`, they and the exits still hold. */
     OW_ARRAY(ow_spot) ends;
     bool ends_known;
+
+    /* What the last query left for a guide. */
+    const ow_layer *layer;
+    ow_outlook from_goal;
+    ow_cost unpatched_cost;
+    double scale; /* from the layer's lengths to those of a search, rounded down */
 } ow_index_scratch;
 
 /* The layer for an agent, or NULL. `index` may be NULL. */
@@ -48,6 +55,11 @@ bool ow_layer_can_take(const ow_goals *goals);
  * eased. Returns 0 if only a search can tell, as when a patch lies on that path. */
 ow_outcome ow_layer_find(const ow_layer *layer, ow_index_scratch *scratch, const ow_goals *goals,
                          ow_spot start, ow_cost most, ow_trail *trail, ow_spot *end);
+
+/* After that returned 0: a guide for jump point search, which knows the exact length from each
+ * corner on the unpatched map. With it, the search strays only as far as the patches force it to.
+ * False if the layer has none to give. */
+bool ow_layer_guide(ow_index_scratch *scratch, ow_guide *guide);
 
 /* ends.c: fills in `ends`. False if the meter stopped. */
 bool ow_layer_list_ends(const ow_layer *layer, ow_index_scratch *scratch, const ow_goals *goals);

@@ -41,6 +41,7 @@ typedef struct ow_label_set {
 typedef struct ow_labels {
     ow_label_set sets[OW_WAYS]; /* where costs are symmetric, only the first */
     OW_ARRAY(uint32_t) walks;
+    uint32_t most_chunks;  /* in any label */
     uint32_t longest_walk; /* in moves */
     ow_lengths lengths;    /* as fine as 32 bits allow on this map */
     uint64_t entry_count;
@@ -66,6 +67,13 @@ OW_INLINE uint32_t ow_jump_key(uint32_t node_count, ow_axis axis, int sign, uint
 ow_status ow_labels_build(ow_labels *labels, const ow_distances *distances, ow_cost longest_gate,
                           uint64_t budget);
 void ow_labels_free(ow_labels *labels);
+
+/* Makes a goal's exits the thing that ow_labels_cost_from measures to, until the scratch is next
+ * used. Costs must be symmetric. False if memory ran out, or there are too many exits. */
+bool ow_labels_aim(const ow_labels *labels, const ow_graph *graph, ow_label_scratch *scratch,
+                   const ow_gates *exits);
+ow_cost ow_labels_cost_from(const ow_labels *labels, const ow_label_scratch *scratch,
+                            uint32_t node);
 
 /* True if it beat the crossing's cost. */
 bool ow_labels_cross(const ow_labels *labels, const ow_graph *graph, ow_label_scratch *scratch,

@@ -30,23 +30,27 @@ typedef struct half {
     uint32_t walk;
 } half;
 
-OW_INLINE bool list_chunks(ow_label_scratch *scratch, const ow_label_set *set, ow_lengths lengths,
-                           const ow_gates *gates)
+OW_INLINE bool list_chunks(ow_label_scratch *scratch, const ow_labels *labels,
+                           const ow_label_set *set, const ow_gates *gates)
 {
-    for (uint32_t i = 0; i < gates->count; i++) {
-        ow_span span = set->spans[gates->items[i].key];
-        uint32_t cost = (uint32_t)ow_gate_cost(&gates->items[i], lengths);
-        if (!OW_RESERVE(&scratch->chunks, span.chunks + EAGER_CHUNKS))
-            return false;
-        chunk *out = scratch->chunks.items + scratch->chunks.count;
-        scratch->chunks.count += span.chunks;
+    if (!OW_RESERVE(&scratch->chunks, gates->count * labels->most_chunks + EAGER_CHUNKS))
+        return false;
+    const ow_span *spans = set->spans;
+    ow_lengths lengths = labels->lengths;
+    chunk *out = scratch->chunks.items + scratch->chunks.count;
+    const ow_gate *gate = gates->items;
+    for (uint32_t i = 0, count = (uint32_t)gates->count; i < count; i++, gate++) {
+        ow_span span = spans[gate->key];
+        uint32_t cost = (uint32_t)ow_gate_cost(gate, lengths);
         uint32_t done = 0;
         do {
-            for (uint32_t next = done; next < done + EAGER_CHUNKS; next++)
-                out[next] = (chunk){span.first + next * OW_CHUNK, cost, i};
-            done += EAGER_CHUNKS;
+#pragma GCC unroll 4
+            for (int k = 0; k < EAGER_CHUNKS; k++, done++)
+                out[done] = (chunk){span.first + done * OW_CHUNK, cost, i};
         } while (done < span.chunks);
+        out += span.chunks;
     }
+    scratch->chunks.count = (size_t)(out - scratch->chunks.items);
     return true;
 }
 
@@ -183,10 +187,9 @@ OW_INLINE bool cross(const ow_labels *labels, const ow_label_set *goal_set,
 {
     const ow_label_set *start_set = &labels->sets[OW_TOWARD];
     ow_meter *meter = crossing->trail->meter;
-    scratch->chunks.count = 0;
-    bool listed = list_chunks(scratch, start_set, labels->lengths, crossing->entries);
+    bool listed = list_chunks(scratch, labels, start_set, crossing->entries);
     size_t start_count = scratch->chunks.count;
-    if (!listed || !list_chunks(scratch, goal_set, labels->lengths, crossing->exits))
+    if (!listed || !list_chunks(scratch, labels, goal_set, crossing->exits))
         return ow_meter_fail(meter, OW_NO_MEMORY);
     size_t goal_count = scratch->chunks.count - start_count;
     crossing->gave_up = start_count >> CHUNK_BITS;
@@ -220,8 +223,7 @@ OW_EXTENDED static bool cross_extended(const ow_labels *labels, const ow_label_s
     return cross(labels, goal_set, scratch, crossing);
 }
 
-bool ow_labels_cross(const ow_labels *labels, const ow_graph *graph, ow_label_scratch *scratch,
-                     ow_crossing *crossing)
+static bool raise_horizon(ow_label_scratch *scratch, const ow_graph *graph)
 {
     const uint64_t rise = UINT64_C(1) << (CHUNK_BITS + COST_BITS);
     if (scratch->horizon > INT64_MAX - rise) {
@@ -230,9 +232,40 @@ bool ow_labels_cross(const ow_labels *labels, const ow_graph *graph, ow_label_sc
         scratch->horizon = scratch->hubs.count = 0;
     }
     if (!OW_PROVIDE(&scratch->hubs, graph->node_count))
-        return ow_meter_fail(crossing->trail->meter, OW_NO_MEMORY);
+        return false;
     scratch->horizon += rise;
     scratch->hubs.count = OW_MAX(scratch->hubs.count, graph->node_count);
+    scratch->chunks.count = 0;
+    return true;
+}
+
+bool ow_labels_aim(const ow_labels *labels, const ow_graph *graph, ow_label_scratch *scratch,
+                   const ow_gates *exits)
+{
+    const ow_label_set *set = &labels->sets[OW_TOWARD];
+    if (!raise_horizon(scratch, graph) || !list_chunks(scratch, labels, set, exits) ||
+        scratch->chunks.count >> CHUNK_BITS)
+        return false;
+    scatter(scratch->hubs.items, scratch->horizon, set->entries, scratch->chunks.items,
+            scratch->chunks.count);
+    return true;
+}
+
+ow_cost ow_labels_cost_from(const ow_labels *labels, const ow_label_scratch *scratch, uint32_t node)
+{
+    const ow_label_set *set = &labels->sets[OW_TOWARD];
+    const ow_label_entry *entries = set->entries + set->spans[node].first;
+    int64_t nearest = 0;
+    for (size_t i = 0; i < (size_t)set->spans[node].chunks * OW_CHUNK; i++)
+        nearest = OW_MAX(nearest, nearness_by(scratch->hubs.items, entries[i]));
+    return OW_MIN((scratch->horizon - (uint64_t)nearest) >> CHUNK_BITS, UINT32_MAX);
+}
+
+bool ow_labels_cross(const ow_labels *labels, const ow_graph *graph, ow_label_scratch *scratch,
+                     ow_crossing *crossing)
+{
+    if (!raise_horizon(scratch, graph))
+        return ow_meter_fail(crossing->trail->meter, OW_NO_MEMORY);
     const ow_label_set *goal_set = &labels->sets[ow_graph_ways(graph) - 1];
     return ow_cpu_is_extended() ? cross_extended(labels, goal_set, scratch, crossing)
                                 : cross(labels, goal_set, scratch, crossing);

@@ -102,6 +102,7 @@ static uint32_t pack_label(const ow_labeller *l, ow_way way, uint32_t node,
         set->walk_of[at] = notes[source].walk;
     }
     write_spans(l, set, node, &label);
+    l->labels->most_chunks = OW_MAX(l->labels->most_chunks, label.length / OW_CHUNK);
     return first + label.length;
 }
 

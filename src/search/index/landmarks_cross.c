@@ -70,9 +70,12 @@ OW_INLINE void reach(landmark_search *s, uint32_t node, ow_cost cost, uint32_t p
     if ((state->stamp >= scratch->stamp) & (state->cost <= cost))
         return;
     *state = (search_node){cost, scratch->stamp, parent};
-    ow_cost rest = estimate(s, node);
+    ow_cell gap = ow_box_gap(s->crossing->bounds, ow_graph_spot(s->graph, node));
+    ow_cost rest =
+        OW_MAX((ow_cost)estimate(s, node) << s->landmarks->shift,
+               ow_open_length(s->landmarks->lengths, gap.x, gap.y) * s->graph->least_weight);
     ow_heap_push(&scratch->heap,
-                 (ow_heap_entry){cost + (rest << s->landmarks->shift), rest << 32 | node});
+                 (ow_heap_entry){cost + rest, (uint64_t)(gap.x + gap.y) << 32 | node});
 }
 
 OW_INLINE void try_exit(landmark_search *s, uint32_t node, ow_cost cost)

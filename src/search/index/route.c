@@ -29,15 +29,17 @@ static bool join_by_jumps(router *r, ow_spot goal, bool *straight)
 {
     const ow_layer *layer = r->layer;
     ow_index_scratch *scratch = r->scratch;
-    ow_outlook from_start, from_goal;
+    ow_outlook from_start, *from_goal = &scratch->from_goal;
     scratch->ends_known = false;
     ow_diagonals_prefetch(&layer->diagonals, goal);
     if (!ow_diagonals_gates(&layer->diagonals, r->start, &scratch->entries, &from_start) ||
-        !ow_diagonals_gates(&layer->diagonals, goal, &scratch->exits, &from_goal))
+        !ow_diagonals_gates(&layer->diagonals, goal, &scratch->exits, from_goal))
         return ow_meter_fail(r->view->meter, OW_NO_MEMORY);
 
+    for (size_t i = 0; i < scratch->exits.count; i++)
+        OW_PREFETCH(&layer->labels.sets[OW_TOWARD].spans[scratch->exits.items[i].key]);
     bool seen_by_start = ow_outlook_has(&from_start, goal);
-    *straight = seen_by_start || ow_outlook_has(&from_goal, r->start);
+    *straight = seen_by_start || ow_outlook_has(from_goal, r->start);
     if (*straight)
         offer_shortcut(r, seen_by_start ? goal : r->start, goal,
                        ow_length_between(layer->lengths, r->start, goal));
@@ -45,7 +47,7 @@ static bool join_by_jumps(router *r, ow_spot goal, bool *straight)
         const ow_gate *entry = &scratch->entries.items[i];
         ow_spot corner = ow_spot_unpack(entry->node);
         OW_PREFETCH(&layer->labels.sets[OW_TOWARD].spans[entry->key]);
-        if (ow_outlook_has(&from_goal, corner))
+        if (ow_outlook_has(from_goal, corner))
             offer_shortcut(r, corner, goal,
                            ow_gate_cost(entry, layer->lengths) +
                                ow_length_between(layer->lengths, corner, goal));
@@ -75,7 +77,7 @@ static bool list_links(router *r, ow_spot spot, ow_gates *gates, ow_outlook *out
     const ow_graph *graph = &r->layer->graph;
     const ow_word *row = graph->lines[OW_ROWS][spot.y];
     uint32_t packed = ow_spot_pack(spot), weight = weight_at(r, spot);
-    *outlook = (ow_outlook){spot, {-1, -1, -1, -1}};
+    *outlook = OW_NO_OUTLOOK;
     gates->count = 0;
     if (!(ow_row_has_corner(row, spot.x)
               ? OW_PUSH(gates, (ow_gate){ow_line_corner_number(row, spot.x), packed, packed})
@@ -113,6 +115,7 @@ static bool add_exits(router *r, ow_spot end)
 static bool join_by_links(router *r, const ow_goals *goals)
 {
     ow_index_scratch *scratch = r->scratch;
+    scratch->from_goal = OW_NO_OUTLOOK;
     if (!scratch->ends_known) {
         scratch->exits.count = 0;
         if (!ow_layer_list_ends(r->layer, scratch, goals))
@@ -190,11 +193,17 @@ ow_outcome ow_layer_find(const ow_layer *layer, ow_index_scratch *scratch, const
                          ow_spot start, ow_cost most, ow_trail *trail, ow_spot *end)
 {
     ow_view *view = goals->view;
-    router r = {
-        layer, scratch, view, start, {&scratch->entries, &scratch->exits, trail, OW_NO_WAY}};
+    router r = {layer,
+                scratch,
+                view,
+                start,
+                {&scratch->entries, &scratch->exits, trail, goals->bounds, OW_NO_WAY}};
+    scratch->layer = NULL;
     if (!route(&r, goals))
         return r.crossing.gave_up ? 0 : OW_UNREACHABLE;
     *end = r.crossing.end;
+    scratch->layer = layer;
+    scratch->unpatched_cost = r.crossing.cost;
     bool patched = !ow_view_is_shared(view);
     ow_path path = ow_trail_path(trail, ow_cell_of(start));
     if (patched && !is_still_legal(view, &path))
