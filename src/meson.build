@@ -5,20 +5,41 @@ library_sources = files(
   'base/error.c',
   'base/number.c',
   'base/utf8.c',
+  'formats/ascii.c',
   'formats/characters.c',
+  'formats/csv.c',
   'formats/draft.c',
   'formats/file.c',
   'formats/folder.c',
+  'formats/image.c',
+  'formats/ldtk.c',
+  'formats/ldtk_rule.c',
   'formats/lexer.c',
   'formats/literal.c',
   'formats/load.c',
+  'formats/mask.c',
   'formats/moving_ai.c',
+  'formats/names.c',
   'formats/numbers.c',
   'formats/options.c',
   'formats/picture.c',
+  'formats/pnm.c',
+  'formats/references.c',
+  'formats/ros.c',
   'formats/scenarios.c',
   'formats/table.c',
+  'formats/tiled/canvas.c',
+  'formats/tiled/layer_data.c',
+  'formats/tiled/marks.c',
+  'formats/tiled/objects.c',
+  'formats/tiled/read.c',
+  'formats/tiled/rule.c',
+  'formats/tiled/shapes.c',
+  'formats/tiled/terrain.c',
+  'formats/tiled/tilesets.c',
   'formats/value.c',
+  'formats/writers.c',
+  'formats/xml.c',
   'map/bitmap.c',
   'map/costs.c',
   'map/ground.c',
@@ -88,6 +109,7 @@ server_sources = files(
   'service/check.c',
   'service/find.c',
   'service/info.c',
+  'service/keeper.c',
   'service/maps.c',
   'service/reach.c',
   'service/reply.c',
@@ -95,6 +117,7 @@ server_sources = files(
   'service/service.c',
   'service/settings.c',
   'service/sight.c',
+  'service/source.c',
 )
 
 cli_sources = files(
@@ -110,13 +133,20 @@ cli_sources = files(
   'cli/reach.c',
   'cli/serve.c',
   'cli/sight.c',
-  'cli/stock.c',
 )
 
 public_include = include_directories('../include')
 private_include = [public_include, include_directories('.')]
 
-library_deps = [cc.find_library('m', required: false), dependency('libxxhash')]
+library_deps = [
+  cc.find_library('m', required: false),
+  dependency('libxxhash'),
+  dependency('expat'),
+  dependency('zlib'),
+  dependency('libzstd'),
+  dependency('spng'),
+  dependency('yaml-0.1'),
+]
 liboctway = both_libraries(
   'octway',
   library_sources,

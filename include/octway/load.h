@@ -16,6 +16,9 @@ typedef struct ow_load_options {
     size_t setting_count;
     /* Hears what blocked the cells and what was passed over, a line at a time. */
     void (*note)(void *context, const char *line);
+    /* Hears of each other file that the map names, just before it is read if it is `read` at all.
+     */
+    void (*refer)(void *context, const char *file, bool read);
     void *context;
 } ow_load_options;
 
@@ -24,7 +27,15 @@ typedef struct ow_load_options {
 OW_API ow_status ow_map_load(const char *file, const ow_load_options *options, ow_map **map,
                              ow_error *error);
 
-/* The same from memory. `file` gives the extension, and the name in messages. */
+/* Is given a map to keep, and its LDtk level's name or NULL. A failure ends the load. */
+typedef ow_status ow_map_taker(void *context, const char *level, ow_map *map, ow_error *error);
+
+/* The same, for a file that may hold several maps. */
+OW_API ow_status ow_map_load_all(const char *file, const ow_load_options *options,
+                                 ow_map_taker *take, void *context, ow_error *error);
+
+/* ow_map_load from memory. `file` gives the extension, the name in messages, and the place that
+ * other files are relative to. */
 OW_API ow_status ow_map_read(const char *file, const void *bytes, size_t size,
                              const ow_load_options *options, ow_map **map, ow_error *error);
 

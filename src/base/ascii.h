@@ -40,4 +40,19 @@ static inline bool ow_same_name(const char *a, const char *b)
     return *a == *b;
 }
 
+/* The place of a name in a list such as "a|b|c", or -1. */
+static inline int ow_find_choice(const char *choices, const char *name)
+{
+    for (int place = 0; *choices; place++) {
+        const char *rest = name;
+        for (; *rest && *choices != '|' && ow_to_lower(*rest) == *choices; rest++)
+            choices++;
+        if (!*rest && (!*choices || *choices == '|'))
+            return place;
+        while (*choices && *choices++ != '|')
+            continue;
+    }
+    return -1;
+}
+
 #endif

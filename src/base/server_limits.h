@@ -34,6 +34,8 @@
     X(unsent_bytes, OW_MIB, 1, OW_GIB, "a connection's unsent replies; then reading pauses")      \
     X(connections, 10000, 1, OW_MIB, "open connections")                                          \
     X(cache_bytes, 256 * OW_MIB, 0, 1024 * OW_GIB, "the maps that PutMap keeps, together")        \
+    X(reload_ms, 1000, 0, OW_DAY_MS, "time between looks at the map files; 0: only on SIGHUP")    \
+    X(grace_ms, 60000, 0, OW_DAY_MS, "time for which a replaced map is served by its hash")       \
     X(drain_ms, 10000, 1, OW_DAY_MS, "time to finish requests after SIGTERM")
 
 typedef struct ow_limits {

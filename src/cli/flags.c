@@ -10,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
     FIRST_FLAG_CODE = 256,
@@ -61,16 +60,10 @@ bool read_number(const flag *self, const char *text)
 
 bool read_choice(const flag *self, const char *text)
 {
-    const char *choice = self->value;
-    for (unsigned index = 0; *choice; index++) {
-        size_t length = strcspn(choice, "|");
-        if (length == strlen(text) && !strncasecmp(choice, text, length)) {
-            *(unsigned *)self->into = index;
-            return true;
-        }
-        choice += length + (choice[length] == '|');
-    }
-    return false;
+    int place = ow_find_choice(self->value, text);
+    if (place >= 0)
+        *(unsigned *)self->into = (unsigned)place;
+    return place >= 0;
 }
 
 size_t parse_integers(const char *text, int32_t *numbers, size_t most)

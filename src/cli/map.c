@@ -1,12 +1,9 @@
 /* octway map: describe, draw or convert a map. */
 #include "cli/query.h"
 #include "formats/picture.h"
+#include "formats/writers.h"
 
 #include <string.h>
-
-typedef enum map_format {
-    AS_ASCII,
-} map_format;
 
 static void write_tiles(ow_buffer *out, const ow_map *map)
 {
@@ -39,6 +36,10 @@ static void write_info(ow_buffer *out, const ow_map *map, const char *notes)
                     geometry->y_axis == OW_Y_UP ? "up" : "down",
                     geometry->isometric ? ", isometric" : "");
     write_tiles(out, map);
+    for (const ow_area *area = data->areas; area < data->areas + data->area_count; area++)
+        ow_buffer_print(out, "area       %d,%d,%u,%u \"%s\"%s%s\n", area->x, area->y, area->width,
+                        area->height, ow_quote(area->name).text, *area->kind ? ", " : "",
+                        ow_quote(area->kind).text);
     if (*notes)
         ow_buffer_print(out, "how it was read:\n%s", notes);
 }
@@ -62,7 +63,8 @@ static ow_status put(query *q, const char *file, ow_error *error)
     return status;
 }
 
-static ow_status act(query *q, const char *action, const char *map, ow_error *error)
+static ow_status act(query *q, const char *action, const char *map, ow_format format,
+                     ow_error *error)
 {
     if (!strcmp(action, "put"))
         return put(q, map, error);
@@ -76,7 +78,7 @@ static ow_status act(query *q, const char *action, const char *map, ow_error *er
     else if (picture)
         ow_write_picture(&q->out, q->drawn, NULL, q->engine.y_axis);
     else
-        ow_write_ascii(&q->out, q->drawn);
+        ow_write_map(&q->out, q->drawn, format);
     return OW_OK;
 }
 
@@ -89,13 +91,14 @@ int run_map(int argc, char **argv)
                  .least_words = 2,
                  .most_words = 2};
     query q = {.draw = true, .held = true};
-    map_format format = AS_ASCII;
-    add_flag(&c, (flag){"to", "ascii", "the format that convert writes", read_choice, &format});
+    ow_format format = OW_AS_ASCII;
+    add_flag(&c,
+             (flag){"to", OW_FORMAT_NAMES, "the format that convert writes", read_choice, &format});
     add_world_flags(&q, &c);
 
     ow_error error;
     ow_status status = parse_command(&c, argc, argv, &error);
     if (status == OW_OK)
-        status = act(&q, c.words[0], c.words[1], &error);
+        status = act(&q, c.words[0], c.words[1], format, &error);
     return finish_query(&q, status, &error);
 }

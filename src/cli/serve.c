@@ -1,6 +1,7 @@
 /* octway serve: puts the path service behind the network layer. */
-#include "cli/stock.h"
+#include "cli/cli.h"
 #include "net/server.h"
+#include "service/keeper.h"
 #include "service/service.h"
 
 #include <inttypes.h>
@@ -25,7 +26,8 @@ typedef struct serving {
 
     ow_service service;
     ow_server *server;
-    uv_signal_t signals[2];
+    ow_keeper *keeper;
+    uv_signal_t signals[3];
 } serving;
 
 static void add_limit_flags(serving *s, command *c)
@@ -57,10 +59,13 @@ static void fit_descriptor_limit(ow_limits *limits)
              limits->connections);
 }
 
-static void on_stop_signal(uv_signal_t *handle, int number)
+static void on_signal(uv_signal_t *handle, int number)
 {
-    (void)number;
     serving *s = handle->data;
+    if (number == SIGHUP) {
+        ow_keeper_prod(s->keeper);
+        return;
+    }
     log_line("draining");
     ow_server_drain(s->server);
 }
@@ -68,11 +73,11 @@ static void on_stop_signal(uv_signal_t *handle, int number)
 /* The handles stay open while draining, or a second signal would kill the process. */
 static void watch_signals(serving *s, uv_loop_t *loop)
 {
-    static const int numbers[OW_COUNT(s->signals)] = {SIGTERM, SIGINT};
+    static const int numbers[OW_COUNT(s->signals)] = {SIGTERM, SIGINT, SIGHUP};
     for (size_t i = 0; i < OW_COUNT(numbers); i++) {
         uv_signal_init(loop, &s->signals[i]);
         s->signals[i].data = s;
-        uv_signal_start(&s->signals[i], on_stop_signal, numbers[i]);
+        uv_signal_start(&s->signals[i], on_signal, numbers[i]);
         uv_unref((uv_handle_t *)&s->signals[i]);
     }
 }
@@ -103,21 +108,30 @@ static ow_status run_server(serving *s, ow_error *error)
     return status;
 }
 
+static void log_text(const char *text)
+{
+    log_line("%s", text);
+}
+
 static ow_status serve(serving *s, const command *c, ow_error *error)
 {
     s->service.limits = &s->limits;
     s->service.catalog = ow_catalog_create();
     if (!s->service.catalog)
         return OW_FAIL_MEMORY(error);
-    OW_TRY(stock_catalog(s->service.catalog, c->words, c->word_count, &s->settings,
-                         (size_t)s->workers, error));
+    signal(SIGHUP, SIG_IGN); /* until there is something to reload */
+    ow_keeper_options keeping = {
+        c->words,           c->word_count,       {s->settings.items, s->settings.count, log_text},
+        (size_t)s->workers, s->limits.reload_ms, s->limits.grace_ms};
+    OW_TRY(ow_keeper_start(s->service.catalog, &keeping, &s->keeper, error));
     return run_server(s, error);
 }
 
 int run_serve(int argc, char **argv)
 {
     command c = {.usage = "serve MAPS...",
-                 .about = "Loads map files and folders, then answers requests until SIGTERM.",
+                 .about = "Loads map files and folders, then answers requests until SIGTERM.\nMaps "
+                          "are reloaded when their files change, and on SIGHUP.",
                  .least_words = 1,
                  .most_words = SIZE_MAX,
                  .reads_environment = true};
@@ -138,6 +152,7 @@ int run_serve(int argc, char **argv)
     ow_status status = parse_command(&c, argc, argv, &error);
     if (status == OW_OK)
         status = serve(&s, &c, &error);
+    ow_keeper_stop(s.keeper);
     ow_catalog_destroy(s.service.catalog);
     free((void *)s.settings.items);
     return exit_code(status, &error, true);

@@ -86,7 +86,7 @@ static ow_status read_row(ow_draft *draft, const character_rule *rule, const cha
 {
     size_t x = 0;
     for (size_t length = 1; *row; row += length, x++) {
-        if (x == draft->data.width && !row[strspn(row, " \t")])
+        if (x == draft->data.width && !rule->legend->blanks_are_cells && !row[strspn(row, " \t")])
             break;
         char character[5] = {*row};
         uint32_t code = (uint8_t)*row;

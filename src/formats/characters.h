@@ -7,7 +7,8 @@
 /* What a format's characters mean when no option says. */
 typedef struct ow_legend {
     const char *free, *blocked;
-    const char *terrain; /* those of the above that are tiles of their own, numbered from 2 */
+    const char *terrain;   /* those of the above that are tiles of their own, numbered from 2 */
+    bool blanks_are_cells; /* also at the end of a row */
 } ow_legend;
 
 /* Fills the draft, whose size is set, from that many lines of text. Only blank lines may follow.

@@ -16,14 +16,18 @@ enum {
     MAX_DEPTH = 32, /* which also ends a loop of links */
 };
 
+bool ow_map_file_may_be_part(const char *file)
+{
+    return ow_find_choice(".png|.pbm|.pgm|.ppm|.pnm|.ldtkl", ow_file_extension(file)) >= 0;
+}
+
+/* Tilesets are no maps, but only they can say which images are theirs. */
 static bool has_map_extension(const char *file)
 {
-    static const char *const extensions[] = {".json", ".lua", ".py", ".map"};
-    for (size_t i = 0; i < OW_COUNT(extensions); i++) {
-        if (ow_same_name(ow_file_extension(file), extensions[i]))
-            return true;
-    }
-    return false;
+    return ow_map_file_may_be_part(file) ||
+           ow_find_choice(
+               ".json|.lua|.py|.map|.txt|.csv|.tsv|.tmx|.tmj|.xml|.tsx|.tsj|.ldtk|.yaml|.yml",
+               ow_file_extension(file)) >= 0;
 }
 
 static bool is_folder(const char *path)

@@ -22,6 +22,9 @@ typedef struct ow_map_files {
     ow_arena text;
 } ow_map_files;
 
+/* Whether it is of a kind that another map may name as a part of itself: an image or a level. */
+bool ow_map_file_may_be_part(const char *file);
+
 /* A file that is named by itself. It has no `name`. */
 ow_map_file ow_map_file_alone(const char *file);
 

@@ -10,11 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MAX_DEPTH = 100,
-    MAX_VALUES = 1 << 24, /* packed numbers aside */
-};
-
 typedef enum key_kind {
     NO_KEY,
     NAMED,
@@ -50,8 +45,8 @@ static bool enough_memory(parser *p, bool enough)
 
 static void push_entry(parser *p, entry pushed)
 {
-    if (++p->values > MAX_VALUES)
-        ow_lexer_fail(&p->lexer, OW_TOO_LARGE, "past the limit of %d values", MAX_VALUES);
+    if (++p->values > OW_MAX_VALUES)
+        ow_lexer_fail(&p->lexer, OW_TOO_LARGE, "past the limit of %d values", OW_MAX_VALUES);
     else
         enough_memory(p, OW_PUSH(&p->entries, pushed));
 }
@@ -154,7 +149,7 @@ static void adopt_key(parser *p, ow_value key, entry *read)
         ow_lexer_fail(&p->lexer, OW_SYNTAX, "a key must be text or a whole number");
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): MAX_DEPTH bounds it */
+/* NOLINTNEXTLINE(misc-no-recursion): OW_MAX_NESTING bounds it */
 static entry read_entry(parser *p, bool in_braces)
 {
     entry read = {0};
@@ -218,7 +213,7 @@ static ow_value keep_entries(parser *p, size_t first, uint32_t line)
                       .items = items};
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): MAX_DEPTH bounds it */
+/* NOLINTNEXTLINE(misc-no-recursion): OW_MAX_NESTING bounds it */
 static ow_value read_container(parser *p, char closer)
 {
     ow_value packed = read_packed(p, closer);
@@ -274,7 +269,7 @@ static ow_value read_scalar(parser *p)
     return (ow_value){0};
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): MAX_DEPTH bounds it */
+/* NOLINTNEXTLINE(misc-no-recursion): OW_MAX_NESTING bounds it */
 static ow_value read_value(parser *p)
 {
     static const char openers[] = "[({", closers[] = "])}";
@@ -283,8 +278,9 @@ static ow_value read_value(parser *p)
     if (!opener)
         return read_scalar(p);
     p->lexer.at++;
-    if (++p->depth > MAX_DEPTH) {
-        ow_lexer_fail(&p->lexer, OW_TOO_LARGE, "nested past the limit of %d levels", MAX_DEPTH);
+    if (++p->depth > OW_MAX_NESTING) {
+        ow_lexer_fail(&p->lexer, OW_TOO_LARGE, "nested past the limit of %d levels",
+                      OW_MAX_NESTING);
         return (ow_value){0};
     }
     ow_value container = read_container(p, closers[opener - openers]);

@@ -1,60 +1,137 @@
 /* Telling which format a file is in, and handing it to that format's reader. */
 #include "base/ascii.h"
 #include "formats/file.h"
-#include "formats/literal.h"
+#include "formats/image.h"
 #include "formats/readers.h"
+#include "formats/xml.h"
 
 #include <string.h>
 
-static ow_status read_literal(ow_draft *draft, const char *text)
+static bool has_extension(const ow_draft *draft, const char *one, const char *other)
 {
-    ow_value value;
-    OW_TRY(ow_literal_read(text, &draft->arena, &value, draft->error));
-    if (value.kind == OW_LIST)
-        return ow_read_table(draft, &value);
+    const char *extension = ow_file_extension(draft->file);
+    return ow_same_name(extension, one) || ow_same_name(extension, other);
+}
 
-    const ow_value *tiles = ow_value_member(&value, "tiles");
-    if (tiles && tiles->kind == OW_LIST && tiles->count && ow_value_at(tiles, 0).kind == OW_LIST)
-        return ow_read_table(draft, tiles);
+/* One setting serves a whole folder, so an option of another format is only passed over, unless it
+ * was meant to say what blocks. */
+static ow_status check_options(ow_draft *draft, ow_format_kind kind)
+{
+    for (int key = 0; key < OW_OPTION_KEYS; key++) {
+        const ow_option *option = &draft->options.of[key];
+        if (!option->text || option->formats & kind)
+            continue;
+        if (key == OW_SET_BLOCKED || key == OW_SET_FREE || key == OW_SET_COST)
+            return OW_FAIL(draft->error, OW_OPTION, "%s= does not apply to this format",
+                           option->name);
+        ow_draft_note(draft, "passed over %s=, which is for another format", option->name);
+        draft->options.of[key].text = NULL;
+    }
+    return OW_OK;
+}
+
+static bool holds_rows(const ow_value *list)
+{
+    return list && list->kind == OW_LIST && list->count && ow_value_at(list, 0).kind == OW_LIST;
+}
+
+static ow_status read_tree(ow_draft *draft, const ow_value *root)
+{
+    if (ow_is_tiled(root)) {
+        OW_TRY(check_options(draft, OW_FOR_TILED));
+        return ow_read_tiled(draft, root);
+    }
+    if (ow_is_ldtk(root)) {
+        OW_TRY(check_options(draft, OW_FOR_LDTK));
+        return ow_read_ldtk(draft, root);
+    }
+    const ow_value *table = root->kind == OW_LIST ? root : ow_value_member(root, "tiles");
+    if (table == root || holds_rows(table)) {
+        OW_TRY(check_options(draft, OW_FOR_TABLES));
+        OW_TRY(ow_draft_adopt_options(draft, ow_value_text(root, OW_TABLE_OPTIONS, "")));
+        return ow_read_table(draft, table);
+    }
+    ow_tiled_refer_to_images(draft, draft->file, root);
     return OW_FAIL(draft->error, OW_NOT_A_MAP,
-                   "it holds %s, and not a list of rows or an object with those under \"tiles\"",
-                   ow_value_kind_name(&value));
+                   "it holds %s that is not a table, a Tiled map or an LDtk project",
+                   root->key ? "XML" : ow_value_kind_name(root));
 }
 
 static ow_status read_format(ow_draft *draft, ow_buffer *bytes)
 {
+    if (ow_is_image(bytes)) {
+        OW_TRY(check_options(draft, OW_FOR_IMAGES));
+        return ow_read_mask(draft, bytes);
+    }
     OW_TRY(ow_text_normalise(bytes, draft->error));
     char *text = (char *)bytes->items;
-    return ow_is_moving_ai(text) ? ow_read_moving_ai(draft, text) : read_literal(draft, text);
+    bool xml = ow_is_xml(text), plain = has_extension(draft, ".txt", ".map");
+    if (!xml && ow_is_moving_ai(text)) {
+        OW_TRY(check_options(draft, OW_FOR_TEXT));
+        return ow_read_moving_ai(draft, text);
+    }
+    if (!xml && has_extension(draft, ".yaml", ".yml")) {
+        OW_TRY(check_options(draft, OW_FOR_ROS));
+        return ow_read_ros(draft, text);
+    }
+    if (!xml && (has_extension(draft, ".csv", ".tsv") || (plain && ow_is_csv(text)))) {
+        OW_TRY(check_options(draft, OW_FOR_CSV));
+        return ow_read_csv(draft, text);
+    }
+    if (!xml && plain) {
+        OW_TRY(check_options(draft, OW_FOR_TEXT));
+        return ow_read_ascii(draft, text);
+    }
+    ow_value root;
+    OW_TRY(ow_parse_document(text, &draft->arena, &root, draft->error));
+    ow_buffer_free(bytes);
+    return read_tree(draft, &root);
 }
 
-/* Frees `bytes`. `status` says whether they could be had. */
-static ow_status load(const char *file, ow_buffer *bytes, ow_status status,
-                      const ow_load_options *options, ow_map **map, ow_error *error)
+/* Frees `given`. If that is NULL, it reads the file. */
+static ow_status load(ow_draft *draft, ow_buffer *given)
 {
     static const ow_load_options defaults = {0};
-    ow_draft draft = {.file = file, .caller = options ? options : &defaults, .error = error};
-    *map = NULL;
+    ow_buffer bytes = given ? *given : (ow_buffer){0};
+    draft->caller = draft->caller ? draft->caller : &defaults;
+    ow_status status = ow_options_parse(draft->caller->settings, draft->caller->setting_count,
+                                        &draft->arena, &draft->options, draft->error);
     if (status == OW_OK)
-        status = ow_options_parse(draft.caller->settings, draft.caller->setting_count, &draft.arena,
-                                  &draft.options, error);
+        status = bytes.failed ? OW_FAIL_MEMORY(draft->error)
+                 : given      ? OW_OK
+                              : ow_file_read(draft->file, &bytes, draft->error);
     if (status == OW_OK)
-        status = read_format(&draft, bytes);
-    ow_buffer_free(bytes);
-    if (status == OW_OK)
-        status = ow_draft_finish(&draft, map);
-    ow_arena_free(&draft.arena);
-    if (status != OW_OK)
-        ow_error_prefix(error, "%s: %s: ", ow_quote(file).text, ow_status_name(status));
+        status = read_format(draft, &bytes);
+    ow_buffer_free(&bytes);
+    if (status == OW_OK && draft->cells)
+        status = ow_draft_finish(draft);
+    ow_draft_free(draft);
+    if (status != OW_OK) {
+        ow_error_prefix(draft->error, "%s: %s: ", ow_quote(draft->file).text,
+                        ow_status_name(status));
+        if (draft->error)
+            draft->error->status = status;
+    }
     return status;
+}
+
+static ow_status keep_map(void *kept, const char *level, ow_map *map, ow_error *error)
+{
+    (void)level, (void)error;
+    *(ow_map **)kept = map;
+    return OW_OK;
 }
 
 ow_status ow_map_load(const char *file, const ow_load_options *options, ow_map **map,
                       ow_error *error)
 {
-    ow_buffer bytes = {0};
-    ow_status status = ow_file_read(file, &bytes, error);
-    return load(file, &bytes, status, options, map, error);
+    *map = NULL;
+    return load(&(ow_draft){.file = file,
+                            .caller = options,
+                            .error = error,
+                            .take = keep_map,
+                            .taker = (void *)map},
+                NULL);
 }
 
 ow_status ow_map_read(const char *file, const void *bytes, size_t size,
@@ -62,5 +139,23 @@ ow_status ow_map_read(const char *file, const void *bytes, size_t size,
 {
     ow_buffer copy = {0};
     ow_buffer_append(&copy, bytes, size);
-    return load(file, &copy, copy.failed ? OW_FAIL_MEMORY(error) : OW_OK, options, map, error);
+    *map = NULL;
+    return load(&(ow_draft){.file = file,
+                            .caller = options,
+                            .error = error,
+                            .take = keep_map,
+                            .taker = (void *)map},
+                &copy);
+}
+
+ow_status ow_map_load_all(const char *file, const ow_load_options *options, ow_map_taker *take,
+                          void *context, ow_error *error)
+{
+    return load(&(ow_draft){.file = file,
+                            .caller = options,
+                            .error = error,
+                            .take = take,
+                            .taker = context,
+                            .wants_every_level = true},
+                NULL);
 }

@@ -7,8 +7,8 @@
 #include <string.h>
 
 enum {
-    MOST_PLAIN_VALUES = 16, /* more than this look like tile ids */
-    MOST_SHOWN = MOST_PLAIN_VALUES + 1,
+
+    MOST_SHOWN = OW_MOST_PLAIN_VALUES + 1,
 };
 
 /* How often each value occurs. Those outside a byte are only counted until there are too many. */
@@ -157,7 +157,7 @@ static ow_status judge_default_rule(ow_draft *draft, const number_rule *rule, co
         survey_value(&found, rule, value, counts->small[value]);
 
     const char *doubt = found.negative                         ? "a value is negative"
-                        : found.kinds > MOST_PLAIN_VALUES      ? "there are over 16 values"
+                        : found.kinds > OW_MOST_PLAIN_VALUES   ? "there are over 16 values"
                         : counts->large_count == MOST_SHOWN    ? "there are over 16 values"
                         : found.above_one && !counts->small[0] ? "there is no 0"
                                                                : NULL;

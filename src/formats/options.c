@@ -9,9 +9,9 @@
 #include <math.h>
 #include <string.h>
 
-#define NAME(key, name) name,
-static const char *const option_names[] = {OW_OPTIONS(NAME)};
-#undef NAME
+#define ROW(key, text, kinds) {.name = text, .formats = kinds},
+static const ow_option unset_options[] = {OW_OPTIONS(ROW)};
+#undef ROW
 
 ow_status ow_option_refuse(const ow_option *option, const char *expected, ow_error *error)
 {
@@ -50,7 +50,7 @@ static ow_status refuse_unknown(const char *setting, ow_error *error)
 {
     ow_buffer known = {0};
     for (size_t key = 0; key < OW_OPTION_KEYS; key++)
-        ow_buffer_print(&known, "%s%s=", key ? ", " : "", option_names[key]);
+        ow_buffer_print(&known, "%s%s=", key ? ", " : "", unset_options[key].name);
     ow_error_set(error, OW_OPTION, "\"%s\" is none of the options %s", ow_quote(setting).text,
                  ow_buffer_text(&known));
     ow_buffer_free(&known);
@@ -79,6 +79,8 @@ static ow_status parse_setting(const char *setting, ow_arena *arena, ow_options 
 static ow_status parse_terrains(ow_options *options, ow_arena *arena, ow_error *error)
 {
     const ow_option *option = &options->of[OW_SET_COST];
+    if (option->count > OW_TILE_VALUES - 2)
+        return ow_option_refuse(option, "at most 254 entries", error);
     ow_terrain *terrains = ow_arena_array(arena, option->count, sizeof *terrains);
     for (size_t i = 0; terrains && i < option->count; i++) {
         const char *item = option->items[i], *colon = strrchr(item, ':');
@@ -101,7 +103,7 @@ ow_status ow_options_parse(const char *const *settings, size_t count, ow_arena *
 {
     *options = (ow_options){0};
     for (size_t key = 0; key < OW_OPTION_KEYS; key++)
-        options->of[key].name = option_names[key];
+        options->of[key] = unset_options[key];
     for (size_t i = 0; i < count; i++)
         OW_TRY(parse_setting(settings[i], arena, options, error));
     if (options->of[OW_SET_BLOCKED].text && options->of[OW_SET_FREE].text)
@@ -109,6 +111,29 @@ ow_status ow_options_parse(const char *const *settings, size_t count, ow_arena *
     if (options->of[OW_SET_PIXELS].text && options->of[OW_SET_TILE_SIZE].text)
         return OW_FAIL(error, OW_OPTION, "give pixels= or tile_size=, not both");
     return parse_terrains(options, arena, error);
+}
+
+ow_status ow_options_adopt(ow_options *options, const char *settings, ow_arena *arena,
+                           ow_error *error)
+{
+    char *copy = ow_arena_text(arena, settings), *rest = NULL;
+    if (!copy)
+        return OW_FAIL_MEMORY(error);
+    ow_options given = *options;
+    for (char *setting = strtok_r(copy, " ", &rest); setting; setting = strtok_r(NULL, " ", &rest))
+        OW_TRY(parse_setting(setting, arena, options, error));
+    for (size_t key = 0; key < OW_OPTION_KEYS; key++)
+        options->of[key] = given.of[key].text ? given.of[key] : options->of[key];
+    return parse_terrains(options, arena, error);
+}
+
+ow_status ow_option_choice(const ow_option *option, const char *choices, int *choice,
+                           ow_error *error)
+{
+    if (!option->text)
+        return OW_OK;
+    *choice = ow_find_choice(choices, option->text);
+    return *choice < 0 ? ow_option_refuse(option, choices, error) : OW_OK;
 }
 
 const ow_option *ow_options_selection(const ow_options *options, bool *selects_blocked)
@@ -121,6 +146,7 @@ const ow_option *ow_options_selection(const ow_options *options, bool *selects_b
 /* "32x16", or "32" for both. */
 static bool parse_size(const char *text, double *width, double *height)
 {
+
     const char *end = ow_scan_number(text, width);
     *height = *width;
     return end && (!*end || (ow_to_lower(*end) == 'x' && ow_parse_number(end + 1, height))) &&
@@ -152,10 +178,9 @@ ow_status ow_options_apply(const ow_options *options, ow_map_data *data, ow_erro
         return ow_option_refuse(option, "a number from 1 to 2", error);
 
     option = &options->of[OW_SET_Y];
-    if (option->text && !ow_same_name(option->text, "up") && !ow_same_name(option->text, "down"))
-        return ow_option_refuse(option, "up or down", error);
-    if (option->text)
-        geometry->y_axis = ow_same_name(option->text, "up") ? OW_Y_UP : OW_Y_DOWN;
+    int y_axis = (int)geometry->y_axis;
+    OW_TRY(ow_option_choice(option, "down|up", &y_axis, error));
+    geometry->y_axis = (ow_y_axis)y_axis;
 
     option = &options->of[OW_SET_TILE_SIZE];
     if (option->text && !parse_size(option->text, &geometry->tile_width, &geometry->tile_height))
@@ -171,7 +196,7 @@ ow_status ow_options_apply(const ow_options *options, ow_map_data *data, ow_erro
     return option->text ? apply_pixels(option, data, error) : OW_OK;
 }
 
-static bool parse_range(const char *text, struct ow_value_range *range)
+bool ow_parse_range(const char *text, struct ow_value_range *range)
 {
     const char *end = ow_scan_integer(text, &range->first);
     range->last = range->first;
@@ -186,7 +211,7 @@ ow_status ow_option_values(const ow_option *option, ow_arena *arena, ow_value_li
     if (!list->ranges)
         return OW_FAIL_MEMORY(error);
     for (list->count = 0; list->count < option->count; list->count++) {
-        if (!parse_range(option->items[list->count], &list->ranges[list->count]))
+        if (!ow_parse_range(option->items[list->count], &list->ranges[list->count]))
             return ow_option_refuse(option, "whole numbers and ranges, such as 1,5..9,-1", error);
     }
     return OW_OK;

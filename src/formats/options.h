@@ -6,20 +6,45 @@
 
 #include <octway/map.h>
 
-#define OW_OPTIONS(X)                                                       \
-    X(OW_SET_BLOCKED, "blocked")                                            \
-    X(OW_SET_FREE, "free")                                                  \
-    X(OW_SET_COST, "cost")                                                  \
-    X(OW_SET_DIAGONAL, "diagonal")                                          \
-    X(OW_SET_Y, "y")                                                        \
-    X(OW_SET_TILE_SIZE, "tile_size")                                        \
-    X(OW_SET_ORIGIN, "origin")                                              \
-    X(OW_SET_PIXELS, "pixels")                                              \
-    X(OW_SET_INDEX, "index") /* these two are for whoever serves the map */ \
-    X(OW_SET_LABEL_BUDGET, "label_budget")
+typedef enum ow_format_kind {
+    OW_FOR_TABLES = 1,
+    OW_FOR_CSV = 2,
+    OW_FOR_TEXT = 4, /* ASCII and Moving AI */
+    OW_FOR_IMAGES = 8,
+    OW_FOR_ROS = 16,
+    OW_FOR_TILED = 32,
+    OW_FOR_LDTK = 64,
+    OW_FOR_ALL = 127,
+    OW_FOR_VALUES = OW_FOR_ALL & ~(OW_FOR_IMAGES | OW_FOR_ROS),
+} ow_format_kind;
+
+/* The last three are for whoever serves the map. */
+#define OW_OPTIONS(X)                                                                    \
+    X(OW_SET_BLOCKED, "blocked", OW_FOR_VALUES | OW_FOR_IMAGES)                          \
+    X(OW_SET_FREE, "free", OW_FOR_VALUES)                                                \
+    X(OW_SET_COST, "cost", OW_FOR_VALUES)                                                \
+    X(OW_SET_LAYER, "layer", OW_FOR_TILED | OW_FOR_LDTK)                                 \
+    X(OW_SET_PROPERTY, "property", OW_FOR_TILED)                                         \
+    X(OW_SET_CLASS, "class", OW_FOR_TILED)                                               \
+    X(OW_SET_SHAPES, "shapes", OW_FOR_TILED)                                             \
+    X(OW_SET_FLOOR, "floor", OW_FOR_TILED)                                               \
+    X(OW_SET_LINES, "lines", OW_FOR_TILED)                                               \
+    X(OW_SET_COVER, "cover", OW_FOR_TILED)                                               \
+    X(OW_SET_LEVEL, "level", OW_FOR_LDTK)                                                \
+    X(OW_SET_UNKNOWN, "unknown", OW_FOR_ROS)                                             \
+    X(OW_SET_THRESHOLD, "threshold", OW_FOR_IMAGES)                                      \
+    X(OW_SET_HEADER, "header", OW_FOR_CSV)                                               \
+    X(OW_SET_DIAGONAL, "diagonal", OW_FOR_ALL)                                           \
+    X(OW_SET_Y, "y", OW_FOR_ALL)                                                         \
+    X(OW_SET_TILE_SIZE, "tile_size", OW_FOR_ALL)                                         \
+    X(OW_SET_ORIGIN, "origin", OW_FOR_ALL)                                               \
+    X(OW_SET_PIXELS, "pixels", OW_FOR_TABLES | OW_FOR_CSV | OW_FOR_TEXT | OW_FOR_IMAGES) \
+    X(OW_SET_INDEX, "index", OW_FOR_ALL)                                                 \
+    X(OW_SET_LABEL_BUDGET, "label_budget", OW_FOR_ALL)                                   \
+    X(OW_SET_SKIP, "skip", OW_FOR_ALL)
 
 typedef enum ow_option_key {
-#define OW_OPTION_KEY(key, name) key,
+#define OW_OPTION_KEY(key, ...) key,
     OW_OPTIONS(OW_OPTION_KEY)
 #undef OW_OPTION_KEY
     OW_OPTION_KEYS,
@@ -30,6 +55,7 @@ typedef struct ow_option {
     const char *text;   /* as it was given. NULL: the option is not set */
     const char **items; /* split at commas, with %20 and its like decoded */
     size_t count;
+    unsigned formats; /* that it applies to */
 } ow_option;
 
 /* One entry of cost=. */
@@ -57,6 +83,14 @@ typedef struct ow_value_list {
 ow_status ow_options_parse(const char *const *settings, size_t count, ow_arena *arena,
                            ow_options *options, ow_error *error);
 
+/* Adds a file's own settings, with spaces between them, where the option is not set already. */
+ow_status ow_options_adopt(ow_options *options, const char *settings, ow_arena *arena,
+                           ow_error *error);
+
+/* Sets *choice to the place of the option's value in "a|b|c", if the option is set. */
+ow_status ow_option_choice(const ow_option *option, const char *choices, int *choice,
+                           ow_error *error);
+
 /* blocked= or free=, whichever is set, or NULL. */
 const ow_option *ow_options_selection(const ow_options *options, bool *selects_blocked);
 
@@ -68,6 +102,7 @@ ow_status ow_option_refuse(const ow_option *option, const char *expected, ow_err
 
 ow_status ow_option_values(const ow_option *option, ow_arena *arena, ow_value_list *list,
                            ow_error *error);
+bool ow_parse_range(const char *text, struct ow_value_range *range);
 bool ow_value_list_has(const ow_value_list *list, int64_t value);
 
 #endif

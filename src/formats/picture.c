@@ -17,19 +17,6 @@ typedef struct canvas {
     char *marks;
 } canvas;
 
-void ow_write_ascii(ow_buffer *out, const ow_map *map)
-{
-    int32_t width = (int32_t)map->data.width, height = (int32_t)map->data.height;
-    uint8_t *at = ow_buffer_room(out, ow_map_cell_count(map) + (size_t)height);
-    for (int32_t row = 0; at && row < height; row++) {
-        int32_t y = map->data.geometry.y_axis == OW_Y_UP ? height - 1 - row : row;
-        for (int32_t x = 0; x < width; x++)
-            *at++ = ow_map_is_free(map, (ow_cell){x, y}) ? '.' : '#';
-        *at++ = '\n';
-        out->count += (size_t)width + 1;
-    }
-}
-
 static void include_cell(canvas *c, ow_cell cell, int margin)
 {
     c->left = OW_MIN(c->left, (int64_t)cell.x - margin);

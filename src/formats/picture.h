@@ -6,9 +6,6 @@
 
 #include <octway/map.h>
 
-/* The rows from the top of the picture: '.' for a free cell and '#' for a blocked one. */
-void ow_write_ascii(ow_buffer *out, const ow_map *map);
-
 /* A picture with its axes. Terrain that has a cost of its own is '~'. A path, which must have
  * passed ow_path_check, is marked S, G, and between them each step's number modulo 10. With a
  * path, a large map is cropped to it; with no map, the path is drawn on open ground. */

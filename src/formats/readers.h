@@ -5,9 +5,30 @@
 #include "formats/draft.h"
 #include "formats/value.h"
 
+/* Where a table or a CSV file keeps options of its own. */
+#define OW_TABLE_OPTIONS "octway"
+#define OW_CSV_OPTIONS "# octway:"
+
 ow_status ow_read_table(ow_draft *draft, const ow_value *table);
 
 bool ow_is_moving_ai(const char *text);
 ow_status ow_read_moving_ai(ow_draft *draft, char *text);
+
+bool ow_is_csv(const char *text);
+ow_status ow_read_csv(ow_draft *draft, char *text);
+
+ow_status ow_read_ascii(ow_draft *draft, char *text);
+ow_status ow_read_mask(ow_draft *draft, const ow_buffer *bytes);
+ow_status ow_read_ros(ow_draft *draft, const char *text);
+
+bool ow_is_tiled(const ow_value *root);
+ow_status ow_read_tiled(ow_draft *draft, const ow_value *root);
+
+/* Tells the caller of the images that a tileset or an image layer names. */
+void ow_tiled_refer_to_images(ow_draft *draft, const char *file, const ow_value *node);
+
+/* This one finishes each level of a project itself. */
+bool ow_is_ldtk(const ow_value *root);
+ow_status ow_read_ldtk(ow_draft *draft, const ow_value *root);
 
 #endif

@@ -20,6 +20,7 @@ struct ow_catalog {
     shelf by_name, by_hash;
     ow_link cached; /* least recently used first */
     size_t cached_bytes;
+    ow_link retired; /* oldest first */
 };
 
 ow_entry *ow_entry_create(const char *name, const char *file, ow_map *map)
@@ -35,11 +36,11 @@ ow_entry *ow_entry_create(const char *name, const char *file, ow_map *map)
                         .map = map,
                         .name = memcpy(text, name, name_size),
                         .file = memcpy(text + name_size, file, file_size)};
-    ow_link_init(&entry->recency);
+    ow_link_init(&entry->place);
     return entry;
 }
 
-static ow_entry *retain(ow_entry *entry)
+ow_entry *ow_entry_retain(ow_entry *entry)
 {
     if (entry)
         atomic_fetch_add_explicit(&entry->references, 1, memory_order_relaxed);
@@ -80,7 +81,7 @@ static void shelve(shelf *s, const char *key, ow_entry *entry)
 {
     size_t at = rank_of(s, key, true);
     memmove(&s->items[at + 1], &s->items[at], (s->count++ - at) * sizeof(slot));
-    s->items[at] = (slot){key, retain(entry)};
+    s->items[at] = (slot){key, ow_entry_retain(entry)};
 }
 
 /* Gives the shelf's reference to the caller. */
@@ -106,8 +107,10 @@ ow_catalog *ow_catalog_create(void)
         free(catalog);
         return NULL;
     }
-    if (catalog)
+    if (catalog) {
         ow_link_init(&catalog->cached);
+        ow_link_init(&catalog->retired);
+    }
     return catalog;
 }
 
@@ -121,37 +124,103 @@ void ow_catalog_destroy(ow_catalog *catalog)
     free(catalog);
 }
 
-static ow_status add_locked(ow_catalog *catalog, ow_entry *entry, ow_error *error)
+static bool is_among(const ow_entry *entry, ow_entry *const *entries, size_t count)
 {
-    const ow_entry *namesake = look_up(&catalog->by_name, entry->name);
-    if (namesake)
-        return OW_FAIL(error, OW_AMBIGUOUS,
-                       "%s and %s would both be the map \"%s\"\n  try renaming one of them",
-                       ow_quote(namesake->file).text, ow_quote(entry->file).text,
-                       ow_quote(entry->name).text);
-    if (!OW_RESERVE(&catalog->by_name, 1) || !OW_RESERVE(&catalog->by_hash, 1))
-        return OW_FAIL_MEMORY(error);
-    shelve(&catalog->by_name, entry->name, entry);
-    shelve(&catalog->by_hash, ow_map_hash(entry->map), entry);
+    while (count && entries[count - 1] != entry)
+        count--;
+    return count;
+}
+
+static ow_status check_names(const ow_catalog *catalog, ow_entry *const *old, size_t old_count,
+                             ow_entry *const *added, size_t added_count, ow_error *error)
+{
+    for (size_t i = 0; i < added_count; i++) {
+        const ow_entry *namesake = look_up(&catalog->by_name, added[i]->name);
+        namesake = is_among(namesake, old, old_count) ? NULL : namesake;
+        for (size_t j = 0; j < i; j++)
+            namesake = strcmp(added[j]->name, added[i]->name) ? namesake : added[j];
+        if (namesake)
+            return OW_FAIL(error, OW_AMBIGUOUS,
+                           "%s and %s would both be the map \"%s\"\n  try renaming one of them",
+                           ow_quote(namesake->file).text, ow_quote(added[i]->file).text,
+                           ow_quote(added[i]->name).text);
+    }
     return OW_OK;
 }
 
-ow_status ow_catalog_add(ow_catalog *catalog, ow_entry *entry, ow_error *error)
+ow_status ow_catalog_replace(ow_catalog *catalog, ow_entry *const *old, size_t old_count,
+                             ow_entry *const *added, size_t added_count, uint64_t retired_until_ns,
+                             ow_error *error)
 {
     pthread_mutex_lock(&catalog->lock);
-    ow_status status = add_locked(catalog, entry, error);
+    ow_status status = check_names(catalog, old, old_count, added, added_count, error);
+    if (status == OW_OK &&
+        !(OW_RESERVE(&catalog->by_name, added_count) && OW_RESERVE(&catalog->by_hash, added_count)))
+        status = OW_FAIL_MEMORY(error);
+    for (size_t i = 0; status == OW_OK && i < old_count; i++) {
+        if (is_among(old[i], added, added_count))
+            continue;
+        old[i]->retired_until_ns = retired_until_ns;
+        ow_list_append(&catalog->retired, &old[i]->place);
+        unshelve(&catalog->by_name, old[i]->name, old[i]);
+        ow_entry_release(old[i]);
+    }
+    for (size_t i = 0; status == OW_OK && i < added_count; i++) {
+        if (is_among(added[i], old, old_count))
+            continue;
+        shelve(&catalog->by_name, added[i]->name, added[i]);
+        shelve(&catalog->by_hash, ow_map_hash(added[i]->map), added[i]);
+    }
     pthread_mutex_unlock(&catalog->lock);
     return status;
 }
 
+/* Freeing a map takes time, and the event loop may be waiting for the lock. */
+static void unlock_and_release(ow_catalog *catalog, ow_link *dropped)
+{
+    pthread_mutex_unlock(&catalog->lock);
+    OW_LIST_EACH (link, dropped)
+        ow_entry_release(OW_ITEM(link, ow_entry, place));
+}
+
+static ow_entry *drop_first(ow_catalog *catalog, ow_link *list, ow_link *dropped)
+{
+    ow_entry *first = OW_ITEM(ow_list_shift(list), ow_entry, place);
+    unshelve(&catalog->by_hash, ow_map_hash(first->map), first);
+    ow_list_append(dropped, &first->place);
+    return first;
+}
+
+bool ow_catalog_expire(ow_catalog *catalog, uint64_t now_ns)
+{
+    ow_link dropped, *retired = &catalog->retired;
+    ow_link_init(&dropped);
+    pthread_mutex_lock(&catalog->lock);
+    while (!ow_link_alone(retired) &&
+           OW_ITEM(retired->next, ow_entry, place)->retired_until_ns <= now_ns)
+        drop_first(catalog, retired, &dropped);
+    bool any = !ow_link_alone(&dropped);
+    unlock_and_release(catalog, &dropped);
+    return any;
+}
+
+/* Of several with one hash, a current one goes first, and the first by name, as on any replica. */
 static ow_entry *use_hash(ow_catalog *catalog, const char *hash)
 {
-    ow_entry *entry = look_up(&catalog->by_hash, hash);
-    if (entry && !ow_link_alone(&entry->recency)) {
-        ow_link_remove(&entry->recency);
-        ow_list_append(&catalog->cached, &entry->recency);
+    const shelf *s = &catalog->by_hash;
+    ow_entry *best = NULL;
+    for (size_t at = rank_of(s, hash, false); at < s->count && !strcmp(s->items[at].key, hash);
+         at++) {
+        ow_entry *entry = s->items[at].entry;
+        if (!best || !ow_link_alone(&best->place) ||
+            (ow_link_alone(&entry->place) && strcmp(entry->name, best->name) < 0))
+            best = entry;
     }
-    return entry;
+    if (best && !ow_link_alone(&best->place) && !best->retired_until_ns) {
+        ow_link_remove(&best->place);
+        ow_list_append(&catalog->cached, &best->place);
+    }
+    return best;
 }
 
 ow_status ow_catalog_cache(ow_catalog *catalog, ow_entry *entry, size_t most_bytes, ow_error *error)
@@ -160,22 +229,15 @@ ow_status ow_catalog_cache(ow_catalog *catalog, ow_entry *entry, size_t most_byt
     ow_link_init(&dropped);
     pthread_mutex_lock(&catalog->lock);
     bool room = OW_RESERVE(&catalog->by_hash, 1);
-    if (room && !use_hash(catalog, ow_map_hash(entry->map))) {
+    const ow_entry *held = use_hash(catalog, ow_map_hash(entry->map));
+    if (room && (!held || held->retired_until_ns)) {
         shelve(&catalog->by_hash, ow_map_hash(entry->map), entry);
-        ow_list_append(&catalog->cached, &entry->recency);
+        ow_list_append(&catalog->cached, &entry->place);
         catalog->cached_bytes += ow_map_bytes(entry->map);
     }
-    while (catalog->cached_bytes > most_bytes) {
-        ow_entry *oldest = OW_ITEM(ow_list_shift(&catalog->cached), ow_entry, recency);
-        unshelve(&catalog->by_hash, ow_map_hash(oldest->map), oldest);
-        catalog->cached_bytes -= ow_map_bytes(oldest->map);
-        ow_list_append(&dropped, &oldest->recency);
-    }
-    pthread_mutex_unlock(&catalog->lock);
-
-    /* Freeing a map takes time, and the event loop may be waiting for the lock. */
-    OW_LIST_EACH (link, &dropped)
-        ow_entry_release(OW_ITEM(link, ow_entry, recency));
+    while (catalog->cached_bytes > most_bytes)
+        catalog->cached_bytes -= ow_map_bytes(drop_first(catalog, &catalog->cached, &dropped)->map);
+    unlock_and_release(catalog, &dropped);
     return room ? OW_OK : OW_FAIL_MEMORY(error);
 }
 
@@ -185,7 +247,7 @@ ow_status ow_catalog_get(ow_catalog *catalog, const char *name, const char *hash
     pthread_mutex_lock(&catalog->lock);
     ow_entry *named = look_up(&catalog->by_name, name);
     bool name_will_do = !*hash || (named && !strcmp(ow_map_hash(named->map), hash));
-    *entry = retain(name_will_do ? named : use_hash(catalog, hash));
+    *entry = ow_entry_retain(name_will_do ? named : use_hash(catalog, hash));
     pthread_mutex_unlock(&catalog->lock);
 
     if (*entry)
@@ -206,7 +268,7 @@ ow_entry *ow_catalog_next(ow_catalog *catalog, const char *name)
     pthread_mutex_lock(&catalog->lock);
     const shelf *names = &catalog->by_name;
     size_t at = rank_of(names, name, true);
-    ow_entry *next = at < names->count ? retain(names->items[at].entry) : NULL;
+    ow_entry *next = at < names->count ? ow_entry_retain(names->items[at].entry) : NULL;
     pthread_mutex_unlock(&catalog->lock);
     return next;
 }

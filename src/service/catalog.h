@@ -15,20 +15,30 @@ typedef struct ow_entry {
     ow_index *index;  /* may be NULL; the entry owns it */
     const char *name; /* these two are "" for a cached map */
     const char *file;
-    ow_link recency; /* the catalogue's, for a cached map */
+
+    /* The catalogue's. An entry is current, or else in the list of cached or of retired ones. */
+    ow_link place;
+    uint64_t retired_until_ns; /* 0: it is not retired */
 } ow_entry;
 
 typedef struct ow_catalog ow_catalog;
 
 /* Takes over the caller's reference to the map, even when it fails. NULL if memory ran out. */
 ow_entry *ow_entry_create(const char *name, const char *file, ow_map *map);
+ow_entry *ow_entry_retain(ow_entry *entry);
 void ow_entry_release(ow_entry *entry);
 
 ow_catalog *ow_catalog_create(void);
 void ow_catalog_destroy(ow_catalog *catalog);
 
-/* Refuses a name that is taken. */
-ow_status ow_catalog_add(ow_catalog *catalog, ow_entry *entry, ow_error *error);
+/* Swaps some current entries for others, all at once or not at all. An entry may be in both lists.
+ * One that goes is still found by its hash until the time given. Refuses a name that is taken. */
+ow_status ow_catalog_replace(ow_catalog *catalog, ow_entry *const *old, size_t old_count,
+                             ow_entry *const *added, size_t added_count, uint64_t retired_until_ns,
+                             ow_error *error);
+
+/* Drops the retired entries whose time is up. True if there were any. */
+bool ow_catalog_expire(ow_catalog *catalog, uint64_t now_ns);
 
 /* Keeps a map under its hash alone, unless that is already held. Then drops the least recently
  * used of such maps until they fit in `most_bytes`. */

@@ -75,6 +75,8 @@ static ow_status read_folder(ow_settings *settings, const char *file, size_t len
     cJSON *root = NULL;
     ow_buffer_print(&name, "%.*s%s", (int)length, file, OW_SETTINGS_FILE);
     const char *path = ow_buffer_text(&name);
+    if (settings->opening)
+        settings->opening(settings->context, path);
     ow_status status = name.failed ? OW_FAIL_MEMORY(error) : ow_file_read(path, &text, error);
     if (status == OW_OK)
         status = ow_text_normalise(&text, error);
@@ -131,7 +133,7 @@ static ow_status read_agents(const cJSON *list, ow_arena *arena, ow_index_option
     return arena->failed ? OW_FAIL_MEMORY(error) : OW_OK;
 }
 
-static const char *value_of(const ow_settings *settings, const char *key, const char *otherwise)
+const char *ow_settings_value(const ow_settings *settings, const char *key, const char *otherwise)
 {
     for (size_t i = settings->list.count; i--;) {
         if (!strncasecmp(settings->list.items[i], key, strlen(key)))
@@ -143,8 +145,8 @@ static const char *value_of(const ow_settings *settings, const char *key, const 
 ow_status ow_settings_build_index(ow_settings *settings, ow_map *map, ow_index **index,
                                   ow_error *error)
 {
-    const char *value = value_of(settings, "index=", "yes"),
-               *budget = value_of(settings, "label_budget=", NULL);
+    const char *value = ow_settings_value(settings, "index=", "yes"),
+               *budget = ow_settings_value(settings, "label_budget=", NULL);
     int64_t entries = 0;
     *index = NULL;
     if (budget && !ow_parse_integer(budget, 0, INT64_MAX, &entries))

@@ -1,0 +1,106 @@
+#include "formats/names.h"
+
+#include "base/ascii.h"
+
+#include <stdint.h>
+#include <string.h>
+
+static const char collision_words[] =
+    " collision collisions colision colisions collide collides collider colliders collidable "
+    "blocked"
+    " blocking blocker blockers unwalkable impassable 碰撞 碰撞层 阻挡 阻挡层 障碍 障碍层 障碍物 ";
+static const char wall_words[] = " wall walls solid solids obstacle obstacles ";
+static const char obstacle_words[] =
+    " water lava tree trees cliff cliffs rock rocks fence fences building buildings ";
+
+/* Longer than any word that matters, so one that is cut short matches none. */
+typedef struct word {
+    char text[40];
+    size_t length;
+} word;
+
+static bool is_wide(char c)
+{
+    return (uint8_t)c >= 0x80;
+}
+
+static bool is_upper(char c)
+{
+    return ow_to_lower(c) != c;
+}
+
+static bool splits(char before, char c)
+{
+    return is_wide(before) != is_wide(c) ||
+           (!is_wide(c) && (!ow_is_letter(c) || (is_upper(c) && !is_upper(before))));
+}
+
+/* Appends the next word. False if there is none. */
+static bool take_word(const char **name, word *w)
+{
+    const char *at = *name;
+    while (*at && !ow_is_letter(*at) && !is_wide(*at))
+        at++;
+    if (!*at)
+        return false;
+    do {
+        if (w->length < sizeof w->text - 3)
+            w->text[1 + w->length++] = ow_to_lower(*at);
+        at++;
+    } while (!splits(at[-1], *at));
+    *name = at;
+    return true;
+}
+
+static bool is_listed(word w, const char *list)
+{
+    w.text[0] = w.text[1 + w.length] = ' ';
+    return strstr(list, w.text);
+}
+
+static bool has_word(const char *name, const char *list)
+{
+    for (word w = {0}; take_word(&name, &w); w = (word){0}) {
+        if (is_listed(w, list))
+            return true;
+    }
+    return false;
+}
+
+bool ow_is_joined_one_of(const char *name, const char *list)
+{
+    word joined = {0};
+    while (take_word(&name, &joined))
+        continue;
+    return is_listed(joined, list);
+}
+
+bool ow_has_negation(const char *name)
+{
+    return has_word(name, " no non not without ");
+}
+
+bool ow_is_collision_name(const char *name)
+{
+    return has_word(name, collision_words) && !ow_has_negation(name);
+}
+
+bool ow_is_collision_word(const char *name)
+{
+    return ow_is_joined_one_of(name, collision_words);
+}
+
+bool ow_is_wall_name(const char *name)
+{
+    return ow_is_joined_one_of(name, wall_words);
+}
+
+bool ow_has_wall_word(const char *name)
+{
+    return has_word(name, wall_words);
+}
+
+bool ow_has_obstacle_word(const char *name)
+{
+    return has_word(name, obstacle_words);
+}

@@ -1,0 +1,19 @@
+/* What the names of layers, classes and properties say about blocking. */
+#ifndef OW_FORMATS_NAMES_H
+#define OW_FORMATS_NAMES_H
+
+#include <stdbool.h>
+
+/* A name is split into words at digits, punctuation, spaces, a change from lower to upper case, and
+ * a change between ASCII and other text. Its joined form is those words run together. */
+bool ow_is_collision_name(const char *name); /* has a collision word, and no negation */
+bool ow_is_collision_word(const char *name); /* joined, it is one */
+bool ow_is_wall_name(const char *name);      /* joined, it is a wall word */
+bool ow_has_wall_word(const char *name);
+bool ow_has_negation(const char *name);
+bool ow_has_obstacle_word(const char *name); /* such as water: it may or may not block */
+
+/* `list` has a space before and after each entry. */
+bool ow_is_joined_one_of(const char *name, const char *list);
+
+#endif

@@ -1,0 +1,30 @@
+/* What a tile's or an object's class and properties say about it. */
+#ifndef OW_FORMATS_TILED_MARKS_H
+#define OW_FORMATS_TILED_MARKS_H
+
+#include "formats/tiled/model.h"
+
+/* A tile, an object, or a tile object, which inherits from its tile. */
+typedef struct ow_traits {
+    const char *name, *class_name;
+    ow_properties own, inherited;
+} ow_traits;
+
+ow_traits ow_traits_of(const ow_object *object,
+                       const ow_tiled_tile *tile); /* `object` may be NULL */
+const char *ow_traits_value(const ow_traits *traits, const char *property);
+
+/* 1, 0, or -1 for neither. */
+int ow_truth_of(const char *value);
+
+/* Whether a property such as collides or walkable says that it blocks. *doubt gets one of those
+ * whose value is neither true nor false. */
+bool ow_has_blocking_property(const ow_traits *traits, const ow_property **doubt);
+
+/* A property that blocks from some sides only, or NULL. */
+const ow_property *ow_one_way_property(const ow_traits *traits);
+
+/* Whether it is the class or, of an object, the name. */
+bool ow_traits_are_called(const ow_traits *traits, const char *name);
+
+#endif

@@ -1,0 +1,153 @@
+/* A Tiled map, whichever of TMX, JSON and Lua it was written in.
+ *
+ *     read.c, objects.c, tilesets.c, layer_data.c    the document -> this model
+ *     rule.c, terrain.c                              the model -> what blocks, and what costs
+ *     shapes.c, canvas.c                             objects and tile shapes -> cells
+ */
+#ifndef OW_FORMATS_TILED_MODEL_H
+#define OW_FORMATS_TILED_MODEL_H
+
+#include "formats/draft.h"
+#include "formats/value.h"
+
+#define OW_GID_FLIP_X (UINT32_C(1) << 31)
+#define OW_GID_FLIP_Y (UINT32_C(1) << 30)
+#define OW_GID_FLIP_DIAGONAL (UINT32_C(1) << 29)
+#define OW_GID_TILE UINT32_C(0x0fffffff)
+
+typedef struct ow_point {
+    double x, y;
+} ow_point;
+
+typedef struct ow_property {
+    const char *name, *value; /* whatever its type, as text */
+} ow_property;
+
+typedef struct ow_properties {
+    const ow_property *items;
+    size_t count;
+} ow_properties;
+
+typedef enum ow_shape_kind {
+    OW_BOX,
+    OW_ELLIPSE,
+    OW_POLYGON,
+    OW_POLYLINE,
+    OW_NO_SHAPE, /* a point or text */
+} ow_shape_kind;
+
+typedef struct ow_object {
+    const char *name, *class_name;
+    ow_properties properties;
+    uint32_t line;
+    ow_shape_kind shape;
+    ow_point at, size;
+    double rotation;
+    const ow_point *points;
+    size_t point_count;
+    uint32_t gid; /* of a tile object, in `tileset`'s numbering */
+    struct ow_tileset *tileset;
+} ow_object;
+
+typedef struct ow_tiled_tile {
+    uint32_t id;
+    const char *class_name;
+    ow_properties properties;
+    ow_point size;
+    const ow_object *shapes;
+    size_t shape_count;
+} ow_tiled_tile;
+
+typedef struct ow_tileset {
+    uint32_t first_gid;
+    const char *file;     /* that holds it */
+    const ow_value *node; /* NULL until an external one is read */
+    bool ready, missing;
+
+    ow_tiled_tile *tiles; /* those that say anything, in order of id */
+    size_t tile_count;
+    ow_tiled_tile plain; /* any other */
+    ow_point offset;
+    ow_point anchor; /* of a tile object, as a part of its size */
+    bool fits_grid;
+} ow_tileset;
+
+typedef struct ow_tiled_chunk {
+    int32_t x, y;
+    uint32_t width, height;
+    const uint32_t *gids;
+} ow_tiled_chunk;
+
+typedef enum ow_layer_kind {
+    OW_TILE_LAYER,
+    OW_OBJECT_LAYER,
+    OW_GROUP,
+} ow_layer_kind;
+
+typedef struct ow_tiled_layer {
+    ow_layer_kind kind;
+    const char *name, *class_name;
+    ow_properties properties;
+    const struct ow_tiled_layer *group;
+    struct ow_tiled_layer *next; /* from the bottom up */
+    ow_point offset;             /* with its groups' */
+    size_t count;                /* of tiles or objects */
+    const ow_tiled_chunk *chunks;
+    size_t chunk_count;
+    const ow_object *objects;
+} ow_tiled_layer;
+
+typedef struct ow_tiled {
+    ow_draft *draft;
+    ow_point cell;  /* its size, in the units of objects */
+    ow_cell corner; /* of the grid, among the map's own cells */
+    bool isometric, infinite;
+    uint32_t width, height; /* as the file gives them */
+    ow_tiled_layer *layers, **last_layer;
+    ow_tileset *tilesets; /* in order of first gid */
+    size_t tileset_count;
+    struct ow_template *templates;
+} ow_tiled;
+
+/* objects.c. The items of a list: JSON's and Lua's under `plural`, or XML's `singular` elements. */
+ow_value ow_tiled_list(ow_tiled *map, const ow_value *node, const char *plural,
+                       const char *singular);
+const char *ow_tiled_class(const ow_value *node);
+ow_properties ow_tiled_properties(ow_tiled *map, const ow_value *holder);
+ow_status ow_tiled_read_objects(ow_tiled *map, const ow_value *layer, const char *file,
+                                const ow_object **objects, size_t *count);
+
+/* tilesets.c */
+ow_status ow_tiled_describe_tileset(ow_tiled *map, const ow_value *node, const char *file,
+                                    ow_tileset *tileset);
+ow_status ow_tiled_list_tilesets(ow_tiled *map, const ow_value *root);
+ow_tileset *ow_tiled_tileset_of(const ow_tiled *map,
+                                uint32_t gid); /* NULL if it is below them all */
+
+/* Opens the tileset if it must. Unless it is `needed`, one that is missing gives plain tiles. */
+ow_status ow_tiled_tile_in(ow_tiled *map, ow_tileset *tileset, uint32_t gid, bool needed,
+                           const ow_tiled_tile **tile);
+
+/* layer_data.c */
+ow_status ow_tiled_read_chunks(ow_tiled *map, const ow_value *node, ow_tiled_layer *layer);
+
+/* read.c: calls `visit` for each tile of a layer, at its cell of the grid before any offset. */
+typedef ow_status ow_tile_visitor(void *context, ow_cell cell, uint32_t gid);
+ow_status ow_tiled_each_tile(const ow_tiled *map, const ow_tiled_layer *layer,
+                             ow_tile_visitor *visit, void *context);
+
+/* The cell that a layer's whole tile falls on. NULL if that is off the grid. */
+uint8_t *ow_tiled_cell(const ow_tiled *map, const ow_tiled_layer *layer, ow_cell cell,
+                       uint8_t *cells);
+
+/* Whether a name, or a path such as group/layer, is the layer's or one of its groups'. */
+bool ow_tiled_layer_is(const ow_tiled_layer *layer, const char *name);
+
+/* The last with that name, or NULL. */
+const char *ow_property_value(ow_properties properties, const char *name);
+
+/* rule.c: sets the draft's walls. terrain.c: then its terrain. */
+ow_status ow_tiled_apply_rule(ow_tiled *map);
+ow_status ow_tiled_lay_terrain(ow_tiled *map);
+
+#endif

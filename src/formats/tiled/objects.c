@@ -1,0 +1,220 @@
+/* Properties, objects and their templates. */
+#include "base/ascii.h"
+#include "base/number.h"
+#include "formats/tiled/model.h"
+#include "formats/xml.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct ow_template {
+    struct ow_template *next;
+    const char *file;
+    ow_object object;
+    ow_tileset tileset;
+} template;
+
+ow_value ow_tiled_list(ow_tiled *map, const ow_value *node, const char *plural,
+                       const char *singular)
+{
+    const ow_value *list = ow_value_member(node, plural);
+    if (list)
+        return *list;
+    ow_value *items = ow_arena_array(&map->draft->arena, node ? node->count : 0, sizeof *items);
+    ow_value found = {OW_LIST, .items = items};
+    OW_EACH_ITEM (member, items && node && node->kind == OW_OBJECT ? node : NULL) {
+        if (member->kind == OW_OBJECT && !strcmp(member->key, singular))
+            items[found.count++] = *member;
+    }
+    return found;
+}
+
+/* Tiled 1.9 called it class, and every other release type. */
+const char *ow_tiled_class(const ow_value *node)
+{
+    const char *name = ow_value_text(node, "class", "");
+    return *name ? name : ow_value_text(node, "type", "");
+}
+
+static const char *as_text(ow_tiled *map, const ow_value *value)
+{
+    if (!value || value->kind == OW_NULL)
+        return "";
+    if (value->kind == OW_STRING || value->kind == OW_BOOLEAN)
+        return value->kind == OW_STRING ? value->text : value->truth ? "true" : "false";
+    char text[40] = "{...}";
+    if (value->kind == OW_NUMBER)
+        snprintf(text, sizeof text, "%.15g", value->number);
+    text[strcspn(text, ",")] = strchr(text, ',') ? '.' : '\0'; /* whatever the locale */
+    const char *kept = ow_arena_text(&map->draft->arena, text);
+    return kept ? kept : "";
+}
+
+ow_properties ow_tiled_properties(ow_tiled *map, const ow_value *holder)
+{
+    ow_property *items =
+        holder ? ow_arena_array(&map->draft->arena, holder->count, sizeof *items) : NULL;
+    size_t count = 0;
+    OW_EACH_ITEM (item, items ? holder : NULL) {
+        const char *name =
+            !item->key || !strcmp(item->key, "property") ? ow_value_text(item, "name", NULL) : NULL;
+        const ow_value *value = name ? ow_value_member(item, "value") : item;
+        value = value ? value : ow_value_member(item, OW_XML_TEXT);
+        value = value ? value : ow_value_member(item, "properties");
+        if (name || item->key)
+            items[count++] = (ow_property){name ? name : item->key, as_text(map, value)};
+    }
+    return (ow_properties){items, count};
+}
+
+const char *ow_property_value(ow_properties properties, const char *name)
+{
+    for (size_t i = properties.count; i--;) {
+        if (ow_same_name(properties.items[i].name, name))
+            return properties.items[i].value;
+    }
+    return NULL;
+}
+
+static const char *read_xml_point(const char *text, ow_point *point)
+{
+    text = ow_scan_number(text, &point->x);
+    text = text && *text == ',' ? ow_scan_number(text + 1, &point->y) : NULL;
+    return text ? text + strspn(text, " \t\n") : NULL;
+}
+
+static ow_status read_points(ow_tiled *map, const ow_value *node, ow_object *object)
+{
+    const char *text = ow_value_text(node, "points", NULL);
+    ow_point *points = ow_arena_array(&map->draft->arena, text ? strlen(text) / 3 + 1 : node->count,
+                                      sizeof *points);
+    if (!points)
+        return OW_FAIL_MEMORY(map->draft->error);
+    size_t count = 0;
+    bool valid = true;
+    for (const char *at = text ? text + strspn(text, " ") : ""; valid && *at; count++)
+        valid = (at = read_xml_point(at, &points[count]));
+    OW_EACH_ITEM (point, text ? NULL : node) {
+        points[count] =
+            (ow_point){ow_value_number(point, "x", NAN), ow_value_number(point, "y", NAN)};
+        valid &= !isnan(points[count].x + points[count].y);
+        count++;
+    }
+    object->points = points;
+    object->point_count = count;
+    return valid ? OW_OK
+                 : OW_FAIL(map->draft->error, OW_VALUE, "line %u: a point is not two numbers",
+                           node->line);
+}
+
+/* XML has an element for the shape, JSON a member that is true or holds points, and Lua a name. */
+static ow_status read_shape(ow_tiled *map, const ow_value *node, ow_object *object)
+{
+    static const struct {
+        const char *name;
+        ow_shape_kind kind;
+    } shapes[] = {{"ellipse", OW_ELLIPSE},
+                  {"polygon", OW_POLYGON},
+                  {"polyline", OW_POLYLINE},
+                  {"point", OW_NO_SHAPE},
+                  {"text", OW_NO_SHAPE}};
+    for (size_t i = 0; i < OW_COUNT(shapes); i++) {
+        const ow_value *member = ow_value_member(node, shapes[i].name);
+        if (!(member && (member->kind != OW_BOOLEAN || member->truth)) &&
+            strcmp(ow_value_text(node, "shape", ""), shapes[i].name) != 0)
+            continue;
+        object->shape = shapes[i].kind;
+        if (member && (object->shape == OW_POLYGON || object->shape == OW_POLYLINE))
+            OW_TRY(read_points(map, member, object));
+    }
+    return OW_OK;
+}
+
+static ow_properties overriding(ow_tiled *map, ow_properties base, ow_properties own)
+{
+    ow_property *items =
+        base.count && own.count
+            ? ow_arena_array(&map->draft->arena, base.count + own.count, sizeof *items)
+            : NULL;
+    if (!items)
+        return own.count ? own : base;
+    size_t count = 0;
+    for (size_t i = 0; i < base.count; i++) {
+        if (!ow_property_value(own, base.items[i].name))
+            items[count++] = base.items[i];
+    }
+    memcpy(items + count, own.items, own.count * sizeof *items);
+    return (ow_properties){items, count + own.count};
+}
+
+/* Sets the fields that the node has, and leaves the rest. */
+static ow_status read_fields(ow_tiled *map, const ow_value *node, ow_tileset *tileset, ow_object *o)
+{
+    o->line = node->line;
+    o->name = ow_value_text(node, "name", o->name);
+    o->class_name = *ow_tiled_class(node) ? ow_tiled_class(node) : o->class_name;
+    o->properties = overriding(map, o->properties,
+                               ow_tiled_properties(map, ow_value_member(node, "properties")));
+    o->at = (ow_point){ow_value_number(node, "x", o->at.x), ow_value_number(node, "y", o->at.y)};
+    o->size = (ow_point){ow_value_number(node, "width", o->size.x),
+                         ow_value_number(node, "height", o->size.y)};
+    o->rotation = ow_value_number(node, "rotation", o->rotation);
+    double gid = ow_value_number(node, "gid", 0);
+    if (isnan(o->at.x + o->at.y + o->size.x + o->size.y + o->rotation) ||
+        !(gid >= 0 && gid <= UINT32_MAX))
+        return OW_FAIL(map->draft->error, OW_VALUE,
+                       "line %u: an object's place, size, rotation or gid is not a number",
+                       node->line);
+    if ((uint32_t)gid & OW_GID_TILE) {
+        o->gid = (uint32_t)gid;
+        o->tileset = tileset ? tileset : ow_tiled_tileset_of(map, o->gid);
+    }
+    return read_shape(map, node, o);
+}
+
+static ow_status from_template(ow_tiled *map, const char *file, ow_object *object)
+{
+    template *found = map->templates;
+    while (found && strcmp(found->file, file) != 0)
+        found = found->next;
+    if (!found) {
+        ow_value root;
+        OW_TRY(ow_draft_read_document(map->draft, file, &root));
+        const ow_value *node = ow_value_member(&root, "object"),
+                       *tileset = ow_value_member(&root, "tileset");
+        if (!node)
+            return ow_draft_blame(map->draft, file,
+                                  OW_FAIL(map->draft->error, OW_SYNTAX, "it is not a template"));
+        found = ow_arena_copy(&map->draft->arena, &(template){map->templates, file, *object},
+                              sizeof *found);
+        if (!found)
+            return OW_FAIL_MEMORY(map->draft->error);
+        if (tileset)
+            OW_TRY(ow_tiled_describe_tileset(map, tileset, file, &found->tileset));
+        OW_TRY(ow_draft_blame(
+            map->draft, file,
+            read_fields(map, node, tileset ? &found->tileset : NULL, &found->object)));
+        map->templates = found;
+    }
+    *object = found->object;
+    return OW_OK;
+}
+
+ow_status ow_tiled_read_objects(ow_tiled *map, const ow_value *layer, const char *file,
+                                const ow_object **objects, size_t *count)
+{
+    ow_value nodes = ow_tiled_list(map, layer, "objects", "object");
+    ow_object *read = ow_arena_array(&map->draft->arena, nodes.count, sizeof *read);
+    *objects = read;
+    *count = 0;
+    OW_EACH_ITEM (node, read ? &nodes : NULL) {
+        ow_object *object = &read[(*count)++];
+        *object = (ow_object){"", ""};
+        const char *name = ow_value_text(node, "template", NULL);
+        if (name)
+            OW_TRY(from_template(map, ow_draft_locate(map->draft, file, name), object));
+        OW_TRY(read_fields(map, node, NULL, object));
+    }
+    return map->draft->arena.failed ? OW_FAIL_MEMORY(map->draft->error) : OW_OK;
+}

@@ -1,0 +1,189 @@
+/* Placing shapes: from an object's or a tile's own coordinates to the grid's pixels. */
+#include "formats/tiled/shapes.h"
+
+#include <math.h>
+
+enum {
+    ELLIPSE_CORNERS = 32,
+    PARTS_OF_A_PIXEL = 256, /* corners are rounded to these */
+};
+
+/* x' = x * across + y * down + shift */
+typedef struct transform {
+    ow_point across, down, shift;
+} transform;
+
+static ow_point apply(transform t, ow_point p)
+{
+    return (ow_point){p.x * t.across.x + p.y * t.down.x + t.shift.x,
+                      p.x * t.across.y + p.y * t.down.y + t.shift.y};
+}
+
+static transform then(transform first, transform second)
+{
+    transform turning = {second.across, second.down};
+    return (transform){apply(turning, first.across), apply(turning, first.down),
+                       apply(second, first.shift)};
+}
+
+static transform scaling(ow_point scale, ow_point shift)
+{
+    return (transform){{scale.x, 0}, {0, scale.y}, shift};
+}
+
+static transform placing(const ow_object *object)
+{
+    double angle = object->rotation * M_PI / 180;
+    return (transform){{cos(angle), sin(angle)}, {-sin(angle), cos(angle)}, object->at};
+}
+
+static transform onto_grid(const ow_tiled *map, const ow_tiled_layer *layer)
+{
+    return scaling((ow_point){1, 1}, (ow_point){layer->offset.x - map->corner.x * map->cell.x,
+                                                layer->offset.y - map->corner.y * map->cell.y});
+}
+
+/* Within the tile: diagonally first, which also swaps its sides. */
+static transform flipping(uint32_t gid, ow_point *size)
+{
+    transform t = scaling((ow_point){1, 1}, (ow_point){0});
+    if (gid & OW_GID_FLIP_DIAGONAL) {
+        t = (transform){{0, 1}, {1, 0}};
+        *size = (ow_point){size->y, size->x};
+    }
+    bool x = gid & OW_GID_FLIP_X, y = gid & OW_GID_FLIP_Y;
+    return then(t, scaling((ow_point){x ? -1 : 1, y ? -1 : 1},
+                           (ow_point){x ? size->x : 0, y ? size->y : 0}));
+}
+
+/* A flipped tile, stretched to `drawn` (or its own size, where that is 0) with its anchor at 0,0.
+ */
+static transform fitting(const ow_tileset *tileset, const ow_tiled_tile *tile, uint32_t gid,
+                         ow_point drawn, ow_point anchor)
+{
+    ow_point size = tile->size, offset = tileset ? tileset->offset : (ow_point){0};
+    transform t = flipping(gid, &size);
+    drawn = (ow_point){drawn.x != 0 ? drawn.x : size.x, drawn.y != 0 ? drawn.y : size.y};
+    ow_point scale = {drawn.x / size.x, drawn.y / size.y};
+    return then(t, scaling(scale, (ow_point){offset.x * scale.x - anchor.x * drawn.x,
+                                             offset.y * scale.y - anchor.y * drawn.y}));
+}
+
+static size_t corner_count(const ow_object *shape)
+{
+    if (shape->shape == OW_POLYGON || shape->shape == OW_POLYLINE)
+        return shape->point_count;
+    if (shape->shape == OW_NO_SHAPE || shape->size.x == 0 || shape->size.y == 0)
+        return 0;
+    return shape->shape == OW_ELLIPSE ? ELLIPSE_CORNERS : 4;
+}
+
+static ow_point corner_of(const ow_object *shape, size_t i, transform t)
+{
+    ow_point size = shape->size, corner = {i == 1 || i == 2 ? size.x : 0, i >= 2 ? size.y : 0};
+    if (shape->shape == OW_ELLIPSE) {
+        double angle = 2 * M_PI * (double)i / ELLIPSE_CORNERS;
+        corner = (ow_point){size.x / 2 * (1 + cos(angle)), size.y / 2 * (1 + sin(angle))};
+    }
+    corner = apply(t, shape->shape == OW_POLYGON || shape->shape == OW_POLYLINE ? shape->points[i]
+                                                                                : corner);
+    return (ow_point){round(corner.x * PARTS_OF_A_PIXEL) / PARTS_OF_A_PIXEL,
+                      round(corner.y * PARTS_OF_A_PIXEL) / PARTS_OF_A_PIXEL};
+}
+
+static ow_status draw(ow_canvas *canvas, const ow_object *shape, transform t)
+{
+    ow_error *error = canvas->map->draft->error;
+    size_t count = corner_count(shape);
+    if (!count || (shape->shape == OW_POLYLINE && canvas->lines == OW_LINES_IGNORED))
+        return OW_OK;
+    if (shape->shape == OW_POLYLINE && canvas->lines == OW_LINES_UNDECIDED)
+        return OW_FAIL(error, OW_AMBIGUOUS,
+                       "line %u: a polyline would block, but it may run between cells, which a "
+                       "grid cannot hold\n  try lines=block or lines=ignore",
+                       shape->line);
+    canvas->outline.count = 0;
+    if (!OW_RESERVE(&canvas->outline, count))
+        return OW_FAIL_MEMORY(error);
+    t = then(placing(shape), t);
+    while (canvas->outline.count < count) {
+        ow_point corner = corner_of(shape, canvas->outline.count, t);
+        if (!(fabs(corner.x) < 1e12 && fabs(corner.y) < 1e12))
+            return OW_FAIL(error, OW_VALUE,
+                           "line %u: a shape, or its tile, has no usable size or place",
+                           shape->line);
+        canvas->outline.items[canvas->outline.count++] = corner;
+    }
+    return shape->shape == OW_POLYLINE ? ow_canvas_stroke(canvas) : ow_canvas_fill(canvas);
+}
+
+static ow_status draw_tile(ow_canvas *canvas, const ow_object *shapes, size_t count, transform t)
+{
+    if (canvas->map->isometric)
+        return OW_FAIL(canvas->map->draft->error, OW_UNSUPPORTED,
+                       "on an isometric map, tile shapes and tile objects cannot block\n  try "
+                       "shapes=no, or layer= with a tile layer");
+    for (size_t i = 0; i < count; i++)
+        OW_TRY(draw(canvas, &shapes[i], t));
+    return OW_OK;
+}
+
+/* A tile with no tileset has no size of its own. */
+static ow_tiled_tile sized(const ow_tiled *map, const ow_tiled_tile *tile)
+{
+    ow_tiled_tile copy = *tile;
+    copy.size = tile->size.x > 0 && tile->size.y > 0 ? tile->size : map->cell;
+    return copy;
+}
+
+static transform of_tile_object(const ow_tiled *map, const ow_tiled_layer *layer,
+                                const ow_object *object, const ow_tiled_tile *tile)
+{
+    ow_point anchor = object->tileset ? object->tileset->anchor : (ow_point){0, 1};
+    return then(
+        then(fitting(object->tileset, tile, object->gid, object->size, anchor), placing(object)),
+        onto_grid(map, layer));
+}
+
+ow_status ow_draw_object(ow_canvas *canvas, const ow_tiled_layer *layer, const ow_object *object,
+                         const ow_tiled_tile *tile, bool use_shapes)
+{
+    if (!object->gid)
+        return draw(canvas, object, onto_grid(canvas->map, layer));
+    ow_tiled_tile whole = sized(canvas->map, tile);
+    transform t = of_tile_object(canvas->map, layer, object, &whole);
+    if (use_shapes && tile->shape_count)
+        return draw_tile(canvas, tile->shapes, tile->shape_count, t);
+    return draw_tile(canvas, &(ow_object){.size = whole.size, .line = object->line}, 1, t);
+}
+
+ow_status ow_draw_tile_shapes(ow_canvas *canvas, const ow_tiled_layer *layer, ow_cell cell,
+                              uint32_t gid, const ow_tiled_tile *tile)
+{
+    const ow_tiled *map = canvas->map;
+    const ow_tileset *tileset = ow_tiled_tileset_of(map, gid);
+    transform t = fitting(tileset, tile, gid, tileset->fits_grid ? map->cell : (ow_point){0},
+                          (ow_point){0, 1});
+    t.shift.x += cell.x * map->cell.x + layer->offset.x;
+    t.shift.y += (cell.y + 1) * map->cell.y + layer->offset.y;
+    return draw_tile(canvas, tile->shapes, tile->shape_count, t);
+}
+
+ow_extent ow_object_extent(const ow_tiled *map, const ow_tiled_layer *layer,
+                           const ow_object *object, const ow_tiled_tile *tile)
+{
+    ow_tiled_tile whole = sized(map, tile);
+    bool as_tile = object->gid && !map->isometric;
+    const ow_object *shape = as_tile ? &(ow_object){.size = whole.size} : object;
+    transform t = as_tile ? of_tile_object(map, layer, object, &whole)
+                          : then(placing(object), onto_grid(map, layer));
+    size_t count = object->gid && map->isometric ? 0 : corner_count(shape);
+    ow_point low = count ? corner_of(shape, 0, t) : t.shift, high = low;
+    for (size_t i = 1; i < count; i++) {
+        ow_point corner = corner_of(shape, i, t);
+        low = (ow_point){fmin(low.x, corner.x), fmin(low.y, corner.y)};
+        high = (ow_point){fmax(high.x, corner.x), fmax(high.y, corner.y)};
+    }
+    return (ow_extent){low.x / map->cell.x, low.y / map->cell.y, high.x / map->cell.x,
+                       high.y / map->cell.y};
+}

@@ -1,0 +1,203 @@
+/* Tilesets. An external one is opened only when one of its tiles is asked for. */
+#include "base/number.h"
+#include "formats/readers.h"
+#include "formats/tiled/model.h"
+
+#include <string.h>
+
+static const char *image_of(const ow_value *node)
+{
+    return ow_value_text(node, "image",
+                         ow_value_text(ow_value_member(node, "image"), "source", NULL));
+}
+
+void ow_tiled_refer_to_images(ow_draft *draft, const char *file, const ow_value *node)
+{
+    ow_draft_refer(draft, file, image_of(node));
+    const ow_value *tiles = ow_value_member(node, "tiles");
+    OW_EACH_ITEM (tile, tiles ? tiles : node)
+        ow_draft_refer(draft, file, image_of(tile));
+}
+
+ow_status ow_tiled_describe_tileset(ow_tiled *map, const ow_value *node, const char *file,
+                                    ow_tileset *tileset)
+{
+    double first = ow_value_number(node, "firstgid", 1);
+    if (!(first >= 1 && first <= OW_GID_TILE))
+        return OW_FAIL(map->draft->error, OW_VALUE, "line %u: a tileset's firstgid is out of range",
+                       node->line);
+    const char *source = ow_value_text(node, "source", NULL);
+    if (!source && !ow_value_member(node, "tiles"))
+        source = ow_value_text(node, "exportfilename", ow_value_text(node, "filename", NULL));
+    *tileset =
+        (ow_tileset){(uint32_t)first, source ? ow_draft_locate(map->draft, file, source) : file,
+                     source ? NULL : node};
+    ow_tiled_refer_to_images(map->draft, file, node);
+    return OW_OK;
+}
+
+static int by_first_gid(const void *a, const void *b)
+{
+    uint32_t one = ((const ow_tileset *)a)->first_gid, other = ((const ow_tileset *)b)->first_gid;
+    return (one > other) - (one < other);
+}
+
+ow_status ow_tiled_list_tilesets(ow_tiled *map, const ow_value *root)
+{
+    ow_value nodes = ow_tiled_list(map, root, "tilesets", "tileset");
+    map->tilesets = ow_arena_array(&map->draft->arena, nodes.count, sizeof *map->tilesets);
+    if (!map->tilesets)
+        return OW_FAIL_MEMORY(map->draft->error);
+    OW_EACH_ITEM (node, &nodes)
+        OW_TRY(ow_tiled_describe_tileset(map, node, map->draft->file,
+                                         &map->tilesets[map->tileset_count++]));
+    qsort(map->tilesets, map->tileset_count, sizeof *map->tilesets, by_first_gid);
+    return OW_OK;
+}
+
+ow_tileset *ow_tiled_tileset_of(const ow_tiled *map, uint32_t gid)
+{
+    size_t low = 0, high = map->tileset_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (map->tilesets[middle].first_gid <= (gid & OW_GID_TILE))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &map->tilesets[low - 1] : NULL;
+}
+
+/* Old JSON keys its tiles by id. */
+static uint32_t id_of(const ow_value *node, bool keyed)
+{
+    double id = keyed ? -1 : ow_value_number(node, "id", -1);
+    if (id < 0 && node->key && !ow_parse_number(node->key, &id))
+        id = -1;
+    return id >= 0 && id <= OW_GID_TILE ? (uint32_t)id : UINT32_MAX;
+}
+
+static double tile_side(const ow_value *node, const char *side, const char *image_side,
+                        double otherwise)
+{
+    otherwise = ow_value_number(ow_value_member(node, "image"), side, otherwise);
+    return ow_value_number(node, side, ow_value_number(node, image_side, otherwise));
+}
+
+static ow_status read_tile(ow_tiled *map, ow_tileset *tileset, const ow_value *node)
+{
+    ow_tiled_tile *tile = &tileset->tiles[tileset->tile_count++];
+    *tile = (ow_tiled_tile){id_of(node, false),
+                            ow_tiled_class(node),
+                            ow_tiled_properties(map, ow_value_member(node, "properties")),
+                            {tile_side(node, "width", "imagewidth", tileset->plain.size.x),
+                             tile_side(node, "height", "imageheight", tileset->plain.size.y)}};
+    const ow_value *shapes = ow_value_member(node, "objectgroup");
+    shapes = shapes ? shapes : ow_value_member(node, "objectGroup");
+    return shapes ? ow_tiled_read_objects(map, shapes, tileset->file, &tile->shapes,
+                                          &tile->shape_count)
+                  : OW_OK;
+}
+
+static int by_id(const void *a, const void *b)
+{
+    uint32_t one = ((const ow_tiled_tile *)a)->id, other = ((const ow_tiled_tile *)b)->id;
+    return (one > other) - (one < other);
+}
+
+static ow_tiled_tile *find_tile(const ow_tileset *tileset, size_t count, uint32_t id)
+{
+    return count
+               ? bsearch(&(ow_tiled_tile){id}, tileset->tiles, count, sizeof *tileset->tiles, by_id)
+               : NULL;
+}
+
+static void add_old_properties(ow_tiled *map, ow_tileset *tileset, const ow_value *by_tile)
+{
+    size_t sorted = tileset->tile_count;
+    OW_EACH_ITEM (holder, by_tile) {
+        ow_tiled_tile *tile = find_tile(tileset, sorted, id_of(holder, true));
+        if (!tile) {
+            tile = &tileset->tiles[tileset->tile_count++];
+            *tile = tileset->plain;
+            tile->id = id_of(holder, true);
+        }
+        tile->properties = ow_tiled_properties(map, holder);
+    }
+    qsort(tileset->tiles, tileset->tile_count, sizeof *tileset->tiles, by_id);
+}
+
+static ow_point anchor_of(const char *alignment)
+{
+    if (!strcmp(alignment, "unspecified"))
+        return (ow_point){0, 1};
+    return (ow_point){strstr(alignment, "left")    ? 0
+                      : strstr(alignment, "right") ? 1
+                                                   : 0.5,
+                      strstr(alignment, "top")      ? 0
+                      : strstr(alignment, "bottom") ? 1
+                                                    : 0.5};
+}
+
+static ow_status read_tileset(ow_tiled *map, ow_tileset *tileset, const ow_value *node)
+{
+    const ow_value *offset = ow_value_member(node, "tileoffset"),
+                   *old = ow_value_member(node, "tileproperties");
+    tileset->plain = (ow_tiled_tile){0, "",
+                                     .size = {ow_value_number(node, "tilewidth", map->cell.x),
+                                              ow_value_number(node, "tileheight", map->cell.y)}};
+    tileset->offset = (ow_point){ow_value_number(offset, "x", 0), ow_value_number(offset, "y", 0)};
+    tileset->anchor = anchor_of(ow_value_text(node, "objectalignment", "unspecified"));
+    tileset->fits_grid = !strcmp(ow_value_text(node, "tilerendersize", ""), "grid");
+
+    ow_value nodes = ow_tiled_list(map, node, "tiles", "tile");
+    tileset->tiles = ow_arena_array(
+        &map->draft->arena, (size_t)nodes.count + (old ? old->count : 0), sizeof *tileset->tiles);
+    if (!tileset->tiles)
+        return OW_FAIL_MEMORY(map->draft->error);
+    OW_EACH_ITEM (tile, &nodes)
+        OW_TRY(read_tile(map, tileset, tile));
+    qsort(tileset->tiles, tileset->tile_count, sizeof *tileset->tiles, by_id);
+    add_old_properties(map, tileset, old);
+    tileset->ready = true;
+    return map->draft->arena.failed ? OW_FAIL_MEMORY(map->draft->error) : OW_OK;
+}
+
+static ow_status open_tileset(ow_tiled *map, ow_tileset *tileset, bool needed)
+{
+    ow_draft *draft = map->draft;
+    if (tileset->node)
+        return read_tileset(map, tileset, tileset->node);
+    ow_value root;
+    ow_status status = ow_draft_read_document(draft, tileset->file, &root);
+    if (status == OW_MISSING_FILE && !needed) {
+        ow_draft_note(draft, "passed over any tile costs in %s, which is missing",
+                      ow_quote(tileset->file).text);
+        tileset->missing = true;
+        return read_tileset(map, tileset, &(ow_value){OW_OBJECT});
+    }
+    if (status == OW_MISSING_FILE && draft->error)
+        ow_error_prefix(
+            draft->error,
+            "a tileset is needed to tell what blocks (layer= on a tile layer needs none): ");
+    OW_TRY(status);
+    if (!ow_value_member(&root, "tilewidth"))
+        return ow_draft_blame(draft, tileset->file,
+                              OW_FAIL(draft->error, OW_SYNTAX, "it is not a tileset"));
+    ow_tiled_refer_to_images(draft, tileset->file, &root);
+    return ow_draft_blame(draft, tileset->file, read_tileset(map, tileset, &root));
+}
+
+ow_status ow_tiled_tile_in(ow_tiled *map, ow_tileset *tileset, uint32_t gid, bool needed,
+                           const ow_tiled_tile **tile)
+{
+    static const ow_tiled_tile unknown = {0, ""};
+    *tile = &unknown;
+    if (!tileset)
+        return OW_OK;
+    if (!tileset->ready || (needed && tileset->missing))
+        OW_TRY(open_tileset(map, tileset, needed));
+    *tile = find_tile(tileset, tileset->tile_count, (gid & OW_GID_TILE) - tileset->first_gid);
+    *tile = *tile ? *tile : &tileset->plain;
+    return OW_OK;
+}
