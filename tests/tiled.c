@@ -1,0 +1,305 @@
+/* Tiled maps: how layers are stored, what blocks, and what is refused. */
+#include "support/check.h"
+#include "support/loading.h"
+#include "support/process.h"
+
+#include <zlib.h>
+#include <zstd.h>
+
+/* Most maps here are one row of four cells, each 16 pixels a side. */
+#define MAP_WITH(attributes, body) \
+    "<map width='4' height='1' tilewidth='16' tileheight='16' " attributes ">" body "</map>"
+#define MAP(body) MAP_WITH("", body)
+#define DATA(attributes, text) \
+    "<layer name='Collision' width='4' height='1'><data " attributes ">" text "</data></layer>"
+#define LAYER(name, gids) \
+    "<layer name='" name "' width='4' height='1'><data encoding='csv'>" gids "</data></layer>"
+#define TILESET(tiles) "<tileset firstgid='1' tilewidth='16' tileheight='16'>" tiles "</tileset>"
+#define PROPERTY(name, value) \
+    "<properties><property name='" name "' value='" value "'/></properties>"
+#define OBJECTS(objects) "<objectgroup name='Collision'>" objects "</objectgroup>"
+
+static ow_map *tmx(const char *text, const char *settings)
+{
+    return read_text("m.tmx", text, settings);
+}
+
+static void assert_tmx_refused(const char *text, const char *settings, ow_status cause,
+                               const char *part)
+{
+    assert_text_refused("m.tmx", text, settings, cause, part);
+}
+
+static void assert_area(const ow_area *area, const char *name, int32_t x, int32_t y, uint32_t width)
+{
+    assert_string_equal(area->name, name);
+    assert_cell((ow_cell){area->x, area->y}, x, y);
+    assert_int_equal(area->width, width);
+    assert_int_equal(area->height, 1);
+}
+
+TEST(a_map_and_its_exports_read_the_same)
+{
+    static const char *const files[] = {"tests/maps/workshop.tmx", "tests/maps/workshop_json.json",
+                                        "tests/maps/workshop_lua.lua"};
+    for (size_t i = 0; i < OW_COUNT(files); i++) {
+        ow_map *map = NULL;
+        assert_ok(ow_map_load(files[i], NULL, &map, &error));
+        const ow_map_data *data = ow_map_contents(map);
+        assert_close(data->tiles[2].cost, 0.5);
+        assert_int_equal(data->area_count, 2);
+        assert_area(&data->areas[0], "mark", 1, 0, 1);
+        assert_area(&data->areas[1], "crate", 0, 2, 2);
+        assert_tiles(map, "#22.....#. ....##..#. ##..##.... .........# ...#..##.. .#.#..##..");
+    }
+}
+
+static void append_base64(ow_buffer *out, const uint8_t *bytes, size_t size)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t i = 0; i < size; i += 3) {
+        uint32_t bits = 0;
+        for (size_t j = 0; j < 3; j++)
+            bits = bits << 8 | (i + j < size ? bytes[i + j] : 0);
+        for (size_t j = 0; j < 4; j++)
+            ow_buffer_append(out, i + j <= size ? &digits[bits >> (18 - 6 * j) & 63] : "=", 1);
+    }
+}
+
+static size_t pack(const char *compression, uint8_t *bytes, size_t size, uint8_t *out, size_t room)
+{
+    if (!strcmp(compression, "zstd")) {
+        size_t packed = ZSTD_compress(out, room, bytes, size, 1);
+        require(!ZSTD_isError(packed));
+        return packed;
+    }
+    z_stream z = {.next_in = bytes, .avail_in = (uInt)size, .avail_out = (uInt)room};
+    z.next_out = out;
+    int window = strcmp(compression, "gzip") ? MAX_WBITS : MAX_WBITS + 16;
+    require(deflateInit2(&z, 6, Z_DEFLATED, window, 8, Z_DEFAULT_STRATEGY) == Z_OK);
+    require(deflate(&z, Z_FINISH) == Z_STREAM_END);
+    deflateEnd(&z);
+    return room - z.avail_out;
+}
+
+/* A map whose layer holds `bytes` compressed, less the last `cut` bytes. Free the result. */
+static ow_buffer compressed_map(const char *compression, uint8_t *bytes, size_t size, size_t cut)
+{
+    static uint8_t packed[1 << 16];
+    ow_buffer encoded = {0}, text = {0};
+    append_base64(&encoded, packed, pack(compression, bytes, size, packed, sizeof packed) - cut);
+    ow_buffer_print(&text, MAP(DATA("encoding='base64' compression='%s'", "\n  %s\n")), compression,
+                    ow_buffer_text(&encoded));
+    ow_buffer_free(&encoded);
+    return text;
+}
+
+static const char *const compressions[] = {"zlib", "gzip", "zstd"};
+
+TEST(every_encoding_reads_the_same)
+{
+    static const char *const texts[] = {
+        MAP(LAYER("Collision", "\n0,1,\r\n0,258")),
+        MAP(DATA("", "<tile/><tile gid='1'/><tile gid='0'/><tile gid='258'/>")),
+        MAP(DATA("encoding='base64' compression=''", " AAAAAAEAAAAAAAAAAgEAAA== ")),
+        ("{'layers': [{'data': [0,1,0,258], 'height': 1, 'name': 'Collision', 'type': 'tilelayer',"
+         "'width': 4}], 'height': 1, 'tileheight': 16, 'tilewidth': 16, 'width': 4}"),
+    };
+    for (size_t i = 0; i < OW_COUNT(texts); i++)
+        assert_tiles(tmx(texts[i], "layer=Collision blocked=1,258"), ".#.#");
+    uint8_t words[16] = {[4] = 1, [12] = 2, [13] = 1};
+    for (size_t i = 0; i < OW_COUNT(compressions); i++) {
+        ow_buffer text = compressed_map(compressions[i], words, sizeof words, 0);
+        assert_tiles(tmx(ow_buffer_text(&text), "layer=Collision blocked=1,258"), ".#.#");
+        ow_buffer_free(&text);
+    }
+}
+
+TEST(compressed_data_must_fill_its_layer_exactly)
+{
+    static uint8_t zeros[1 << 23];
+    static const struct {
+        size_t size, cut;
+        ow_status cause;
+        const char *part;
+    } cases[] = {{sizeof zeros, 0, OW_SHAPE, "than its 4 cells"},
+                 {12, 0, OW_SHAPE, "than its 4 cells"},
+                 {16, 3, OW_SYNTAX, "damaged"}};
+    for (size_t i = 0; i < OW_COUNT(compressions); i++) {
+        for (size_t j = 0; j < OW_COUNT(cases); j++) {
+            ow_buffer text = compressed_map(compressions[i], zeros, cases[j].size, cases[j].cut);
+            assert_tmx_refused(ow_buffer_text(&text), "", cases[j].cause, cases[j].part);
+            ow_buffer_free(&text);
+        }
+    }
+}
+
+TEST(a_flipped_tile_is_still_that_tile)
+{
+    const char *text = MAP(TILESET("<tile id='1'>" PROPERTY("solid", "true") "</tile>")
+                               LAYER("Ground", "2147483650,4026531842,2147483649,536870914"));
+    assert_tiles(tmx(text, ""), "##.#");
+    assert_tiles(tmx(text, "blocked=1"), "..#.");
+}
+
+TEST(a_tiles_shapes_flip_with_it)
+{
+    /* The tile is two cells wide, and its left half is solid. */
+    const char *text = MAP("<tileset firstgid='1' tilewidth='32' tileheight='16'><tile id='0'>"
+                           "<objectgroup><object x='0' y='0' width='16' height='16'/></objectgroup>"
+                           "</tile></tileset>" LAYER("Ground", "1,0,2147483649,0"));
+    assert_tiles(tmx(text, ""), "#..#");
+    assert_tmx_refused(text, "shapes=no", OW_NO_MARKING, "Ground");
+}
+
+TEST(groups_pass_on_their_names_and_offsets)
+{
+    const char *text = MAP("<group name='Collision' offsetx='16' visible='0'>"
+                           "<group name='Inner' offsetx='16'>" LAYER(
+                               "Posts", "1,0,0,1") "</group></group>" LAYER("Posts", "1,0,0,0"));
+    assert_tiles(tmx(text, ""), "..#.");
+    assert_tiles(tmx(text, "layer=inner"), "..#.");
+    assert_tiles(tmx(text, "layer=Inner/Posts"), "..#.");
+    assert_tiles(tmx(text, "layer=Posts"), "#.#.");
+}
+
+TEST(an_infinite_map_is_the_box_round_its_tiles)
+{
+    ow_map *map = tmx(
+        MAP_WITH("infinite='1'",
+                 DATA("encoding='csv'", "<chunk x='-2' y='-2' width='2' height='2'>0,0,0,1</chunk>"
+                                        "<chunk x='0' y='0' width='2' height='2'>0,1,0,0</chunk>")),
+        "");
+    assert_close(ow_map_contents(map)->geometry.origin_x, -16);
+    assert_close(ow_map_contents(map)->geometry.origin_y, -16);
+    assert_tiles(map, "#.. ..#");
+    assert_tmx_refused(MAP_WITH("infinite='1'", ""), "", OW_SHAPE, "has no tiles");
+}
+
+TEST(layer_names_say_what_blocks)
+{
+    assert_tiles(tmx(MAP(LAYER("Walls", "1,0,0,0") LAYER("myCollision2", "0,1,0,0")), ""), ".#..");
+    assert_tiles(tmx(MAP(LAYER("Walls", "1,0,0,0") LAYER("No collision", "0,1,0,0")), ""), "#...");
+    assert_tiles(tmx(MAP(LAYER("碰撞层", "0,0,1,0")), ""), "..#.");
+    assert_tiles(tmx(MAP(LAYER("Collision", "0,0,0,0")), ""), "....");
+    assert_tmx_refused(MAP(LAYER("Wall shadows", "1,0,0,0")), "", OW_NO_MARKING, "Wall shadows");
+    assert_tmx_refused(MAP(LAYER("Collision", "1,2,1,1")), "", OW_AMBIGUOUS, "no empty cell");
+    assert_tmx_refused(MAP(LAYER("Walls", "1,0,0,0") LAYER("Lava", "0,1,0,0")), "", OW_AMBIGUOUS,
+                       "Lava");
+}
+
+#define KINDS TILESET("<tile id='1' class='Pit'/><tile id='2'>" PROPERTY("depth", "3") "</tile>")
+
+TEST(options_replace_the_default_rule)
+{
+    const char *text = MAP(KINDS LAYER("Collision", "1,0,0,0") LAYER("Old props", "0,2,3,0"));
+    assert_tiles(tmx(text, ""), "#...");
+    assert_tiles(tmx(text, "layer=old%20props"), ".##.");
+    assert_tiles(tmx(text, "layer=Old%20props,Collision free=2"), "#.#.");
+    assert_tiles(tmx(text, "class=pit"), ".#..");
+    assert_tiles(tmx(text, "class=pit property=depth:3"), ".##.");
+    assert_tiles(tmx(text, "floor=*"), "#..#");
+    assert_tmx_refused(text, "layer=Roof", OW_OPTION, "Old props");
+    assert_tmx_refused(text, "class=Roof", OW_OPTION, "Roof");
+    assert_tmx_refused(text, "cost=Roof:2", OW_OPTION, "Roof");
+    assert_tmx_refused(text, "floor=* blocked=1..3", OW_ALL_BLOCKED, "");
+}
+
+TEST(the_topmost_cost_wins_and_blocking_wins_over_both)
+{
+    ow_map *map = tmx(MAP(TILESET("") LAYER("Collision", "1,0,0,0") LAYER("Mud", "1,1,1,0")
+                              LAYER("Road", "1,0,1,0")),
+                      "cost=Mud:3,Road:0.5");
+    const ow_tile *tiles = ow_map_contents(map)->tiles;
+    assert_string_equal(tiles[2].name, "Mud");
+    assert_close(tiles[2].cost, 3);
+    assert_close(tiles[3].cost, 0.5);
+    assert_tiles(map, "#23.");
+}
+
+TEST(objects_block_the_cells_that_they_cover)
+{
+    const char *overhang = MAP(OBJECTS("<object x='0' y='0' width='20' height='16'/>"));
+    assert_tiles(tmx(overhang, ""), "#...");
+    assert_tiles(tmx(overhang, "cover=25"), "##..");
+    const char *thin = MAP(OBJECTS("<object x='34' y='0' width='2' height='16'/>"));
+    assert_tiles(tmx(thin, ""), "..#.");
+    const char *turned =
+        MAP(OBJECTS("<object x='48' y='0' width='16' height='32' rotation='90'/>"));
+    assert_tiles(tmx(turned, ""), ".##.");
+    const char *line = MAP(OBJECTS("<object x='18' y='8'><polyline points='0,0 20,0'/></object>"));
+    assert_tiles(tmx(line, "lines=block"), ".##.");
+    assert_tiles(tmx(line, "lines=ignore"), "....");
+    assert_tmx_refused(line, "", OW_AMBIGUOUS, "try lines=block");
+}
+
+TEST(a_tileset_is_sought_beside_the_map_when_it_is_needed)
+{
+    const char *text =
+        MAP("<tileset firstgid='5' source='..\\sets\\a.json'/>" LAYER("Ground", "5,6,5,5"));
+    scratch_path file = write_scratch("levels/m.tmx", text);
+    ow_map *map = NULL;
+    assert_refused(ow_map_load(file.text, NULL, &map, &error), OW_MISSING_FILE, "a.json");
+    assert_tiles(read_text(file.text, text, "layer=Ground blocked=6"), ".#..");
+    write_scratch("sets/a.json",
+                  "{'type': 'tileset', 'tilewidth': 16, 'tileheight': 16, 'tiles':"
+                  "[{'id': 1, 'properties': [{'name': 'walkable', 'value': false}]}]}");
+    assert_tiles(read_text(file.text, text, ""), ".#..");
+}
+
+TEST(a_bad_map_is_refused_with_its_cause)
+{
+    assert_tmx_refused("<map>\n<layer></map>", "", OW_SYNTAX, "line 2");
+    assert_tmx_refused("<html/>", "", OW_NOT_A_MAP, "XML");
+    assert_tmx_refused(MAP_WITH("orientation='hexagonal'", ""), "", OW_UNSUPPORTED, "hexagonal");
+    assert_tmx_refused(MAP(LAYER("Collision", "0,1,0")), "", OW_SHAPE, "its 4 cells");
+    assert_tmx_refused(MAP(LAYER("Collision", "0,1,0,0,0")), "", OW_SHAPE, "its 4 cells");
+    assert_tmx_refused(MAP(LAYER("Collision", "0,4294967296,0,0")), "", OW_VALUE, "32 bits");
+    assert_tmx_refused(MAP(DATA("encoding='base64'", "AA*A")), "", OW_SYNTAX, "not base64");
+    assert_tmx_refused(MAP(DATA("encoding='hex'", "00")), "", OW_UNSUPPORTED, "hex");
+    assert_tmx_refused(MAP(DATA("encoding='base64' compression='lz4'", "AAAA")), "", OW_UNSUPPORTED,
+                       "lz4");
+    assert_tmx_refused(MAP(TILESET("<tile id='0'>" PROPERTY("solid", "maybe") "</tile>")
+                               LAYER("Ground", "1,0,0,0")),
+                       "", OW_AMBIGUOUS, "neither true nor false");
+}
+
+TEST(input_past_a_limit_is_refused)
+{
+    assert_tmx_refused(
+        "<!DOCTYPE map [<!ENTITY a '0,0'><!ENTITY b '&a;,&a;'>]>" MAP(LAYER("Collision", "&b;")),
+        "", OW_UNSUPPORTED, "entities are never expanded");
+    assert_tmx_refused("<map width='30000' height='30000' tilewidth='1' tileheight='1'/>", "",
+                       OW_TOO_LARGE, "30000 x 30000");
+    assert_tmx_refused(
+        MAP(DATA("encoding='csv'", "<chunk x='0' y='0' width='1' height='1'>1</chunk>"
+                                   "<chunk x='40000' y='0' width='1' height='1'>1</chunk>")),
+        "", OW_TOO_LARGE, "40001 x 1");
+    ow_buffer text = {0};
+    ow_buffer_print(&text, "<map>");
+    for (int i = 0; i < 100000; i++)
+        ow_buffer_print(&text, "<group>");
+    assert_tmx_refused(ow_buffer_text(&text), "", OW_TOO_LARGE, "nested");
+    ow_buffer_free(&text);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_map_and_its_exports_read_the_same),
+        cmocka_unit_test(every_encoding_reads_the_same),
+        cmocka_unit_test(compressed_data_must_fill_its_layer_exactly),
+        cmocka_unit_test(a_flipped_tile_is_still_that_tile),
+        cmocka_unit_test(a_tiles_shapes_flip_with_it),
+        cmocka_unit_test(groups_pass_on_their_names_and_offsets),
+        cmocka_unit_test(an_infinite_map_is_the_box_round_its_tiles),
+        cmocka_unit_test(layer_names_say_what_blocks),
+        cmocka_unit_test(options_replace_the_default_rule),
+        cmocka_unit_test(the_topmost_cost_wins_and_blocking_wins_over_both),
+        cmocka_unit_test(objects_block_the_cells_that_they_cover),
+        cmocka_unit_test(a_tileset_is_sought_beside_the_map_when_it_is_needed),
+        cmocka_unit_test(a_bad_map_is_refused_with_its_cause),
+        cmocka_unit_test(input_past_a_limit_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
