@@ -36,6 +36,7 @@ foreach name, suite : {
   'map': 'units',
   'tables': 'units',
   'moving_ai': 'units',
+  'map_pitfalls': 'units',
   'search': 'units',
   'search_properties': 'units',
   'game_rules': 'units',

@@ -3,6 +3,7 @@
 #include "formats/picture.h"
 #include "formats/writers.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static void write_tiles(ow_buffer *out, const ow_map *map)
@@ -63,6 +64,15 @@ static ow_status put(query *q, const char *file, ow_error *error)
     return status;
 }
 
+static void convert(query *q, ow_format format)
+{
+    ow_write_map(&q->out, q->drawn, format);
+    if ((format == OW_AS_ASCII || format == OW_AS_PNG) &&
+        ow_map_contents(q->drawn)->geometry.y_axis == OW_Y_UP)
+        fputs("octway: a picture cannot say that row 0 is at its bottom, so load it with y=up\n",
+              stderr);
+}
+
 static ow_status act(query *q, const char *action, const char *map, ow_format format,
                      ow_error *error)
 {
@@ -78,7 +88,7 @@ static ow_status act(query *q, const char *action, const char *map, ow_format fo
     else if (picture)
         ow_write_picture(&q->out, q->drawn, NULL, q->engine.y_axis);
     else
-        ow_write_map(&q->out, q->drawn, format);
+        convert(q, format);
     return OW_OK;
 }
 

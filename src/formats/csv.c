@@ -24,6 +24,8 @@ typedef struct sheet {
     OW_ARRAY(int64_t) fields;
     uint64_t cells;
     size_t rows_ending_empty;
+    uint32_t title_line,
+        title_fields; /* the last title: its line, and its fields if any is a number */
     bool last_ends_empty, empty_inside, corner_empty, skipped_fields;
 } sheet;
 
@@ -64,6 +66,19 @@ static bool is_title(const char *line)
         has_words |= length > 0;
     }
     return has_words;
+}
+
+static uint32_t fields_if_numbered(const char *line)
+{
+    uint32_t fields = 0;
+    bool numbered = false;
+    for (char separator = separator_of(line); line; fields++) {
+        size_t length = 0;
+        double number = 0;
+        const char *field = next_field(&line, separator, &length);
+        numbered |= length && ow_scan_number(field, &number) == field + length;
+    }
+    return numbered ? fields : 0;
 }
 
 static ow_status read_field(sheet *s, const char *field, size_t length, uint32_t line,
@@ -122,6 +137,8 @@ static ow_status read_lines(sheet *s, char *text)
             continue;
         if (!s->rows.count && is_title(line)) {
             s->skipped_fields |= separator_of(line) != '\0';
+            s->title_line = number;
+            s->title_fields = fields_if_numbered(line);
             ow_draft_note(s->draft, "passed over line %u, which holds no number: \"%s\"", number,
                           ow_quote(line).text);
             continue;
@@ -184,6 +201,11 @@ static ow_status read_sheet(sheet *s, char *text)
     if (!s->rows.count)
         return OW_FAIL(draft->error, OW_NOT_A_MAP, "it holds no row of numbers");
     drop_closing_separators(s);
+    if (!s->separator && s->title_fields && s->title_fields == s->rows.items[0].count)
+        return OW_FAIL(draft->error, OW_AMBIGUOUS,
+                       "line %u may be a title or a mistyped row\n  try correcting it, or putting "
+                       "# before a title",
+                       s->title_line);
     for (const ow_value *row = s->rows.items; row < s->rows.items + s->rows.count; row++) {
         if (row->count != s->rows.items[0].count)
             return OW_FAIL(draft->error, OW_SHAPE,

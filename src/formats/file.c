@@ -133,3 +133,15 @@ const char *ow_file_extension(const char *file)
     const char *name = ow_file_base_name(file), *dot = strrchr(name, '.');
     return dot && dot != name ? dot : name + strlen(name);
 }
+
+void ow_text_clean_comments(char *text, const char *opening, const char *closing)
+{
+    if (ow_utf8_is_valid(text))
+        return;
+    for (char *at = strstr(text, opening), *end; at; at = strstr(end, opening)) {
+        end = strstr(at + 1, closing);
+        end = end ? end : at + strlen(at);
+        for (; at < end; at++)
+            *at = (char)(*at & 0x80 ? '?' : *at);
+    }
+}

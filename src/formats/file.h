@@ -24,4 +24,7 @@ char *ow_text_next_line(char **text);
 const char *ow_file_base_name(const char *file);
 const char *ow_file_extension(const char *file);
 
+/* For parsers that want UTF-8 throughout: lets comments be in any encoding. */
+void ow_text_clean_comments(char *text, const char *opening, const char *closing);
+
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/error.h"
-#include "base/utf8.h"
+
 #include "formats/file.h"
 
 #include <dirent.h>
@@ -46,15 +46,12 @@ static ow_status add_file(ow_map_files *files, const char *file, const char *nam
         .in_folder = in_folder};
     if (files->text.failed || !OW_PUSH(&files->found, added))
         return OW_FAIL_MEMORY(error);
-    if (!ow_utf8_is_valid(added.name))
-        return OW_FAIL(error, OW_INVALID, "%s: a map's name must be UTF-8\n  try renaming the file",
-                       ow_quote(file).text);
     return OW_OK;
 }
 
 static int is_visible(const struct dirent *entry)
 {
-    return entry->d_name[0] != '.';
+    return entry->d_name[0] != '.' && strcmp(entry->d_name, "lost+found") != 0;
 }
 
 /* Not alphasort, whose order depends on the locale. */

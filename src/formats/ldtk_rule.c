@@ -4,6 +4,7 @@
 #include "formats/names.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct level {
     ow_draft *draft;
@@ -50,6 +51,9 @@ static ow_status choose_layers(level *l)
         bool found = false;
         for (ow_ldtk_layer *layer = l->layers; layer < l->past; layer++) {
             bool named = ow_same_name(layer->name, option->items[i]);
+            if (named && !strcmp(ow_value_text(layer->instance, "__type", ""), "Entities"))
+                return refuse_layers(l, OW_OPTION,
+                                     "layer= names a layer of entities, which has no cells");
             l->chosen += named && !layer->blocks;
             layer->blocks |= named;
             found |= named;

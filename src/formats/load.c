@@ -71,8 +71,9 @@ static ow_status read_format(ow_draft *draft, ow_buffer *bytes)
         return ow_read_moving_ai(draft, text);
     }
     if (!xml && has_extension(draft, ".yaml", ".yml")) {
-        OW_TRY(check_options(draft, OW_FOR_ROS));
-        return ow_read_ros(draft, text);
+        ow_text_clean_comments(text, "#", "\n");
+        OW_TRY(ow_read_ros(draft, text)); /* first, since most YAML is no map */
+        return check_options(draft, OW_FOR_ROS);
     }
     if (!xml && (has_extension(draft, ".csv", ".tsv") || (plain && ow_is_csv(text)))) {
         OW_TRY(check_options(draft, OW_FOR_CSV));
@@ -82,6 +83,8 @@ static ow_status read_format(ow_draft *draft, ow_buffer *bytes)
         OW_TRY(check_options(draft, OW_FOR_TEXT));
         return ow_read_ascii(draft, text);
     }
+    if (xml)
+        ow_text_clean_comments(text, "<!--", "-->");
     ow_value root;
     OW_TRY(ow_parse_document(text, &draft->arena, &root, draft->error));
     ow_buffer_free(bytes);

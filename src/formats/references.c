@@ -61,6 +61,8 @@ ow_status ow_draft_read_document(ow_draft *draft, const char *file, ow_value *ro
     ow_status status = ow_draft_open(draft, file, &text);
     if (status == OW_OK)
         status = ow_draft_blame(draft, file, ow_text_normalise(&text, draft->error));
+    if (status == OW_OK && ow_is_xml(ow_buffer_text(&text)))
+        ow_text_clean_comments((char *)text.items, "<!--", "-->");
     if (status == OW_OK)
         status = ow_draft_blame(
             draft, file,

@@ -8,7 +8,7 @@
 #include <yaml.h>
 
 enum {
-    MOST_FIELDS = 64,
+    MOST_FIELDS = 256,
     MOST_DEPTH = 32,
     SAVED_UNKNOWN = 205, /* the grey that map savers give unexplored cells */
 };
@@ -25,11 +25,12 @@ typedef enum occupancy {
     UNKNOWN,
 } occupancy;
 
-/* The top-level keys and their scalars. The items of a list come one after another. */
+/* The top-level keys and their scalars. The items of the origin come one after another. */
 typedef struct fields {
     ow_value items[MOST_FIELDS];
     uint32_t count;
     int depth;
+    bool overflowed;
     const char *key; /* NULL: one is due */
 } fields;
 
@@ -50,7 +51,9 @@ static void take_event(fields *f, const yaml_event_t *event, ow_arena *arena)
             f->key = text;
             return;
         }
-        if (f->key && text && f->count < MOST_FIELDS)
+        bool wanted = f->key && text && (f->depth == 1 || !strcmp(f->key, "origin"));
+        f->overflowed |= wanted && f->count == MOST_FIELDS;
+        if (wanted && !f->overflowed)
             f->items[f->count++] = (ow_value){OW_STRING, .key = f->key, .text = text};
     }
     f->key = f->depth <= 1 ? NULL : f->key;
@@ -146,11 +149,16 @@ ow_status ow_read_ros(ow_draft *draft, const char *text)
     if (!image)
         return OW_FAIL(draft->error, OW_NOT_A_MAP, "it has no \"image\", as a ROS map does");
 
+    /* Whatever goes wrong below, the image must not pass for a mask. */
+    ow_draft_refer(draft, draft->file, image);
+
     ros_rule rule;
     int unknown_blocks = true;
     const ow_pixel *pixels = NULL;
     OW_TRY(ow_option_choice(&draft->options.of[OW_SET_UNKNOWN], "free|blocked", &unknown_blocks,
                             draft->error));
+    if (f.overflowed)
+        return OW_FAIL(draft->error, OW_TOO_LARGE, "past the limit of %d values", MOST_FIELDS);
     OW_TRY(read_rule(draft, &map, &rule));
     OW_TRY(read_geometry(draft, &map));
     OW_TRY(read_image(draft, image, &pixels));

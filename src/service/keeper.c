@@ -5,9 +5,12 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "formats/file.h"
 
+#include <limits.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,7 +32,8 @@ typedef struct source {
 struct ow_keeper {
     ow_catalog *catalog;
     ow_keeper_options options;
-    OW_ARRAY(source *) sources; /* in order of file */
+    OW_ARRAY(source *) sources;  /* in order of file */
+    OW_ARRAY(uint64_t) referred; /* the identities of the files that they name, in order */
     bool started;
     char complaint[sizeof(ow_error)]; /* the last, so as not to repeat it */
 
@@ -122,19 +126,46 @@ static bool has_settled(source *s, uint64_t change, bool at_once)
     return settled;
 }
 
-static bool is_referred_to(const ow_keeper *k, const char *file)
+static int by_number(const void *a, const void *b)
 {
-    uint64_t identity = ow_file_identity(file);
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+/* Each time afresh, because a file may arrive after the map that names it. */
+static ow_status list_references(ow_keeper *k, ow_error *error)
+{
+    k->referred.count = 0;
     for (size_t i = 0; i < k->sources.count; i++) {
         const ow_reading *readings[] = {&k->sources.items[i]->served, &k->sources.items[i]->failed};
         for (size_t r = 0; r < OW_COUNT(readings); r++) {
             for (size_t j = 0; j < readings[r]->references.count; j++) {
-                if (readings[r]->references.items[j] == identity)
-                    return true;
+                if (!OW_PUSH(&k->referred, ow_file_identity(readings[r]->references.items[j])))
+                    return OW_FAIL_MEMORY(error);
             }
         }
     }
-    return false;
+    if (k->referred.count)
+        qsort(k->referred.items, k->referred.count, sizeof(uint64_t), by_number);
+    return OW_OK;
+}
+
+static bool has_sibling(const char *file, const char *extension)
+{
+    char sibling[PATH_MAX];
+    snprintf(sibling, sizeof sibling, "%.*s%s", (int)(ow_file_extension(file) - file), file,
+             extension);
+    return ow_file_stamp(sibling) != OW_MISSING_STAMP;
+}
+
+/* A ROS map's image is no mask, even while its YAML is too broken to name it. A link to nothing is
+ * no map either. */
+static bool is_no_map_itself(const ow_keeper *k, const char *file)
+{
+    uint64_t identity = ow_file_identity(file);
+    return !identity || has_sibling(file, ".yaml") || has_sibling(file, ".yml") ||
+           (k->referred.count &&
+            bsearch(&identity, k->referred.items, k->referred.count, sizeof identity, by_number));
 }
 
 static bool may_be_part(const source *s)
@@ -191,17 +222,17 @@ static ow_status publish(ow_keeper *k, source *s)
 }
 
 /* Images and LDtk levels come in a round of their own, once it is known which maps name them. */
-static ow_status read_changed(ow_keeper *k, bool parts, bool at_once, ow_error *error)
+static ow_status read_changed(ow_keeper *k, bool parts, bool at_once, bool retry, ow_error *error)
 {
     k->due_count = 0;
     for (size_t i = 0; i < k->sources.count; i++) {
         source *s = k->sources.items[i];
         s->due = false;
-        if (!s->present || may_be_part(s) != parts || (parts && is_referred_to(k, s->file.file)))
+        if (!s->present || may_be_part(s) != parts || (parts && is_no_map_itself(k, s->file.file)))
             continue;
         uint64_t change =
             latest(s)->watched.count ? ow_reading_changes(latest(s)) : ow_file_stamp(s->file.file);
-        s->due = has_settled(s, change, at_once) || (at_once && s->failed.watched.count);
+        s->due = has_settled(s, change, at_once) || (retry && s->failed.watched.count);
         k->due_count += s->due;
     }
     read_side_by_side(k);
@@ -239,7 +270,7 @@ static bool drop_absent(ow_keeper *k, bool at_once)
     for (size_t i = 0; i < k->sources.count; i++) {
         source *s = k->sources.items[i];
         bool served = s->served.entries.count;
-        bool gone = !s->present || (served && may_be_part(s) && is_referred_to(k, s->file.file));
+        bool gone = !s->present || (served && may_be_part(s) && is_no_map_itself(k, s->file.file));
         if (!gone || !has_settled(s, OW_MISSING_STAMP, at_once) || publish(k, s) != OW_OK)
             continue;
         if (served)
@@ -260,9 +291,11 @@ static bool drop_absent(ow_keeper *k, bool at_once)
 static ow_status look(ow_keeper *k, bool at_once, ow_error *error)
 {
     OW_TRY(list_sources(k, error));
-    at_once |= drop_absent(k, at_once);
-    OW_TRY(read_changed(k, false, at_once, error));
-    return read_changed(k, true, at_once, error);
+    OW_TRY(list_references(k, error));
+    bool retry = drop_absent(k, at_once) || at_once;
+    OW_TRY(read_changed(k, false, at_once, retry, error));
+    OW_TRY(list_references(k, error));
+    return read_changed(k, true, at_once, retry, error);
 }
 
 static void look_and_log(ow_keeper *k, bool prodded)
@@ -357,6 +390,7 @@ void ow_keeper_stop(ow_keeper *keeper)
     for (size_t i = 0; i < keeper->sources.count; i++)
         free_source(keeper->sources.items[i]);
     free((void *)keeper->sources.items);
+    free(keeper->referred.items);
     pthread_cond_destroy(&keeper->wake);
     pthread_mutex_destroy(&keeper->lock);
     free(keeper);

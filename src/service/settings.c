@@ -42,6 +42,32 @@ static ow_status add_setting(ow_settings *settings, const cJSON *member, ow_erro
     return added ? OW_OK : OW_FAIL_MEMORY(error);
 }
 
+static bool has_key(const char *setting, const char *key)
+{
+    return !strncasecmp(setting, key, strlen(key));
+}
+
+static bool excludes(const char *a, const char *b)
+{
+    return (has_key(a, "blocked=") && has_key(b, "free=")) ||
+           (has_key(a, "pixels=") && has_key(b, "tile_size="));
+}
+
+/* Drops the settings before `first` that cannot stand beside those from there on. */
+static void override_opposites(ow_settings *settings, size_t first)
+{
+    const char **items = settings->list.items;
+    size_t kept = 0, count = settings->list.count;
+    for (size_t i = 0; i < count; i++) {
+        bool overridden = false;
+        for (size_t later = first; i < first && later < count; later++)
+            overridden |= excludes(items[i], items[later]) || excludes(items[later], items[i]);
+        if (!overridden)
+            items[kept++] = items[i];
+    }
+    settings->list.count = kept;
+}
+
 static bool matches(const char *pattern, const char *path)
 {
     return !fnmatch(pattern, strchr(pattern, '/') ? path : ow_file_base_name(path), FNM_CASEFOLD);
@@ -61,8 +87,10 @@ static ow_status add_entries(ow_settings *settings, const cJSON *root, const cha
                            "each entry of \"maps\" needs \"files\", such as \"*.json\"");
         if (!matches(files->valuestring, path))
             continue;
+        size_t first = settings->list.count;
         for (const cJSON *member = entry->child; member; member = member->next)
             OW_TRY(member == files ? OW_OK : add_setting(settings, member, error));
+        override_opposites(settings, first);
     }
     return OW_OK;
 }
@@ -105,6 +133,7 @@ ow_status ow_settings_gather(ow_settings *settings, const ow_map_file *source,
         if (!OW_PUSH(&settings->list, given[i]))
             return OW_FAIL_MEMORY(error);
     }
+    override_opposites(settings, settings->list.count - given_count);
     return OW_OK;
 }
 
@@ -136,7 +165,7 @@ static ow_status read_agents(const cJSON *list, ow_arena *arena, ow_index_option
 const char *ow_settings_value(const ow_settings *settings, const char *key, const char *otherwise)
 {
     for (size_t i = settings->list.count; i--;) {
-        if (!strncasecmp(settings->list.items[i], key, strlen(key)))
+        if (has_key(settings->list.items[i], key))
             return settings->list.items[i] + strlen(key);
     }
     return otherwise;

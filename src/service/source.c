@@ -3,6 +3,7 @@
 #include "base/ascii.h"
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/utf8.h"
 #include "service/settings.h"
 
 #include <octway/load.h>
@@ -63,7 +64,8 @@ static void on_reference(void *context, const char *file, bool read)
     ow_reading *reading = ((reader *)context)->reading;
     if (read)
         watch(reading, file);
-    reading->text.failed |= !OW_PUSH(&reading->references, ow_file_identity(file));
+    const char *kept = ow_arena_text(&reading->text, file);
+    reading->text.failed |= !kept || !OW_PUSH(&reading->references, kept);
 }
 
 static void on_note(void *context, const char *line)
@@ -125,6 +127,10 @@ static void report_entry(reader *r, const ow_entry *entry)
 static ow_status take_map(void *context, const char *level, ow_map *map, ow_error *error)
 {
     reader *r = context;
+    if (!ow_utf8_is_valid(r->source->name)) {
+        ow_map_release(map);
+        return OW_FAIL(error, OW_INVALID, "a map's name must be UTF-8\n  try renaming the file");
+    }
     ow_buffer name = {0};
     ow_buffer_print(&name, "%s%s%s", r->source->name, level ? "/" : "",
                     level ? ow_quote(level).text : "");
@@ -191,7 +197,7 @@ void ow_reading_free(ow_reading *reading)
         ow_entry_release(reading->entries.items[i]);
     free((void *)reading->entries.items);
     free(reading->watched.items);
-    free(reading->references.items);
+    free((void *)reading->references.items);
     ow_buffer_free(&reading->report);
     ow_arena_free(&reading->text);
     *reading = (ow_reading){0};

@@ -26,7 +26,7 @@ typedef struct ow_reading {
     ow_error error; /* its status is OW_OK, also for a file that was skipped */
     OW_ARRAY(ow_entry *) entries;
     OW_ARRAY(ow_watched) watched;
-    OW_ARRAY(uint64_t) references; /* the identities of the files that it names */
+    OW_ARRAY(const char *) references; /* the files that it names */
     const char *index_settings;
     ow_buffer report;
     ow_arena text;

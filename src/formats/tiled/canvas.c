@@ -44,7 +44,7 @@ static size_t cell_count(const ow_canvas *canvas)
     return (size_t)canvas->map->draft->data.width * canvas->map->draft->data.height;
 }
 
-static ow_status prepare(ow_canvas *canvas, double work)
+ow_status ow_canvas_charge(ow_canvas *canvas, double work)
 {
     uint64_t most = LEAST_WORK + WORK_PER_CELL * (uint64_t)cell_count(canvas);
     canvas->work += (uint64_t)fmin(work, (double)most + 1);
@@ -97,7 +97,7 @@ ow_status ow_canvas_fill(ow_canvas *canvas)
     int top = first_sample(low.y, map->cell.y, height),
         past = first_sample(high.y, map->cell.y, height);
     double span = fmin((high.x - low.x) / map->cell.x, width);
-    OW_TRY(prepare(canvas, (past - top + 1) * ((double)canvas->outline.count + span)));
+    OW_TRY(ow_canvas_charge(canvas, (past - top + 1) * ((double)canvas->outline.count + span)));
     if (!OW_RESERVE(&canvas->crossings, canvas->outline.count))
         return OW_FAIL_MEMORY(map->draft->error);
 
@@ -130,7 +130,7 @@ ow_status ow_canvas_stroke(ow_canvas *canvas)
         a = (ow_point){a.x / map->cell.x, a.y / map->cell.y};
         ow_point d = {b.x / map->cell.x - a.x, b.y / map->cell.y - a.y};
         double pieces = fmax(1, ceil(SAMPLES * fmax(fabs(d.x), fabs(d.y))));
-        OW_TRY(prepare(canvas, pieces));
+        OW_TRY(ow_canvas_charge(canvas, pieces));
         for (uint64_t piece = 0; (double)piece < pieces; piece++) {
             double x = a.x + d.x * ((double)piece + 0.5) / pieces,
                    y = a.y + d.y * ((double)piece + 0.5) / pieces;
@@ -142,36 +142,43 @@ ow_status ow_canvas_stroke(ow_canvas *canvas)
 }
 
 /* Every pair is judged against the grid as it was, so the verdicts wait in the masks. */
-static void block_thin_walls(ow_canvas *canvas)
+static void block_thin_walls(ow_canvas *canvas, uint8_t tile)
 {
-    ow_draft *draft = canvas->map->draft;
-    size_t width = draft->data.width, count = cell_count(canvas);
-    uint8_t *cells = draft->cells;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t mask = cells[i] ? 0 : canvas->masks[i];
-        if (canvas->masks[i])
-            canvas->masks[i] = (mask & TOWARD_EAST && i % width + 1 < width && !cells[i + 1]) ||
-                               (mask & TOWARD_WEST && i % width && !cells[i - 1]) ||
-                               (mask & TOWARD_SOUTH && i + width < count && !cells[i + width]) ||
-                               (mask & TOWARD_NORTH && i >= width && !cells[i - width]);
+    const ow_tiled *map = canvas->map;
+    size_t width = map->draft->data.width, height = map->draft->data.height;
+    uint8_t *cells = map->draft->cells;
+    for (size_t y = 0, i = 0; y < height; y++) {
+        for (size_t x = 0; x < width; x++, i++) {
+            uint64_t mask = canvas->masks[i];
+            if (mask)
+                canvas->masks[i] =
+                    !ow_tiled_blocks(map, cells[i]) &&
+                    ((mask & TOWARD_EAST && x + 1 < width && !ow_tiled_blocks(map, cells[i + 1])) ||
+                     (mask & TOWARD_WEST && x && !ow_tiled_blocks(map, cells[i - 1])) ||
+                     (mask & TOWARD_SOUTH && y + 1 < height &&
+                      !ow_tiled_blocks(map, cells[i + width])) ||
+                     (mask & TOWARD_NORTH && y && !ow_tiled_blocks(map, cells[i - width])));
+        }
     }
-    for (size_t i = 0; i < count; i++)
-        cells[i] |= (uint8_t)canvas->masks[i];
+    for (size_t i = 0; i < width * height; i++) {
+        if (canvas->masks[i])
+            cells[i] = tile;
+    }
 }
 
 ow_status ow_canvas_commit(ow_canvas *canvas, uint8_t tile)
 {
     if (!canvas->masks)
         return OW_OK;
-    OW_TRY(prepare(canvas, (double)cell_count(canvas)));
+    OW_TRY(ow_canvas_charge(canvas, (double)cell_count(canvas)));
     uint8_t *cells = canvas->map->draft->cells;
     for (size_t i = 0; i < cell_count(canvas); i++) {
         if (canvas->masks[i] && (int)ow_count_bits(canvas->masks[i]) >= canvas->threshold &&
-            cells[i] != OW_WALL_TILE)
+            !ow_tiled_blocks(canvas->map, cells[i]))
             cells[i] = tile;
     }
-    if (tile == OW_WALL_TILE)
-        block_thin_walls(canvas);
+    if (ow_tiled_blocks(canvas->map, tile))
+        block_thin_walls(canvas, tile);
     free(canvas->masks);
     canvas->masks = NULL;
     return OW_OK;

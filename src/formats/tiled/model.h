@@ -94,7 +94,7 @@ typedef struct ow_tiled_layer {
     size_t count;                /* of tiles or objects */
     const ow_tiled_chunk *chunks;
     size_t chunk_count;
-    const ow_object *objects;
+    ow_object *objects;
 } ow_tiled_layer;
 
 typedef struct ow_tiled {
@@ -109,13 +109,20 @@ typedef struct ow_tiled {
     struct ow_template *templates;
 } ow_tiled;
 
+/* Once it does, nothing drawn over it changes a cell. */
+static inline bool ow_tiled_blocks(const ow_tiled *map, uint8_t tile)
+{
+    return tile == OW_WALL_TILE || map->draft->tiles[tile].blocked;
+}
+
 /* objects.c. The items of a list: JSON's and Lua's under `plural`, or XML's `singular` elements. */
 ow_value ow_tiled_list(ow_tiled *map, const ow_value *node, const char *plural,
                        const char *singular);
 const char *ow_tiled_class(const ow_value *node);
+
 ow_properties ow_tiled_properties(ow_tiled *map, const ow_value *holder);
 ow_status ow_tiled_read_objects(ow_tiled *map, const ow_value *layer, const char *file,
-                                const ow_object **objects, size_t *count);
+                                ow_object **objects, size_t *count);
 
 /* tilesets.c */
 ow_status ow_tiled_describe_tileset(ow_tiled *map, const ow_value *node, const char *file,
@@ -127,6 +134,9 @@ ow_tileset *ow_tiled_tileset_of(const ow_tiled *map,
 /* Opens the tileset if it must. Unless it is `needed`, one that is missing gives plain tiles. */
 ow_status ow_tiled_tile_in(ow_tiled *map, ow_tileset *tileset, uint32_t gid, bool needed,
                            const ow_tiled_tile **tile);
+
+/* shapes.c: 0 for a shape that can cover nothing. */
+size_t ow_corner_count(const ow_object *shape);
 
 /* layer_data.c */
 ow_status ow_tiled_read_chunks(ow_tiled *map, const ow_value *node, ow_tiled_layer *layer);

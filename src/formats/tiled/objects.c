@@ -8,6 +8,10 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    MOST_PROPERTIES = 1024, /* since those of a template are copied for each object */
+};
+
 typedef struct ow_template {
     struct ow_template *next;
     const char *file;
@@ -154,8 +158,12 @@ static ow_status read_fields(ow_tiled *map, const ow_value *node, ow_tileset *ti
     o->line = node->line;
     o->name = ow_value_text(node, "name", o->name);
     o->class_name = *ow_tiled_class(node) ? ow_tiled_class(node) : o->class_name;
-    o->properties = overriding(map, o->properties,
-                               ow_tiled_properties(map, ow_value_member(node, "properties")));
+    ow_properties own = ow_tiled_properties(map, ow_value_member(node, "properties"));
+    if (own.count > MOST_PROPERTIES)
+        return OW_FAIL(map->draft->error, OW_TOO_LARGE,
+                       "line %u: an object is past the limit of %d properties", node->line,
+                       MOST_PROPERTIES);
+    o->properties = overriding(map, o->properties, own);
     o->at = (ow_point){ow_value_number(node, "x", o->at.x), ow_value_number(node, "y", o->at.y)};
     o->size = (ow_point){ow_value_number(node, "width", o->size.x),
                          ow_value_number(node, "height", o->size.y)};
@@ -202,7 +210,7 @@ static ow_status from_template(ow_tiled *map, const char *file, ow_object *objec
 }
 
 ow_status ow_tiled_read_objects(ow_tiled *map, const ow_value *layer, const char *file,
-                                const ow_object **objects, size_t *count)
+                                ow_object **objects, size_t *count)
 {
     ow_value nodes = ow_tiled_list(map, layer, "objects", "object");
     ow_object *read = ow_arena_array(&map->draft->arena, nodes.count, sizeof *read);

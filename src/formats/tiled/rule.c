@@ -250,6 +250,13 @@ static bool is_given_a_cost(const rule *r, const ow_tiled_layer *layer)
     return named;
 }
 
+static bool sounds_solid(const ow_tiled_layer *layer)
+{
+    while (layer && !ow_has_wall_word(layer->name) && !ow_has_obstacle_word(layer->name))
+        layer = layer->group;
+    return layer;
+}
+
 static ow_status apply_wall_names(rule *r, tally *total)
 {
     tally walls = {0};
@@ -263,7 +270,7 @@ static ow_status apply_wall_names(rule *r, tally *total)
     }
     for (const ow_tiled_layer *layer = r->map->layers; by_layer && layer; layer = layer->next) {
         if (layer->count && !is_wall_layer(layer) && !is_given_a_cost(r, layer) &&
-            (ow_has_wall_word(layer->name) || ow_has_obstacle_word(layer->name)))
+            sounds_solid(layer))
             return refuse(r, OW_AMBIGUOUS,
                           "beside the wall layers, this one may block too:", layer->name,
                           "layer= with every layer that blocks");
@@ -327,7 +334,7 @@ static bool is_chosen_layer(rule *r, const ow_tiled_layer *layer)
 
 static verdict judge_gid(rule *r, const thing *t)
 {
-    return t->object || !r->selection ||
+    return (t->object && !t->gid) || !r->selection ||
                    ow_value_list_has(&r->selected, t->gid) == r->selects_blocked
                ? BLOCKS
                : PASSES;

@@ -69,7 +69,7 @@ static transform fitting(const ow_tileset *tileset, const ow_tiled_tile *tile, u
                                              offset.y * scale.y - anchor.y * drawn.y}));
 }
 
-static size_t corner_count(const ow_object *shape)
+size_t ow_corner_count(const ow_object *shape)
 {
     if (shape->shape == OW_POLYGON || shape->shape == OW_POLYLINE)
         return shape->point_count;
@@ -94,7 +94,7 @@ static ow_point corner_of(const ow_object *shape, size_t i, transform t)
 static ow_status draw(ow_canvas *canvas, const ow_object *shape, transform t)
 {
     ow_error *error = canvas->map->draft->error;
-    size_t count = corner_count(shape);
+    size_t count = ow_corner_count(shape);
     if (!count || (shape->shape == OW_POLYLINE && canvas->lines == OW_LINES_IGNORED))
         return OW_OK;
     if (shape->shape == OW_POLYLINE && canvas->lines == OW_LINES_UNDECIDED)
@@ -123,6 +123,7 @@ static ow_status draw_tile(ow_canvas *canvas, const ow_object *shapes, size_t co
         return OW_FAIL(canvas->map->draft->error, OW_UNSUPPORTED,
                        "on an isometric map, tile shapes and tile objects cannot block\n  try "
                        "shapes=no, or layer= with a tile layer");
+    OW_TRY(ow_canvas_charge(canvas, (double)count));
     for (size_t i = 0; i < count; i++)
         OW_TRY(draw(canvas, &shapes[i], t));
     return OW_OK;
@@ -177,7 +178,7 @@ ow_extent ow_object_extent(const ow_tiled *map, const ow_tiled_layer *layer,
     const ow_object *shape = as_tile ? &(ow_object){.size = whole.size} : object;
     transform t = as_tile ? of_tile_object(map, layer, object, &whole)
                           : then(placing(object), onto_grid(map, layer));
-    size_t count = object->gid && map->isometric ? 0 : corner_count(shape);
+    size_t count = object->gid && map->isometric ? 0 : ow_corner_count(shape);
     ow_point low = count ? corner_of(shape, 0, t) : t.shift, high = low;
     for (size_t i = 1; i < count; i++) {
         ow_point corner = corner_of(shape, i, t);

@@ -1,5 +1,5 @@
 /* Terrain on a Tiled map: what cost= names, and tiles with a cost property. Layers are laid from
- * the bottom up, so the topmost wins, but a wall stays a wall. */
+ * the bottom up, so the topmost wins, but what blocks stays so. */
 #include "base/number.h"
 #include "formats/tiled/marks.h"
 #include "formats/tiled/shapes.h"
@@ -83,7 +83,7 @@ static ow_status lay_tile(void *context, ow_cell cell, uint32_t gid)
     uint8_t *at = s->laying && s->last_tile != NO_TERRAIN
                       ? ow_tiled_cell(s->map, s->layer, cell, s->map->draft->cells)
                       : NULL;
-    if (at && *at != OW_WALL_TILE)
+    if (at && !ow_tiled_blocks(s->map, *at))
         *at = (uint8_t)s->last_tile;
     return OW_OK;
 }
@@ -136,7 +136,11 @@ static ow_status lay(surveyor *s)
         OW_TRY(ow_draft_add_terrain(
             draft, (ow_terrain){.cost = (double)s->weights[i] / OW_PLAIN_WEIGHT}, &tile));
     s->laying = true;
-    return tile ? go_over_layers(s) : OW_OK;
+    OW_TRY(tile ? go_over_layers(s) : OW_OK);
+    if (s->canvas.too_thin)
+        ow_draft_note(draft, "passed over %zu shapes of terrain that cover no sample point",
+                      s->canvas.too_thin);
+    return OW_OK;
 }
 
 ow_status ow_tiled_lay_terrain(ow_tiled *map)

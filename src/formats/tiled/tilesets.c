@@ -94,9 +94,15 @@ static ow_status read_tile(ow_tiled *map, ow_tileset *tileset, const ow_value *n
                              tile_side(node, "height", "imageheight", tileset->plain.size.y)}};
     const ow_value *shapes = ow_value_member(node, "objectgroup");
     shapes = shapes ? shapes : ow_value_member(node, "objectGroup");
-    return shapes ? ow_tiled_read_objects(map, shapes, tileset->file, &tile->shapes,
-                                          &tile->shape_count)
-                  : OW_OK;
+    ow_object *objects = NULL;
+    size_t count = 0;
+    OW_TRY(shapes ? ow_tiled_read_objects(map, shapes, tileset->file, &objects, &count) : OW_OK);
+    for (size_t i = 0; i < count; i++) {
+        if (ow_corner_count(&objects[i]))
+            objects[tile->shape_count++] = objects[i];
+    }
+    tile->shapes = objects;
+    return OW_OK;
 }
 
 static int by_id(const void *a, const void *b)

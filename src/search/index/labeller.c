@@ -109,7 +109,8 @@ static uint32_t search(ow_labeller *l, uint32_t root, ow_way way)
                 l->reached[reached] = edge->node;
                 reached += tentative[edge->node].cost == OW_FAR;
                 tentative[edge->node] = (struct ow_tentative){cost, place};
-                OW_PREFETCH(side->growing[edge->node].items + side->growing[edge->node].count);
+                const ow_growing_label *next = &side->growing[edge->node];
+                OW_PREFETCH(next->items ? next->items + next->count : NULL);
                 ow_buckets_push(&l->queue, cost >> l->bucket_shift, edge->node);
             }
         }
