@@ -86,6 +86,22 @@ TEST(a_mistyped_first_row_is_no_title)
     assert_tiles(read_text("m.csv", "Level 1\n1 0 1\n", ""), "#.#");
 }
 
+TEST(a_spreadsheet_error_is_no_comment)
+{
+    assert_text_refused("m.csv", "#N/A,1\n0,1\n", "", OW_VALUE, "#N/A");
+    assert_text_refused("m.csv", "0,1\n#DIV/0!,1\n", "", OW_VALUE, "line 2");
+    assert_tiles(read_text("m.csv", "#Careful! Walls\n0,1\n", ""), ".#");
+}
+
+TEST(padding_round_a_grid_is_not_taken_for_cells)
+{
+    assert_text_refused("m.csv", "Town,\n,\n0,1\n", "", OW_AMBIGUOUS, "line 2 has only");
+    assert_text_refused("m.csv", "0,1\n,\n", "", OW_AMBIGUOUS, "line 2 has only");
+    assert_tiles(read_text("m.csv", ",,\n,1,1\n", ""), "... .##");
+    assert_text_refused("m.txt", "#. \n.# \n", "", OW_AMBIGUOUS, "ends in a space");
+    assert_tiles(read_text("m.txt", "#. \n.# \n", "free=.%20"), "#.. .#.");
+}
+
 TEST(comments_may_be_in_any_encoding)
 {
     assert_tiles(read_text("m.tmx", TMX("<!-- \xb5\xd8 -->", LAYER("Walls", "1,0,0")), ""), "#..");
@@ -148,6 +164,8 @@ int main(void)
         cmocka_unit_test(an_object_may_not_have_endless_properties),
         cmocka_unit_test(a_layer_of_entities_cannot_be_the_walls),
         cmocka_unit_test(a_mistyped_first_row_is_no_title),
+        cmocka_unit_test(a_spreadsheet_error_is_no_comment),
+        cmocka_unit_test(padding_round_a_grid_is_not_taken_for_cells),
         cmocka_unit_test(comments_may_be_in_any_encoding),
         cmocka_unit_test(a_long_list_hides_no_later_key_of_a_ros_map),
         cmocka_unit_test(a_later_option_overrides_its_opposite),

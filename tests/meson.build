@@ -36,6 +36,9 @@ foreach name, suite : {
   'map': 'units',
   'tables': 'units',
   'moving_ai': 'units',
+  'tiled': 'units',
+  'ldtk': 'units',
+  'grids': 'units',
   'map_pitfalls': 'units',
   'search': 'units',
   'search_properties': 'units',
@@ -47,6 +50,7 @@ foreach name, suite : {
   'service': 'threads',
   'service_operations': 'threads',
   'connections': 'threads',
+  'reload': 'threads',
   'determinism': 'threads',
 }
   test(

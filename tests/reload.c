@@ -295,6 +295,16 @@ TEST(maps_come_and_go_with_their_files)
     end(&s);
 }
 
+TEST(an_image_that_arrives_after_its_tileset_is_no_map)
+{
+    write_scratch("late/tiles.tsx", "<tileset tilewidth='8'><image source='art.pgm'/></tileset>");
+    running s = begin("@/late --reload-ms 0");
+    write_scratch("late/art.pgm", "P2 1 1 255 255\n");
+    hang_up(&s);
+    assert_int_equal(ask(&s.channel, info_request(1, true))->info->n_maps, 0);
+    end(&s);
+}
+
 TEST(only_changed_maps_are_rebuilt)
 {
     version still = write_map("few/still.json", 1);
@@ -403,6 +413,7 @@ int main(void)
         cmocka_unit_test(changed_settings_reload_their_maps),
         cmocka_unit_test(a_broken_file_leaves_the_old_map),
         cmocka_unit_test(maps_come_and_go_with_their_files),
+        cmocka_unit_test(an_image_that_arrives_after_its_tileset_is_no_map),
         cmocka_unit_test(only_changed_maps_are_rebuilt),
         cmocka_unit_test(a_replaced_version_is_served_by_hash_during_its_grace),
         cmocka_unit_test(a_replaced_version_is_gone_after_its_grace),

@@ -24,6 +24,8 @@ typedef struct sheet {
     OW_ARRAY(int64_t) fields;
     uint64_t cells;
     size_t rows_ending_empty;
+    uint32_t blank_edge; /* the line of a first or last row that has only separators */
+    bool blank_top, has_zero, has_gap; /* a gap: an empty field in any other row */
     uint32_t title_line,
         title_fields; /* the last title: its line, and its fields if any is a number */
     bool last_ends_empty, empty_inside, corner_empty, skipped_fields;
@@ -103,9 +105,14 @@ static ow_status read_field(sheet *s, const char *field, size_t length, uint32_t
 static ow_status read_row(sheet *s, const char *text, uint32_t line)
 {
     size_t length = 0;
+    bool blank = !text[strspn(text, SEPARATORS PADDING)];
+    s->blank_top |= blank && !s->rows.count;
+    s->blank_edge = s->blank_top && s->rows.count ? s->blank_edge : blank ? line : 0;
     for (s->fields.count = 0; text; s->fields.count++) {
         const char *field = next_field(&text, s->separator, &length);
         s->empty_inside |= !length && text;
+        s->has_gap |= !length && text && !blank;
+        s->has_zero |= length == 1 && *field == '0';
         s->corner_empty |= !length && !s->rows.count && !s->fields.count;
         if (!OW_RESERVE(&s->fields, 1))
             return OW_FAIL_MEMORY(s->draft->error);
@@ -124,6 +131,15 @@ static ow_status read_row(sheet *s, const char *text, uint32_t line)
                                                              : OW_FAIL_MEMORY(s->draft->error);
 }
 
+/* A spreadsheet's errors, such as #N/A and #VALUE!, begin with the same sign. */
+static bool is_comment(const char *line)
+{
+    size_t length = strcspn(line, SEPARATORS " ");
+    return *line == '#' && !(length > 2 && ow_is_letter(line[1]) &&
+                             (strchr("!?", line[length - 1]) || !strncmp(line, "#N/A", length)) &&
+                             fields_if_numbered(line));
+}
+
 static ow_status read_lines(sheet *s, char *text)
 {
     const char *line = NULL;
@@ -133,7 +149,7 @@ static ow_status read_lines(sheet *s, char *text)
         if (!strncmp(start, OW_CSV_OPTIONS, strlen(OW_CSV_OPTIONS)))
             OW_TRY(ow_draft_adopt_options(s->draft, start + strlen(OW_CSV_OPTIONS)));
         bool tabs_are_fields = s->rows.count ? s->separator == '\t' : only_tabs;
-        if (!start[strspn(start, tabs_are_fields ? " " : " \t")] || *start == '#')
+        if (!start[strspn(start, tabs_are_fields ? " " : " \t")] || is_comment(start))
             continue;
         if (!s->rows.count && is_title(line)) {
             s->skipped_fields |= separator_of(line) != '\0';
@@ -200,6 +216,11 @@ static ow_status read_sheet(sheet *s, char *text)
     OW_TRY(read_lines(s, text));
     if (!s->rows.count)
         return OW_FAIL(draft->error, OW_NOT_A_MAP, "it holds no row of numbers");
+    if (s->blank_edge && s->has_zero && !s->has_gap)
+        return OW_FAIL(draft->error, OW_AMBIGUOUS,
+                       "line %u has only separators, though the other rows spell their zeros\n  "
+                       "try deleting it, or filling it with 0",
+                       s->blank_edge);
     drop_closing_separators(s);
     if (!s->separator && s->title_fields && s->title_fields == s->rows.items[0].count)
         return OW_FAIL(draft->error, OW_AMBIGUOUS,
