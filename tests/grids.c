@@ -51,13 +51,10 @@ TEST(csv_may_be_utf16)
 {
     static const char text[] = "0\t1\r\n1\t0\r\n";
     for (int big_endian = 0; big_endian < 2; big_endian++) {
-        uint8_t bytes[2 * sizeof text] = {0};
-        bytes[big_endian] = 0xff;
-        bytes[!big_endian] = 0xfe;
-        for (size_t i = 0; text[i]; i++)
-            bytes[2 + 2 * i + big_endian] = (uint8_t)text[i];
-        assert_tiles(load(write_scratch_bytes("wide.csv", bytes, sizeof bytes).text, NULL),
+        ow_buffer wide = as_utf16(text, big_endian);
+        assert_tiles(load(write_scratch_bytes("wide.csv", wide.items, wide.count).text, NULL),
                      ".# #.");
+        ow_buffer_free(&wide);
     }
 }
 

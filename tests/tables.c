@@ -38,16 +38,13 @@ TEST(utf16_is_read_in_either_byte_order)
 {
     static const char text[] = "[[0,1],[1,0]]";
     for (int big_endian = 0; big_endian < 2; big_endian++) {
-        uint8_t bytes[2 * sizeof text] = {0};
-        bytes[big_endian] = 0xff;
-        bytes[!big_endian] = 0xfe;
-        for (size_t i = 0; text[i]; i++)
-            bytes[2 + 2 * i + big_endian] = (uint8_t)text[i];
+        ow_buffer wide = as_utf16(text, big_endian);
         ow_map *map = NULL;
-        assert_ok(try_reading("t.json", bytes, sizeof bytes, "", &map, &error));
+        assert_ok(try_reading("t.json", wide.items, wide.count, "", &map, &error));
         assert_tiles(map, ".# #.");
-        assert_refused(try_reading("t.json", bytes + 2, sizeof bytes - 2, "", &map, &error),
+        assert_refused(try_reading("t.json", wide.items + 2, wide.count - 2, "", &map, &error),
                        OW_SYNTAX, "UTF-16 with no byte order mark");
+        ow_buffer_free(&wide);
     }
 }
 

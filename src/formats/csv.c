@@ -17,6 +17,12 @@ enum {
     HEADER_CELLS = 4,
 };
 
+typedef struct survey {
+    uint32_t fields;
+    bool has_number;
+    bool opens_with_word; /* its first field that is not empty is no number */
+} survey;
+
 typedef struct sheet {
     ow_draft *draft;
     char separator; /* '\0': white space */
@@ -24,10 +30,10 @@ typedef struct sheet {
     OW_ARRAY(int64_t) fields;
     uint64_t cells;
     size_t rows_ending_empty;
-    uint32_t blank_edge; /* the line of a first or last row that has only separators */
-    bool blank_top, has_zero, has_gap; /* a gap: an empty field in any other row */
-    uint32_t title_line,
-        title_fields; /* the last title: its line, and its fields if any is a number */
+    uint32_t blank_first, blank_last; /* the line of each row, if it has only separators */
+    bool has_zero, has_gap;           /* a gap: an empty field in any other row */
+    uint32_t title_line;              /* of the last title */
+    survey title;
     bool last_ends_empty, empty_inside, corner_empty, skipped_fields;
 } sheet;
 
@@ -54,33 +60,24 @@ static char separator_of(const char *line)
     return *separator;
 }
 
+static survey survey_line(const char *line)
+{
+    survey found = {0};
+    for (char separator = separator_of(line); line; found.fields++) {
+        size_t length = 0;
+        double number = 0;
+        const char *field = next_field(&line, separator, &length);
+        found.has_number |= length && ow_scan_number(field, &number) == field + length;
+        found.opens_with_word |= length && !found.has_number;
+    }
+    return found;
+}
+
 /* A line of words. One with only empty fields is a row of zeros. */
 static bool is_title(const char *line)
 {
-    char separator = separator_of(line);
-    bool has_words = false;
-    while (line) {
-        size_t length = 0;
-        double number = 0;
-        const char *field = next_field(&line, separator, &length);
-        if (length && ow_scan_number(field, &number) == field + length)
-            return has_words && !separator;
-        has_words |= length > 0;
-    }
-    return has_words;
-}
-
-static uint32_t fields_if_numbered(const char *line)
-{
-    uint32_t fields = 0;
-    bool numbered = false;
-    for (char separator = separator_of(line); line; fields++) {
-        size_t length = 0;
-        double number = 0;
-        const char *field = next_field(&line, separator, &length);
-        numbered |= length && ow_scan_number(field, &number) == field + length;
-    }
-    return numbered ? fields : 0;
+    survey found = survey_line(line);
+    return found.opens_with_word && !(found.has_number && separator_of(line));
 }
 
 static ow_status read_field(sheet *s, const char *field, size_t length, uint32_t line,
@@ -106,8 +103,9 @@ static ow_status read_row(sheet *s, const char *text, uint32_t line)
 {
     size_t length = 0;
     bool blank = !text[strspn(text, SEPARATORS PADDING)];
-    s->blank_top |= blank && !s->rows.count;
-    s->blank_edge = s->blank_top && s->rows.count ? s->blank_edge : blank ? line : 0;
+    s->blank_last = blank ? line : 0;
+    if (!s->rows.count)
+        s->blank_first = s->blank_last;
     for (s->fields.count = 0; text; s->fields.count++) {
         const char *field = next_field(&text, s->separator, &length);
         s->empty_inside |= !length && text;
@@ -137,7 +135,7 @@ static bool is_comment(const char *line)
     size_t length = strcspn(line, SEPARATORS " ");
     return *line == '#' && !(length > 2 && ow_is_letter(line[1]) &&
                              (strchr("!?", line[length - 1]) || !strncmp(line, "#N/A", length)) &&
-                             fields_if_numbered(line));
+                             survey_line(line).has_number);
 }
 
 static ow_status read_lines(sheet *s, char *text)
@@ -154,7 +152,7 @@ static ow_status read_lines(sheet *s, char *text)
         if (!s->rows.count && is_title(line)) {
             s->skipped_fields |= separator_of(line) != '\0';
             s->title_line = number;
-            s->title_fields = fields_if_numbered(line);
+            s->title = survey_line(line);
             ow_draft_note(s->draft, "passed over line %u, which holds no number: \"%s\"", number,
                           ow_quote(line).text);
             continue;
@@ -216,13 +214,14 @@ static ow_status read_sheet(sheet *s, char *text)
     OW_TRY(read_lines(s, text));
     if (!s->rows.count)
         return OW_FAIL(draft->error, OW_NOT_A_MAP, "it holds no row of numbers");
-    if (s->blank_edge && s->has_zero && !s->has_gap)
+    uint32_t blank_edge = s->blank_first ? s->blank_first : s->blank_last;
+    if (blank_edge && s->has_zero && !s->has_gap)
         return OW_FAIL(draft->error, OW_AMBIGUOUS,
                        "line %u has only separators, though the other rows spell their zeros\n  "
                        "try deleting it, or filling it with 0",
-                       s->blank_edge);
+                       blank_edge);
     drop_closing_separators(s);
-    if (!s->separator && s->title_fields && s->title_fields == s->rows.items[0].count)
+    if (!s->separator && s->title.has_number && s->title.fields == s->rows.items[0].count)
         return OW_FAIL(draft->error, OW_AMBIGUOUS,
                        "line %u may be a title or a mistyped row\n  try correcting it, or putting "
                        "# before a title",

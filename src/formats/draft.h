@@ -82,7 +82,7 @@ ow_status ow_draft_open(ow_draft *draft, const char *file, ow_buffer *bytes);
 ow_status ow_draft_read_document(ow_draft *draft, const char *file, ow_value *root);
 ow_status ow_draft_blame(const ow_draft *draft, const char *file, ow_status status);
 
-/* XML, JSON, Lua or Python. */
-ow_status ow_parse_document(const char *text, ow_arena *arena, ow_value *root, ow_error *error);
+/* XML, JSON, Lua or Python. It may alter the text's comments. */
+ow_status ow_parse_document(char *text, ow_arena *arena, ow_value *root, ow_error *error);
 
 #endif

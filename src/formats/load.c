@@ -83,8 +83,7 @@ static ow_status read_format(ow_draft *draft, ow_buffer *bytes)
         OW_TRY(check_options(draft, OW_FOR_TEXT));
         return ow_read_ascii(draft, text);
     }
-    if (xml)
-        ow_text_clean_comments(text, "<!--", "-->");
+
     ow_value root;
     OW_TRY(ow_parse_document(text, &draft->arena, &root, draft->error));
     ow_buffer_free(bytes);

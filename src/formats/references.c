@@ -7,10 +7,12 @@
 #include <stdio.h>
 #include <string.h>
 
-ow_status ow_parse_document(const char *text, ow_arena *arena, ow_value *root, ow_error *error)
+ow_status ow_parse_document(char *text, ow_arena *arena, ow_value *root, ow_error *error)
 {
-    return ow_is_xml(text) ? ow_xml_read(text, arena, root, error)
-                           : ow_literal_read(text, arena, root, error);
+    if (!ow_is_xml(text))
+        return ow_literal_read(text, arena, root, error);
+    ow_text_clean_comments(text, "<!--", "-->");
+    return ow_xml_read(text, arena, root, error);
 }
 
 const char *ow_draft_locate(ow_draft *draft, const char *from, const char *name)
@@ -61,12 +63,10 @@ ow_status ow_draft_read_document(ow_draft *draft, const char *file, ow_value *ro
     ow_status status = ow_draft_open(draft, file, &text);
     if (status == OW_OK)
         status = ow_draft_blame(draft, file, ow_text_normalise(&text, draft->error));
-    if (status == OW_OK && ow_is_xml(ow_buffer_text(&text)))
-        ow_text_clean_comments((char *)text.items, "<!--", "-->");
+
     if (status == OW_OK)
         status = ow_draft_blame(
-            draft, file,
-            ow_parse_document(ow_buffer_text(&text), &draft->arena, root, draft->error));
+            draft, file, ow_parse_document((char *)text.items, &draft->arena, root, draft->error));
     ow_buffer_free(&text);
     return status;
 }

@@ -6,19 +6,9 @@
 
 #include <octway/path.h>
 
-OW_INLINE bool ow_same_cell(ow_cell a, ow_cell b)
-{
-    return a.x == b.x && a.y == b.y;
-}
-
 OW_INLINE ow_cell ow_cell_add(ow_cell a, ow_cell b)
 {
     return (ow_cell){a.x + b.x, a.y + b.y};
-}
-
-OW_INLINE ow_cell ow_cell_subtract(ow_cell a, ow_cell b)
-{
-    return (ow_cell){a.x - b.x, a.y - b.y};
 }
 
 OW_INLINE ow_cell ow_cell_advance(ow_cell from, unsigned direction, int32_t steps)

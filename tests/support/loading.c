@@ -1,6 +1,5 @@
 #include "support/loading.h"
 
-#include "base/buffer.h"
 #include "support/check.h"
 
 ow_status try_reading(const char *file, const void *bytes, size_t size, const char *settings,
@@ -20,6 +19,18 @@ ow_map *read_text(const char *file, const char *text, const char *settings)
     ow_map *map = NULL;
     assert_ok(try_reading(file, text, strlen(text), settings, &map, &error));
     return map;
+}
+
+ow_buffer as_utf16(const char *text, bool big_endian)
+{
+    ow_buffer bytes = {0};
+    ow_buffer_append(&bytes, big_endian ? "\xfe\xff" : "\xff\xfe", 2);
+    for (; *text; text++) {
+        char unit[2] = {0};
+        unit[big_endian] = *text;
+        ow_buffer_append(&bytes, unit, sizeof unit);
+    }
+    return bytes;
 }
 
 void assert_tiles(ow_map *map, const char *rows)
