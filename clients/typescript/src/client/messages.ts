@@ -1,0 +1,37 @@
+// The messages of service.proto in camelCase, with the decoder's paths and plain fields for oneofs.
+
+import type { DescMessage, MessageInitShape } from "@bufbuild/protobuf";
+
+import type { GridPath, PathFields } from "../decoder/index.js";
+import type * as pb from "../generated/octway/v1/service_pb.js";
+
+type Fields<Schema extends DescMessage> = Omit<
+  Extract<MessageInitShape<Schema>, { $typeName?: undefined }>,
+  "$typeName"
+>;
+
+export type World = MessageInitShape<typeof pb.WorldSchema>;
+export type Agent = MessageInitShape<typeof pb.AgentSchema>;
+export type MapData = MessageInitShape<typeof pb.MapDataSchema>;
+
+export type FindRequest = Omit<Fields<typeof pb.FindSchema>, "costLimit"> & { maxCost?: number };
+export type CheckRequest = Omit<Fields<typeof pb.CheckSchema>, "paths"> & {
+  /** Sent as they are, for the server to judge. */
+  paths: readonly (PathFields & Pick<GridPath, "goal" | "steps">)[];
+};
+export type ReachRequest = Fields<typeof pb.ReachSchema>;
+export type SightRequest = Fields<typeof pb.SightSchema>;
+export type GetMapRequest = Fields<typeof pb.GetMapSchema>;
+export type PutMapRequest = { data: MapData } | { edited: World };
+export type InfoRequest = Fields<typeof pb.InfoSchema>;
+
+/** A result, and the hash of the map that gave it. */
+export type Reply<Result> = Result & { mapHash: string };
+
+export type Route = Omit<pb.Route, "path"> & { path?: GridPath };
+export type FindReply = Reply<{ routes: Route[] }>;
+export type CheckReply = Reply<pb.CheckReply>;
+export type ReachReply = Reply<pb.ReachReply>;
+export type SightReply = Reply<pb.SightReply>;
+export type GetMapReply = Reply<pb.GetMapReply>;
+export type InfoReply = pb.InfoReply;
