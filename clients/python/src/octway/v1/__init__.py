@@ -1,0 +1,1 @@
+"""The protocol's messages, which protoc generates when the package is built."""

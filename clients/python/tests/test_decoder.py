@@ -1,0 +1,65 @@
+"""What the vectors leave out: Python's side of the decoder."""
+import subprocess
+import sys
+import unittest
+from itertools import islice
+from pathlib import Path
+
+import octway
+from octway import Geometry, GridPath, InvalidError, MalformedError, TooLargeError, Walk, in_force
+
+EAST = GridPath((0, 0), moves=[3 << 3])
+
+
+class Decoder(unittest.TestCase):
+    def test_does_not_import_protobuf(self):
+        program = "import sys, octway; print({'google.protobuf', 'socket'} & set(sys.modules))"
+        self.assertEqual(subprocess.check_output([sys.executable, "-c", program]), b"set()\n")
+
+    def test_the_installed_wheel_carries_its_types(self):
+        package = Path(octway.__file__).parent
+        self.assertIn(Path(sys.prefix), package.parents)
+        for name in "py.typed", "v1/path_pb2.pyi", "v1/service_pb2.pyi":
+            self.assertTrue((package / name).exists(), name)
+
+    def test_cells_are_lazy(self):
+        cells = GridPath((0, 0), moves=[2**26 << 3]).cells()
+        self.assertIs(iter(cells), cells)
+        self.assertEqual(list(islice(cells, 2)), [(0, 0), (1, 0)])
+
+    def test_errors_name_their_cause(self):
+        for error, cause, attempt in [
+            (MalformedError, "ends on", lambda: GridPath((0, 0), (1, 1), moves=[8])),
+            (MalformedError, "steps is 2", lambda: GridPath((0, 0), steps=2, moves=[8])),
+            (MalformedError, "integer", lambda: GridPath((0.5, 0))),
+            (MalformedError, "a move", lambda: GridPath((0, 0), moves=[-8])),
+            (MalformedError, "a leg", lambda: GridPath((-1, 0), legs=[2**31, 0])),
+            (TooLargeError, "steps", lambda: GridPath((0, 0), moves=[2**27 << 3])),
+            (MalformedError, "cut short", lambda: GridPath.decode(EAST.encode()[:-1])),
+            (MalformedError, "path", lambda: Walk(None)),
+            (MalformedError, "speed", lambda: Walk(EAST, speed=1.5)),
+            (MalformedError, "start_time", lambda: Walk(EAST, start_time=-1)),
+            (MalformedError, "sequence", lambda: Walk(EAST).with_sequence(2**32)),
+            (TooLargeError, "length", lambda: Walk(GridPath(
+                (0, 0), legs=[65536, 65536, -65536, -65536] * 50_000))),
+        ]:
+            with self.subTest(cause):
+                self.assertRaisesRegex(error, cause, attempt)
+
+    def test_bad_tokens(self):
+        for token in "A", "CgA+", "Cg A", "CgA\n", "CgA==", "Cg=A", "=", "é":
+            with self.subTest(token):
+                self.assertRaisesRegex(MalformedError, "base64url", GridPath.from_token, token)
+
+    def test_bad_times(self):
+        walk = Walk(EAST)
+        for time in -1, 2**53, 0.5, float("nan"), None:
+            for call in walk.at, walk.join_cell, walk.pause, walk.stop, lambda t: in_force([], t):
+                self.assertRaises(InvalidError, call, time)
+
+    def test_with_sequence_changes_nothing_else(self):
+        self.assertEqual(Walk(EAST, 1, 2, 3, 4).with_sequence(9), Walk(EAST, 9, 2, 3, 4))
+
+    def test_world_coordinates(self):
+        self.assertEqual(Geometry(32, 16, 100, 200).to_world(2_500_000, 0), (196, 208))
+        self.assertEqual(Geometry(32, 16, 100, 200, True).to_world(3_000_000, 500_000), (140, 236))

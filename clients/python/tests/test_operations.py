@@ -1,0 +1,159 @@
+"""Each operation against the real server, through the blocking client."""
+import contextlib
+import inspect
+import io
+import queue
+import re
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from octway import Geometry, GridPath, InvalidError
+from octway.client import AsyncClient, Client, ClosedError, ServiceError
+from octway.v1 import path_pb2
+from octway.v1 import service_pb2 as pb
+from support import PATIENCE, Port, Server
+
+
+class Operations(unittest.TestCase):
+    def setUp(self):
+        self.server = Server(self, "--frame-bytes", "2000000")
+        self.client = Client(self.server.address, timeout=PATIENCE)
+        self.addCleanup(self.client.close)
+
+    def route(self, world="yard", goal=(12, 4), **options):
+        route, = self.client.find(world, [(1, 5)], [goal], **options).routes
+        return route
+
+    def test_find(self):
+        result = self.client.find("yard", [(1, 5), (4, 4)], [(15, 0), (12, 4)])
+        found, blocked = result.routes
+        self.assertEqual((found.found, found.goal_index, found.path.goal), (True, 1, (12, 4)))
+        self.assertAlmostEqual(found.cost, 13.071068, 5)
+        self.assertEqual((blocked.outcome, blocked.path), (pb.OUTCOME_START_BLOCKED, None))
+        self.assertEqual(result.map_hash, self.client.get_map("yard").info.hash)
+
+    def test_find_options(self):
+        self.assertTrue(self.route(agent=pb.Agent(movement=pb.MOVEMENT_ANY_ANGLE)).path.legs)
+        self.assertEqual(self.route(max_cost=0).outcome, pb.OUTCOME_COST_LIMIT)
+        self.assertTrue(self.route(max_steps=2).truncated)
+        self.assertLessEqual(len(self.route(fewest_turns=True).path.moves), 3)
+        self.assertEqual(self.route(goal=pb.Goal(x=1, y=5, range=1), flee=True).path.steps, 2)
+        limited = self.route(algorithm=pb.ALGORITHM_DIJKSTRA, max_nodes=1)
+        self.assertEqual((limited.outcome, limited.algorithm),
+                         (pb.OUTCOME_NODE_LIMIT, pb.ALGORITHM_DIJKSTRA))
+        wall = pb.World(map="yard", patches=[pb.Patch(x=3, height=9, tile=1)])
+        self.assertEqual(self.route(wall, nearest=True).path.goal, (2, 4))
+        target = pb.Goal(x=6, y=5, range=5, line_of_sight=True)
+        self.assertEqual(self.route(goal=target, sight_tiles=[pb.Tile(value=1)]).path.steps, 0)
+
+    def test_every_field_is_an_argument(self):
+        for name in "find", "check", "reach", "sight", "get_map", "info":
+            fields = pb.Request.DESCRIPTOR.fields_by_name[name].message_type.fields_by_name
+            self.assertEqual(set(inspect.signature(getattr(self.client, name)).parameters),
+                             {*fields, "timeout"})
+
+    def test_check(self):
+        paths = [GridPath((0, 0), moves=[8]), GridPath((1, 5), moves=[5 << 3]),
+                 GridPath((0, 0), moves=[9]), path_pb2.GridPath(steps=1)]
+        result = self.client.check("yard", paths, agent=pb.Agent(movement=pb.MOVEMENT_FOUR_WAY))
+        self.assertEqual([verdict.fault for verdict in result.verdicts],
+                         [pb.FAULT_NONE, pb.FAULT_BLOCKED, pb.FAULT_DIRECTION, pb.FAULT_MALFORMED])
+
+    def test_reach(self):
+        result = self.client.reach("yard", (15, 0), 1, agent=pb.Agent(diagonal_cost=1))
+        self.assertEqual((result.outcome, result.costs), (pb.OUTCOME_FOUND, [0, 1, 1, 1]))
+        self.assertCountEqual(result.cells, [(15, 0), (14, 0), (14, 1), (15, 1)])
+
+    def test_sight(self):
+        view = "yard", (1, 5), [(3, 5), (6, 5)]
+        self.assertEqual(self.client.sight(*view).visible, [True, False])
+        self.assertEqual(self.client.sight(*view, tiles=[pb.Tile(value=1)]).visible, [True, True])
+
+    def test_get_and_put_map(self):
+        town = self.client.get_map("town")
+        self.assertTrue(town.areas)
+        self.assertEqual(self.client.put_map(town.data).hash, town.map_hash)
+        self.assertEqual(Geometry.of(town.info).to_world(0, 0),
+                         (town.info.tile_width / 2, town.info.tile_height / 2))
+        edited = self.client.put_map(pb.World(map="yard", patches=[pb.Patch(x=12, y=4, tile=1)]))
+        self.assertEqual(self.route(pb.World(map_hash=edited.hash)).outcome,
+                         pb.OUTCOME_GOAL_BLOCKED)
+
+    def test_info(self):
+        self.assertIn("yard", [info.name for info in self.client.info(list_maps=True).maps])
+
+    def test_errors_leave_the_client_usable(self):
+        huge = pb.MapData(width=4000, height=4000, cells=bytes(16_000_000))
+        for code, attempt in [
+            (pb.ERROR_CODE_UNKNOWN_MAP, lambda: self.client.reach("nowhere", (0, 0), 1)),
+            (pb.ERROR_CODE_UNKNOWN_MAP, lambda: self.client.check("nowhere", [GridPath((0, 0))])),
+            (pb.ERROR_CODE_UNKNOWN_VERSION,
+             lambda: self.client.get_map(pb.World(map_hash="0" * 32))),
+            (pb.ERROR_CODE_BAD_REQUEST, lambda: self.client.find("yard", [], [])),
+            (pb.ERROR_CODE_BAD_REQUEST, lambda: self.client.put_map(pb.MapData(width=2))),
+            (pb.ERROR_CODE_UNSUPPORTED, lambda: self.route(algorithm=99)),
+            (pb.ERROR_CODE_TOO_BIG, lambda: self.client.sight("yard", (0, 0), [(1, 1)] * 5000)),
+            (pb.ERROR_CODE_TOO_BIG, lambda: self.client.put_map(huge)),
+        ]:
+            with self.subTest(code), self.assertRaises(ServiceError) as caught:
+                attempt()
+            self.assertEqual(caught.exception.code, code, caught.exception)
+            self.assertTrue(self.route().found)
+
+    def test_a_server_without_auth_serves_a_client_with_a_token(self):
+        with Client(self.server.address, token="secret", timeout=PATIENCE) as client:
+            self.assertTrue(client.info().version)
+
+    def test_submit_pipelines_and_copies_its_arguments(self):
+        goals, futures = [None], []
+        for x in range(1000):
+            goals[0] = x % 16, 0
+            futures.append(self.client.submit(self.client.find, "yard", [(1, 5)], goals))
+        self.assertEqual([future.result().routes[0].path.goal.x for future in futures],
+                         [x % 16 for x in range(1000)])
+
+    def test_threads_share_a_client(self):
+        goals = [(x, y) for x in range(16) for y in range(3)]
+        with ThreadPoolExecutor(4) as pool:
+            self.assertEqual(list(pool.map(lambda goal: self.route(goal=goal).path.goal, goals)),
+                             goals)
+
+    def test_a_callback_cannot_deadlock_its_client(self):
+        errors = queue.Queue()
+
+        def wait_again(_):
+            try:
+                self.client.info()
+            except RuntimeError as error:
+                errors.put(error)
+
+        self.server.stop()
+        self.client.submit(self.client.info).add_done_callback(wait_again)
+        self.server.start()
+        self.assertIn("use submit", str(errors.get(timeout=PATIENCE)))
+
+    def test_the_manual_runs(self):
+        manual = (Path(__file__).parents[1] / "README.md").read_text()
+        examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+        self.assertTrue(examples)
+        for example in examples:
+            with contextlib.redirect_stdout(io.StringIO()) as output:
+                exec(example.replace("127.0.0.1:7411", self.server.address), {})
+            promised = re.findall(r"print.*  # (.*)", example)
+            self.assertEqual(output.getvalue().splitlines(), promised)
+
+
+class WithoutAServer(unittest.TestCase):
+    def test_closing_fails_what_is_unanswered(self):
+        with Client(Port(self).address, timeout=PATIENCE) as client:
+            futures = [client.submit(client.info) for _ in range(100)]
+        for future in futures:
+            self.assertRaises(ClosedError, future.result, PATIENCE)
+        self.assertRaises(ClosedError, client.info)
+
+    def test_bad_options(self):
+        for addresses in [], "localhost", "localhost:", "localhost:65536", "::1:80":
+            self.assertRaises(InvalidError, AsyncClient, addresses)
+        for timeout in 0, float("nan"), float("inf"):
+            self.assertRaises(InvalidError, AsyncClient, Port(self).address, timeout=timeout)
