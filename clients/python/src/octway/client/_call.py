@@ -17,7 +17,8 @@ class Payload(NamedTuple):
     @classmethod
     def of(cls, request: pb.Request) -> Payload:
         operation = str(request.WhichOneof("operation"))
-        world: pb.World = getattr(getattr(request, operation), "world", request.put_map.edited)
+        message = getattr(request, operation)
+        world = message.world if hasattr(message, "world") else request.put_map.edited
         return cls(operation, request.SerializeToString(), world.map_hash)
 
 
