@@ -1,0 +1,168 @@
+-- The service client. Requests and replies are tables with the fields of service.proto.
+local Address = require "octway.client.address"
+local Dispatcher = require "octway.client.dispatcher"
+local GridPath = require "octway.grid_path"
+local errors = require "octway.errors"
+local messages = require "octway.client.messages"
+local numbers = require "octway.numbers"
+local protobuf = require "octway.protobuf"
+local scalars = require "octway.scalars"
+
+---@class octway.Transport Sockets and time. It never calls back from within one of these calls.
+---@field now fun(self): number milliseconds, never going back
+---@field after fun(self, delay_ms: number, action: fun())
+---@field connect fun(self, host: string, port: integer, listener: octway.Listener): octway.Link
+---@field await fun(self, start: fun(resume: octway.Callback)): table?, octway.Error?
+---@field poll? fun(self, wait_ms: number?)
+
+---@class octway.Link Neither call blocks or yields.
+---@field send fun(self, bytes: string) only once the link is open
+---@field close fun(self) after which the listener hears no more
+
+---@class octway.Listener
+---@field on_open fun(self)
+---@field on_data fun(self, bytes: string)
+---@field on_close fun(self, cause: string) also when the link fails to open
+
+---@alias octway.Callback fun(reply: table?, err: octway.Error?)
+
+---Waits for the reply; or, given a callback, returns nothing at once and calls it later.
+---@alias octway.Call fun(self, request: table?, callback: octway.Callback?): table?, octway.Error?
+
+---@class octway.Options
+---@field addresses string[] each "host:port"
+---@field timeout_ms? integer for a request that has no `timeout_ms` of its own
+---@field token? string
+---@field map_memory_bytes? integer for the maps that this client put
+---@field transport? octway.Transport LuaSocket unless set
+
+local DEFAULT_TIMEOUT_MS = 5000
+local DEFAULT_MAP_MEMORY_BYTES = 64 * 2 ^ 20
+local OPTIONS = {
+    addresses = "table",
+    timeout_ms = "number",
+    token = "string",
+    map_memory_bytes = "number",
+    transport = "table",
+}
+
+---@class octway.Client
+---@field package dispatcher octway.Dispatcher
+local Client = {}
+Client.__index = Client
+
+local function check_timeout(timeout_ms)
+    if not numbers.is_whole(timeout_ms, 1, numbers.MAX_UINT32) then
+        errors.raise("invalid", "timeout_ms must be a whole number from 1 to 2^32 - 1")
+    end
+    return timeout_ms
+end
+
+local function new(options)
+    for name, value in pairs(scalars.expect(options, "table", "the options")) do
+        if not OPTIONS[name] then
+            errors.raise("invalid", "there is no option %s", tostring(name))
+        end
+        scalars.expect(value, OPTIONS[name], name)
+    end
+    local addresses = {}
+    for index, text in ipairs(options.addresses or {}) do
+        addresses[index] = Address.new(text)
+    end
+    if not addresses[1] then
+        errors.raise("invalid", "addresses must list at least one host:port")
+    end
+    local dispatcher = Dispatcher.new {
+        addresses = addresses,
+        timeout_ms = check_timeout(options.timeout_ms or DEFAULT_TIMEOUT_MS),
+        token = options.token,
+        map_memory_bytes = options.map_memory_bytes or DEFAULT_MAP_MEMORY_BYTES,
+        transport = options.transport or require("octway.transport.luasocket").new(),
+    }
+    return setmetatable({ dispatcher = dispatcher }, Client)
+end
+
+---Connects at the first request.
+---@param options octway.Options
+---@return octway.Client? client
+---@return octway.Error? err
+function Client.new(options)
+    return errors.catch(new, options)
+end
+
+-- Encodes at once, so that the caller is free to reuse its tables.
+local function prepare(operation, arguments)
+    local fields = {}
+    for name, value in pairs(scalars.expect(arguments, "table", "the request")) do
+        fields[name] = value
+    end
+    local timeout_ms = fields.timeout_ms ~= nil and check_timeout(fields.timeout_ms) or nil
+    fields.timeout_ms = nil
+    local body = protobuf.encode(messages.Request, { [operation] = fields })
+    local world = fields.world or fields.edited or {}
+    local hash = world.map_hash ~= "" and world.map_hash or nil
+    return { operation = operation, body = body, timeout_ms = timeout_ms, map_hash = hash }
+end
+
+---@param operation string its field in Request and in Response
+---@param refine? fun(reply: table): table may raise
+---@return octway.Call
+local function call(operation, refine)
+    local function start(dispatcher, arguments, callback)
+        local function deliver(reply, err)
+            -- Later, so that a callback which raises or yields finds the dispatcher at rest.
+            dispatcher.transport:after(0, function()
+                if reply and refine then
+                    reply, err = errors.catch(refine, reply)
+                end
+                callback(reply, err)
+            end)
+        end
+        local request, err = errors.catch(prepare, operation, arguments or {})
+        if err then
+            deliver(nil, errors.new("BAD_REQUEST", err.message))
+        else
+            dispatcher:submit(request, deliver)
+        end
+    end
+
+    return function(self, arguments, callback)
+        if callback then
+            return start(self.dispatcher, arguments, callback)
+        end
+        return self.dispatcher.transport:await(function(resume)
+            start(self.dispatcher, arguments, resume)
+        end)
+    end
+end
+
+local function adopt_paths(reply)
+    for _, route in ipairs(reply.routes) do
+        route.path = route.path and GridPath._adopt(route.path)
+    end
+    return reply
+end
+
+Client.find = call("find", adopt_paths)
+Client.check = call("check")
+Client.reach = call("reach")
+Client.sight = call("sight")
+Client.get_map = call("get_map")
+Client.put_map = call("put_map")
+Client.info = call("info")
+
+---Moves bytes and runs the callbacks that are due. With skynet there is no need.
+---@param wait_ms? number how long to wait for something to happen; 0 unless set
+function Client:poll(wait_ms)
+    local transport = self.dispatcher.transport
+    if transport.poll then
+        transport:poll(wait_ms)
+    end
+end
+
+---Closes the connections. Unanswered and later requests fail as CLOSED.
+function Client:close()
+    self.dispatcher:close()
+end
+
+return Client
