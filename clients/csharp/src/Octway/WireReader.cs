@@ -1,0 +1,179 @@
+using System;
+using System.Collections.Generic;
+using System.Text;
+
+namespace Octway
+{
+    internal enum WireType
+    {
+        Varint = 0,
+        Fixed64 = 1,
+        Delimited = 2,
+        Fixed32 = 5,
+    }
+
+    internal interface IReadable
+    {
+        /// <summary>Takes the reader's current field, if it is a known one.</summary>
+        void ReadField(WireReader field);
+    }
+
+    /// <summary>
+    /// Reads one protobuf message. <see cref="Next"/> consumes a whole field, so one that nobody
+    /// asks for is passed over. The other methods give its value, and check its type.
+    /// </summary>
+    internal sealed class WireReader
+    {
+        private readonly byte[] _bytes;
+        private readonly int _end;
+        private int _at;
+        private WireType _type;
+        private ulong _value; // of a delimited field, its length
+
+        public WireReader(byte[] bytes) : this(new ArraySegment<byte>(bytes)) { }
+
+        public WireReader(ArraySegment<byte> bytes)
+        {
+            _bytes = bytes.Array;
+            _at = bytes.Offset;
+            _end = bytes.Offset + bytes.Count;
+        }
+
+        public int Number { get; private set; }
+
+        public bool Next()
+        {
+            if (_at == _end)
+                return false;
+            ulong tag = TakeVarint();
+            if (tag < 8 || tag > uint.MaxValue)
+                throw PathException.Malformed($"{tag >> 3} is not a field number");
+            Number = (int)(tag >> 3);
+            _type = (WireType)(tag & 7);
+            TakeValue();
+            return true;
+        }
+
+        public T ReadInto<T>(T message) where T : IReadable
+        {
+            while (Next())
+                message.ReadField(this);
+            return message;
+        }
+
+        public ulong UInt64() => ValueOf(WireType.Varint);
+
+        public uint UInt32()
+        {
+            ulong value = UInt64();
+            if (value > uint.MaxValue)
+                throw PathException.Malformed($"field {Number} is past 32 bits");
+            return (uint)value;
+        }
+
+        public int SInt32()
+        {
+            uint zigzag = UInt32();
+            return (int)(zigzag >> 1) ^ -(int)(zigzag & 1);
+        }
+
+        public bool Bool() => UInt64() != 0;
+
+        public double Double() => BitConverter.Int64BitsToDouble((long)ValueOf(WireType.Fixed64));
+
+        public string String()
+        {
+            ArraySegment<byte> text = Contents();
+            return Encoding.UTF8.GetString(_bytes, text.Offset, text.Count);
+        }
+
+        public byte[] Bytes()
+        {
+            ArraySegment<byte> contents = Contents();
+            var copy = new byte[contents.Count];
+            Buffer.BlockCopy(_bytes, contents.Offset, copy, 0, copy.Length);
+            return copy;
+        }
+
+        public WireReader Nested() => new WireReader(Contents());
+
+        public T Message<T>(T message) where T : IReadable => Nested().ReadInto(message);
+
+        /// <summary>Appends a repeated number, whether it is packed or not.</summary>
+        public void Repeated<T>(List<T> list, Func<WireReader, T> read, WireType type = WireType.Varint)
+        {
+            if (_type != WireType.Delimited)
+            {
+                list.Add(read(this));
+                return;
+            }
+            WireReader packed = Nested();
+            packed.Number = Number;
+            packed._type = type;
+            while (packed._at < packed._end)
+            {
+                packed.TakeValue();
+                list.Add(read(packed));
+            }
+        }
+
+        private ulong ValueOf(WireType type)
+        {
+            if (_type != type)
+                throw PathException.Malformed($"field {Number} has the wrong wire type");
+            return _value;
+        }
+
+        private ArraySegment<byte> Contents()
+        {
+            int length = (int)ValueOf(WireType.Delimited);
+            return new ArraySegment<byte>(_bytes, _at - length, length);
+        }
+
+        private void TakeValue()
+        {
+            switch (_type)
+            {
+                case WireType.Varint: _value = TakeVarint(); break;
+                case WireType.Fixed64: _value = TakeFixed(8); break;
+                case WireType.Fixed32: _value = TakeFixed(4); break;
+                case WireType.Delimited:
+                    _value = TakeVarint();
+                    Take(_value);
+                    break;
+                default: throw PathException.Malformed($"field {Number} is a group, or of no wire type");
+            }
+        }
+
+        private ulong TakeVarint()
+        {
+            ulong value = 0;
+            for (int shift = 0; ; shift += 7)
+            {
+                byte part = _bytes[Take(1)];
+                if (shift == 63 && part > 1)
+                    throw PathException.Malformed("a varint is past 64 bits");
+                value |= (ulong)(part & 0x7f) << shift;
+                if (part < 0x80)
+                    return value;
+            }
+        }
+
+        private ulong TakeFixed(int size)
+        {
+            ulong value = 0;
+            for (int i = 0; i < size; i++)
+                value |= (ulong)_bytes[Take(1)] << (8 * i);
+            return value;
+        }
+
+        /// <summary>Consumes bytes, and gives the index of the first.</summary>
+        private int Take(ulong count)
+        {
+            if (count > (ulong)(_end - _at))
+                throw PathException.Malformed("the bytes are cut short");
+            _at += (int)count;
+            return _at - (int)count;
+        }
+    }
+}
