@@ -1,0 +1,67 @@
+using System;
+using System.Collections.Generic;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Octway.Client
+{
+    /// <summary>
+    /// Pipelines requests to an octway service, and resends them when a server fails. It connects
+    /// when first used, and any number of threads may share it. A request that does not run fails
+    /// with a <see cref="ServiceException"/>.
+    /// </summary>
+    public sealed class OctwayClient : IDisposable
+    {
+        private readonly Dispatcher _dispatcher;
+
+        /// <summary>Each address is HOST:PORT, or [HOST]:PORT for IPv6.</summary>
+        public OctwayClient(params string[] addresses) : this(addresses, new ClientOptions()) { }
+
+        /// <summary>Each address is HOST:PORT, or [HOST]:PORT for IPv6.</summary>
+        public OctwayClient(IEnumerable<string> addresses, ClientOptions options)
+        {
+            _dispatcher = new Dispatcher(new AddressRing(addresses), options ?? throw new ArgumentNullException(nameof(options)));
+        }
+
+        /// <summary>Finds a cheapest path from each start.</summary>
+        public Task<FindReply> FindAsync(FindRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
+            CallAsync<FindReply>(request, cancellationToken);
+
+        /// <summary>Says whether paths are legal, by the rules that Find uses.</summary>
+        public Task<CheckReply> CheckAsync(CheckRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
+            CallAsync<CheckReply>(request, cancellationToken);
+
+        /// <summary>Lists every cell within a budget.</summary>
+        public Task<ReachReply> ReachAsync(ReachRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
+            CallAsync<ReachReply>(request, cancellationToken);
+
+        /// <summary>Says which targets can be seen from a cell.</summary>
+        public Task<SightReply> SightAsync(SightRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
+            CallAsync<SightReply>(request, cancellationToken);
+
+        /// <summary>Gets a map's cells, with patches applied.</summary>
+        public Task<GetMapReply> GetMapAsync(GetMapRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
+            CallAsync<GetMapReply>(request, cancellationToken);
+
+        /// <summary>Caches a map under its hash. The client puts it again on any server that lacks it.</summary>
+        public Task<MapInfo> PutMapAsync(PutMapRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
+            CallAsync<MapInfo>(request, cancellationToken);
+
+        /// <summary>Gets the server's version, limits and maps. Also serves as a ping.</summary>
+        public Task<InfoReply> InfoAsync(InfoRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
+            CallAsync<InfoReply>(request, cancellationToken);
+
+        /// <summary>Closes the connections. Unanswered requests fail with <see cref="ObjectDisposedException"/>.</summary>
+        public void Dispose() => _dispatcher.Dispose();
+
+        private async Task<T> CallAsync<T>(Request request, CancellationToken cancellationToken)
+        {
+            if (request == null)
+                throw new ArgumentNullException(nameof(request));
+            cancellationToken.ThrowIfCancellationRequested();
+            Call call = _dispatcher.Submit(request);
+            using (cancellationToken.Register(() => call.Cancel(cancellationToken)))
+                return (T)await call.Result.ConfigureAwait(false);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+using System;
+
+namespace Octway.Client
+{
+    public enum ErrorCode
+    {
+        Unspecified,
+        BadRequest,
+        Unsupported,
+        UnknownMap,
+        TooBig,
+        Denied,
+        Overloaded,
+        Deadline,
+        Draining,
+        Internal,
+        UnknownVersion,
+    }
+
+    /// <summary>The request did not run. "There is no path" is an <see cref="Outcome"/> instead.</summary>
+    public sealed class ServiceException : Exception
+    {
+        public ServiceException(ErrorCode code, string message) : base(message)
+        {
+            Code = code;
+        }
+
+        public ErrorCode Code { get; }
+    }
+}

@@ -1,0 +1,62 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.IO;
+using System.Linq;
+using System.Text.RegularExpressions;
+
+namespace Octway.Tests
+{
+    /// <summary>The files in proto/, and protoc to speak them.</summary>
+    internal sealed class Schema
+    {
+        private readonly string _folder;
+        private readonly string _source;
+
+        public Schema(string folder)
+        {
+            _folder = folder;
+            string source = File.ReadAllText($"{folder}/octway/v1/service.proto") + File.ReadAllText($"{folder}/octway/v1/path.proto");
+            _source = Regex.Replace(source, "//.*", "").Replace("{}", "{\n}");
+        }
+
+        public IEnumerable<string> Enums => Matches(_source, @"\nenum (\w+)").Select(groups => groups[1].Value);
+
+        public static bool SameName(string ours, string theirs) =>
+            string.Equals(ours, theirs.Replace("_", "").Replace("-", ""), StringComparison.OrdinalIgnoreCase);
+
+        public IEnumerable<(string Type, string Name)> Fields(string message) =>
+            Matches(Block($"message {message}"), @"(\w+) (\w+) = \d+;").Select(groups => (groups[1].Value, groups[2].Value));
+
+        public IEnumerable<(string Name, string Number)> Values(string enumeration) =>
+            Matches(Block($"enum {enumeration}"), @"(\w+) = (\d+);").Select(groups => (groups[1].Value, groups[2].Value));
+
+        /// <summary>The option is such as --encode=octway.v1.Request.</summary>
+        public byte[] Protoc(string option, byte[] input)
+        {
+            var start = new ProcessStartInfo("protoc", $"{option} octway/v1/service.proto")
+            {
+                WorkingDirectory = _folder,
+                UseShellExecute = false,
+                RedirectStandardInput = true,
+                RedirectStandardOutput = true,
+            };
+            using (Process protoc = Process.Start(start))
+            using (var output = new MemoryStream())
+            {
+                protoc.StandardInput.BaseStream.Write(input, 0, input.Length);
+                protoc.StandardInput.Close();
+                protoc.StandardOutput.BaseStream.CopyTo(output);
+                protoc.WaitForExit();
+                Assert.Equal(0, protoc.ExitCode);
+                return output.ToArray();
+            }
+        }
+
+        private static IEnumerable<GroupCollection> Matches(string text, string pattern) =>
+            Regex.Matches(text, pattern).OfType<Match>().Select(match => match.Groups);
+
+        private string Block(string heading) =>
+            Matches(_source, $@"(?s)\n{heading} \{{(.*?)\n\}}").Single()[1].Value;
+    }
+}
