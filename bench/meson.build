@@ -1,13 +1,13 @@
 # Built on request: ninja -C build benchmarks
 workloads = declare_dependency(
   include_directories: include_directories('../tests'),
-  sources: files('../tests/support/maps.c'),
+  sources: files('../tests/support/channel.c', '../tests/support/maps.c'),
   dependencies: server_dep,
 )
 
 
 benchmarks = []
-foreach name : ['index', 'load', 'reload', 'replan', 'rules', 'scale', 'tcp']
+foreach name : ['bytes', 'index', 'load', 'reload', 'replan', 'rules', 'scale', 'tcp']
   benchmarks += executable(name, name + '.c', dependencies: workloads, build_by_default: false)
 endforeach
 alias_target('benchmarks', benchmarks)

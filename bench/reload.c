@@ -4,9 +4,9 @@
  *
  * Starts that binary on a loopback port. Prints its resident memory before the reloads, at its
  * peak, and once the last replaced version has expired. */
-#include "client/channel.h"
 #include "client/messages.h"
 #include "measure.h"
+#include "support/channel.h"
 #include "support/maps.h"
 
 #include <fcntl.h>

@@ -8,11 +8,11 @@
  * processor time a request in microseconds. */
 #include "base/frame.h"
 #include "base/number.h"
-#include "client/channel.h"
 #include "client/messages.h"
 #include "formats/scenarios.h"
 #include "measure.h"
 #include "path/wire.h"
+#include "support/channel.h"
 
 #include <string.h>
 #include <sys/epoll.h>

@@ -1,1 +1,6 @@
-robot = executable('robot', 'robot.c', dependencies: octway_dep)
+examples = [
+  executable('robot', 'robot.c', dependencies: octway_dep),
+  executable('game_server', 'sync/game_server.c', dependencies: octway_client_dep),
+  executable('game_client', 'sync/game_client.c', dependencies: octway_path_dep),
+]
+alias_target('examples', examples)

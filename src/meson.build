@@ -1,17 +1,27 @@
-library_sources = files(
-  'base/arena.c',
-  'base/array.c',
-  'base/buffer.c',
+path_sources = files(
+  'base/base64.c',
   'base/error.c',
-  'base/number.c',
   'base/utf8.c',
+  'path/codec.c',
+  'path/geometry.c',
+  'path/moves_text.c',
+  'path/path.c',
+  'path/token.c',
+  'path/walk.c',
+  'path/wire.c',
+)
+
+library_sources = files(
   'formats/ascii.c',
   'formats/characters.c',
   'formats/csv.c',
+  'formats/description_read.c',
+  'formats/description_write.c',
   'formats/draft.c',
   'formats/file.c',
   'formats/folder.c',
   'formats/image.c',
+  'formats/json.c',
   'formats/ldtk.c',
   'formats/ldtk_rule.c',
   'formats/lexer.c',
@@ -22,6 +32,7 @@ library_sources = files(
   'formats/names.c',
   'formats/numbers.c',
   'formats/options.c',
+  'formats/path_text.c',
   'formats/picture.c',
   'formats/pnm.c',
   'formats/references.c',
@@ -47,10 +58,6 @@ library_sources = files(
   'map/line.c',
   'map/map.c',
   'map/regions.c',
-  'path/codec.c',
-  'path/moves_text.c',
-  'path/path.c',
-  'path/wire.c',
   'search/any_angle.c',
   'search/check.c',
   'search/crowd.c',
@@ -92,25 +99,36 @@ library_sources = files(
   'search/wave.c',
 )
 
-server_sources = files(
+client_sources = files(
   'base/address.c',
-  'base/server_limits.c',
-  'client/channel.c',
+  'client/client.c',
+  'client/pending.c',
+  'client/remembered.c',
+  'client/replica.c',
   'client/replies.c',
   'client/requests.c',
+  'client/traffic.c',
+  'protocol/envelope.c',
+  'protocol/parts.c',
+)
+
+server_sources = files(
+  'base/server_limits.c',
+  'monitor/log.c',
   'net/connection.c',
   'net/intake.c',
   'net/pool.c',
   'net/server.c',
-  'protocol/envelope.c',
-  'protocol/json.c',
-  'protocol/parts.c',
+  'protocol/describe.c',
+  'protocol/json_read.c',
+  'protocol/json_write.c',
   'service/catalog.c',
   'service/check.c',
   'service/find.c',
   'service/info.c',
   'service/keeper.c',
   'service/maps.c',
+  'service/path_log.c',
   'service/reach.c',
   'service/reply.c',
   'service/request.c',
@@ -122,6 +140,7 @@ server_sources = files(
 
 cli_sources = files(
   'cli/bench.c',
+  'cli/case.c',
   'cli/check.c',
   'cli/cli.c',
   'cli/engine.c',
@@ -129,18 +148,46 @@ cli_sources = files(
   'cli/flags.c',
   'cli/main.c',
   'cli/map.c',
+  'cli/path.c',
   'cli/query.c',
   'cli/reach.c',
   'cli/serve.c',
   'cli/sight.c',
+  'cli/test.c',
 )
 
 public_include = include_directories('../include')
 private_include = [public_include, include_directories('.')]
+libm = cc.find_library('m', required: false)
+threads = dependency('threads')
+
+# Paths and walks alone, for a game client. The other two libraries have it inside them.
+liboctway_path = static_library(
+  'octway-path',
+  path_sources,
+  include_directories: private_include,
+  dependencies: libm,
+  gnu_symbol_visibility: 'hidden',
+  install: true,
+)
+octway_path_dep = declare_dependency(
+  include_directories: public_include,
+  link_with: liboctway_path,
+  dependencies: libm,
+)
+
+containers = static_library(
+  'octway-containers',
+  files('base/arena.c', 'base/array.c', 'base/buffer.c', 'base/number.c'),
+  include_directories: private_include,
+  gnu_symbol_visibility: 'hidden',
+)
 
 library_deps = [
-  cc.find_library('m', required: false),
+  libm,
+  threads,
   dependency('libxxhash'),
+  dependency('libcjson'),
   dependency('expat'),
   dependency('zlib'),
   dependency('libzstd'),
@@ -152,15 +199,30 @@ liboctway = both_libraries(
   library_sources,
   include_directories: private_include,
   dependencies: library_deps,
+  link_whole: [liboctway_path, containers],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,
 )
 octway_dep = declare_dependency(include_directories: public_include, link_with: liboctway)
 
-# The binary, the tests and the benchmarks also use what the shared library hides.
-cjson = dependency('libcjson')
-server_deps = [library_deps, proto_dep, dependency('libuv'), cjson, dependency('threads')]
+liboctway_client = both_libraries(
+  'octway-client',
+  client_sources,
+  include_directories: private_include,
+  dependencies: [libm, proto_dep],
+  link_whole: [liboctway_path, containers, libproto],
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+octway_client_dep = declare_dependency(
+  include_directories: public_include,
+  link_with: liboctway_client,
+)
+
+# The binary, the tests and the benchmarks also use what the shared libraries hide.
+server_deps = [library_deps, proto_dep, dependency('libuv')]
 server_dep = declare_dependency(
   include_directories: private_include,
   dependencies: server_deps,
@@ -171,6 +233,7 @@ server_dep = declare_dependency(
       include_directories: private_include,
       dependencies: server_deps,
     ),
+    liboctway_client.get_static_lib(),
     liboctway.get_static_lib(),
   ],
 )

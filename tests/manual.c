@@ -42,14 +42,27 @@ TEST(the_recipes_are_true)
     assert_true(run_examples("docs/recipes.md") >= 8);
 }
 
+TEST(the_page_on_descriptions_is_true)
+{
+    assert_true(run_examples("docs/descriptions.md") >= 4);
+}
+
+static void assert_example_says(const char *program, const char *part)
+{
+    assert_int_equal(wait_for_exit(start_program(program, "example", "")), 0);
+    ow_buffer out = read_scratch("example.out");
+    assert_contains(ow_buffer_text(&out), part);
+    ow_buffer_free(&out);
+}
+
 TEST(the_robot_arrives)
 {
-    const char *robot = getenv("OCTWAY_ROBOT");
-    assert_int_equal(
-        wait_for_exit(start_program(robot ? robot : "build/examples/robot", "robot", "")), 0);
-    ow_buffer out = read_scratch("robot.out");
-    assert_contains(ow_buffer_text(&out), "found after");
-    ow_buffer_free(&out);
+    assert_example_says(built("examples/robot").text, "found after");
+}
+
+TEST(the_player_who_reconnects_stands_where_the_server_says)
+{
+    assert_example_says("examples/sync/run", "in step\n");
 }
 
 int main(void)
@@ -57,7 +70,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_readme_is_true),
         cmocka_unit_test(the_recipes_are_true),
+        cmocka_unit_test(the_page_on_descriptions_is_true),
         cmocka_unit_test(the_robot_arrives),
+        cmocka_unit_test(the_player_who_reconnects_stands_where_the_server_says),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

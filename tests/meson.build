@@ -9,6 +9,7 @@ support_dep = declare_dependency(
   link_with: static_library(
     'support',
     files(
+      'support/channel.c',
       'support/finding.c',
       'support/loading.c',
       'support/maps.c',
@@ -25,14 +26,15 @@ test_environment = {
   'CMOCKA_MESSAGE_OUTPUT': 'TAP',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'TSAN_OPTIONS': 'halt_on_error=1',
-  'OCTWAY': octway.full_path(),
-  'OCTWAY_ROBOT': robot.full_path(),
+  'OCTWAY_BUILD': meson.project_build_root(),
 }
 
 # The suite "threads" is the one to run under ThreadSanitizer.
 foreach name, suite : {
   'base': 'units',
   'path': 'units',
+  'walk': 'units',
+  'descriptions': 'threads',
   'map': 'units',
   'tables': 'units',
   'moving_ai': 'units',
@@ -50,13 +52,14 @@ foreach name, suite : {
   'service': 'threads',
   'service_operations': 'threads',
   'connections': 'threads',
+  'client': 'threads',
   'reload': 'threads',
   'determinism': 'threads',
 }
   test(
     name,
     executable('test_' + name, name + '.c', dependencies: support_dep),
-    depends: [octway, robot],
+    depends: [octway, examples],
     env: test_environment,
     protocol: 'tap',
     suite: suite,

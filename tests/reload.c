@@ -16,7 +16,6 @@ enum {
     START_ROWS = 8, /* under load, all above the end of the wall */
     HEIGHT = START_ROWS + RELOADS + 1,
     IN_FLIGHT = 32,
-    PATIENCE_MS = 120 * 1000,
 };
 
 typedef struct version {

@@ -105,7 +105,9 @@ TEST(a_patched_map_has_one_hash_however_it_travels)
     ow_world world = {NULL, &(ow_patch){-5, 1, 8, 1, 3}, 1};
     ow_map *got = NULL;
     response *reply = call(&channel, ow_request_get_map(request_arena(), "marsh", &world));
-    assert_ok(ow_unpack_map(request_arena(), reply->get_map, &got, &error));
+    ow_served_map served;
+    assert_ok(ow_unpack_map(request_arena(), reply->get_map, &served, &error));
+    assert_ok(ow_map_create(&served.data, &got, &error));
     assert_string_equal(reply->get_map->info->hash, ow_map_hash(got));
     assert_string_not_equal(reply->map_hash, ow_map_hash(got));
     assert_int_equal(ow_map_contents(got)->cells[32], 3);

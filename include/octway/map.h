@@ -3,7 +3,7 @@
 #ifndef OCTWAY_MAP_H
 #define OCTWAY_MAP_H
 
-#include <octway/path.h>
+#include <octway/geometry.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -26,14 +26,6 @@ typedef struct ow_tile {
     /* Optional. In a query, a name that the map gives may stand in place of `value`. */
     const char *name;
 } ow_tile;
-
-/* Where the grid lies in the game's world. Searches take no notice of it. */
-typedef struct ow_geometry {
-    double tile_width, tile_height; /* 0: 1 */
-    double origin_x, origin_y;
-    ow_y_axis y_axis;
-    bool isometric;
-} ow_geometry;
 
 /* A named rectangle of cells, such as a door or a spawn point. */
 typedef struct ow_area {

@@ -2,6 +2,8 @@
 #ifndef OCTWAY_OCTWAY_H
 #define OCTWAY_OCTWAY_H
 
+#include <octway/description.h>
+#include <octway/geometry.h>
 #include <octway/index.h>
 #include <octway/load.h>
 #include <octway/map.h>
@@ -9,5 +11,6 @@
 #include <octway/replan.h>
 #include <octway/search.h>
 #include <octway/status.h>
+#include <octway/walk.h>
 
 #endif

@@ -91,6 +91,26 @@ OW_API ow_status ow_path_from_cells(const ow_cell *cells, size_t cell_count, ow_
 OW_API ow_status ow_path_to_cells(const ow_path *path, ow_cell *cells, size_t capacity,
                                   size_t *count, ow_error *error);
 
+/* The same, but only the two ends and each turn. */
+OW_API ow_status ow_path_to_corners(const ow_path *path, ow_cell *cells, size_t capacity,
+                                    size_t *count, ow_error *error);
+
+/* Goes along a checked path with no buffer. Begin with `(ow_cursor){path, path->start}`. */
+typedef struct ow_cursor {
+    const ow_path *path;
+    ow_cell cell;
+    uint32_t steps; /* taken so far */
+    size_t run;     /* these two are the cursor's own */
+    uint32_t run_steps;
+} ow_cursor;
+
+/* Takes one step or leg. False at the goal. */
+OW_API bool ow_cursor_step(ow_cursor *cursor);
+
+/* Copies the moves or legs into `storage`, which *path then borrows. A leg takes two words. */
+OW_API ow_status ow_path_copy(ow_path *path, uint32_t *storage, size_t capacity, size_t *count,
+                              ow_error *error);
+
 /* Writes the GridPath message, byte for byte as protobuf would. */
 OW_API ow_status ow_path_encode(const ow_path *path, uint8_t *bytes, size_t capacity,
                                 size_t *count);
@@ -99,6 +119,12 @@ OW_API ow_status ow_path_encode(const ow_path *path, uint8_t *bytes, size_t capa
  * words as the message has bytes are always enough. */
 OW_API ow_status ow_path_decode(const uint8_t *bytes, size_t size, ow_path *path, uint32_t *storage,
                                 size_t capacity, size_t *count, ow_error *error);
+
+/* A token is a message in base64url. *count includes the text's closing NUL. */
+OW_API ow_status ow_token_format(const uint8_t *bytes, size_t size, char *text, size_t capacity,
+                                 size_t *count);
+OW_API ow_status ow_token_parse(const char *text, uint8_t *bytes, size_t capacity, size_t *count,
+                                ow_error *error);
 
 /* Writes moves as "E1,NE1,E1,NE6,N2". *count includes the closing NUL. */
 OW_API ow_status ow_moves_format(const ow_move *moves, size_t move_count, ow_y_axis y_axis,

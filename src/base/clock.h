@@ -1,8 +1,9 @@
-/* Time that never goes back, in nanoseconds from some moment in the past. */
+/* Clocks, in nanoseconds. */
 #ifndef OW_BASE_CLOCK_H
 #define OW_BASE_CLOCK_H
 
 #include <stdint.h>
+#include <stdio.h>
 #include <time.h>
 
 #define OW_NS_PER_MS UINT64_C(1000000)
@@ -14,9 +15,25 @@ static inline uint64_t ow_read_clock(clockid_t clock)
     return (uint64_t)now.tv_sec * 1000 * OW_NS_PER_MS + (uint64_t)now.tv_nsec;
 }
 
+/* Never goes back, and counts from some moment in the past. */
 static inline uint64_t ow_now_ns(void)
 {
     return ow_read_clock(CLOCK_MONOTONIC);
+}
+
+typedef struct ow_time_text {
+    char text[48];
+} ow_time_text;
+
+/* A reading of CLOCK_REALTIME, as 2025-01-15T10:30:00.000Z. */
+static inline ow_time_text ow_format_time(uint64_t time_ns)
+{
+    ow_time_text formatted;
+    struct tm parts;
+    time_t seconds = (time_t)(time_ns / OW_NS_PER_MS / 1000);
+    size_t length = strftime(formatted.text, 32, "%FT%T", gmtime_r(&seconds, &parts));
+    snprintf(formatted.text + length, 16, ".%03uZ", (unsigned)(time_ns / OW_NS_PER_MS % 1000));
+    return formatted;
 }
 
 #endif

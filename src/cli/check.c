@@ -1,7 +1,6 @@
 /* octway check: whether a path is legal, and if not, how much of it is. */
 #include "base/ascii.h"
 #include "cli/query.h"
-#include "formats/picture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +29,7 @@ static ow_status read_steps(check_command *k, char *text, ow_error *error)
     path->moves = k->moves = calloc(strlen(text) + 1, sizeof *k->moves);
     if (!k->moves)
         return OW_FAIL_MEMORY(error);
-    return ow_moves_parse(text, k->query.engine.y_axis, k->moves, strlen(text), &path->move_count,
+    return ow_moves_parse(text, y_axis_of(&k->query), k->moves, strlen(text), &path->move_count,
                           error);
 }
 
@@ -45,13 +44,8 @@ static ow_status ask(check_command *k, char **words, ow_error *error)
     ow_verdict verdict;
     OW_TRY(engine_check(&q->engine, &(ow_check){world_of(q), agent_of(q), &k->path, 1}, &verdict,
                         error));
-    q->held = verdict.fault == OW_FAULT_NONE;
-    if (!q->held)
-        ow_buffer_print(&q->out, "illegal: %s; the legal part has ", ow_fault_name(verdict.fault));
-    ow_buffer_print(&q->out, "%scost %.6f, %u of %u steps, to %d,%d\n", q->held ? "legal: " : "",
-                    verdict.cost, verdict.steps, k->path.steps, verdict.last.x, verdict.last.y);
-    if (q->draw)
-        ow_write_picture(&q->out, q->drawn, &k->path, q->engine.y_axis);
+    write_verdict(q, &verdict, &k->path);
+    draw_path(q, &k->path);
     return OW_OK;
 }
 

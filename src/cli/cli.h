@@ -22,6 +22,8 @@ int run_check(int argc, char **argv);
 int run_reach(int argc, char **argv);
 int run_sight(int argc, char **argv);
 int run_map(int argc, char **argv);
+int run_path(int argc, char **argv);
+int run_test(int argc, char **argv);
 int run_bench(int argc, char **argv);
 
 void log_line(const char *format, ...) OW_PRINTF(1, 2);

@@ -3,7 +3,7 @@
 #define OW_CLI_ENGINE_H
 
 #include "cli/cli.h"
-#include "client/channel.h"
+#include "client/messages.h"
 
 typedef struct engine {
     const char *server; /* NULL: here */
@@ -11,15 +11,23 @@ typedef struct engine {
     ow_settings settings;
     ow_buffer notes; /* on how the file was read */
 
-    const char *map_name;
-    ow_map *map; /* NULL through a server */
-    ow_y_axis y_axis;
+    ow_served_map
+        served;      /* of a map that was put, only the hash is known, which is also its name */
+    ow_map *map;     /* NULL through a server */
     ow_index *index; /* NULL until it is asked for */
     ow_search *search;
-    ow_channel channel;
-    bool connected;
-    ow_arena requests;
+    ow_client *client;
+    ow_arena requests; /* for callers too; it lasts as long as the engine */
+    ow_arena replies;
+    ow_client_reply reply;
 } engine;
+
+#define SERVER_FLAG(address)                                                                      \
+    (flag)                                                                                        \
+    {                                                                                             \
+        "server", "HOST:PORT", "ask this server, where MAP is the map's name or hash", read_text, \
+            (void *)(address)                                                                     \
+    }
 
 /* Adds --server and --set. */
 void engine_add_flags(engine *e, command *c);
@@ -36,6 +44,10 @@ ow_status engine_find(engine *e, const ow_find *find, ow_route *routes, ow_error
 ow_status engine_check(engine *e, const ow_check *check, ow_verdict *verdicts, ow_error *error);
 ow_status engine_reach(engine *e, const ow_reach *reach, ow_range *range, ow_error *error);
 ow_status engine_sight(engine *e, const ow_sight *sight, bool *visible, ow_error *error);
+
+/* Has a request message answered, here as a server would. It names the map as `served.name`. */
+ow_status engine_ask(engine *e, Octway__V1__Request *request, const ow_client_reply **reply,
+                     ow_error *error);
 
 /* The world with its patches applied. Release the map. */
 ow_status engine_get_map(engine *e, const ow_world *world, ow_map **map, ow_error *error);

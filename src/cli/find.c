@@ -1,6 +1,7 @@
 /* octway find: one query, from a map file or through a server. */
 #include "cli/query.h"
-#include "formats/picture.h"
+#include "formats/path_text.h"
+#include "protocol/describe.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,6 +12,8 @@ typedef struct find_command {
     cell_list starts; /* the first of each of these is the command's argument */
     OW_ARRAY(ow_goal) goals;
     ow_goal ranges; /* for every goal */
+    bool json;
+    ow_anchor anchor;
 } find_command;
 
 static bool read_goal(const flag *self, const char *text)
@@ -18,17 +21,6 @@ static bool read_goal(const flag *self, const char *text)
     find_command *f = self->into;
     ow_goal goal;
     return parse_rectangle(text, '\0', &goal) && OW_PUSH(&f->goals, goal);
-}
-
-static void write_steps(ow_buffer *out, const ow_path *path, ow_y_axis y_axis)
-{
-    for (size_t i = 0; i < path->leg_count; i++)
-        ow_buffer_print(out, "%s%+d,%+d", i ? ";" : "", path->legs[i].x, path->legs[i].y);
-    size_t size = 0;
-    ow_moves_format(path->moves, path->move_count, y_axis, NULL, 0, &size);
-    char *text = (char *)ow_buffer_room(out, size);
-    if (text && ow_moves_format(path->moves, path->move_count, y_axis, text, size, &size) == OW_OK)
-        out->count += size - 1;
 }
 
 static void write_route(find_command *f, const ow_route *route)
@@ -40,7 +32,7 @@ static void write_route(find_command *f, const ow_route *route)
                         route->has_path ? "; this comes nearest" : "");
     if (!route->has_path)
         return;
-    write_steps(&q->out, path, q->engine.y_axis);
+    ow_write_steps(&q->out, path, y_axis_of(q));
     ow_buffer_print(&q->out, "\ncost %.6f, %u %s%s, from %d,%d to %d,%d, ", route->cost,
                     path->steps, path->leg_count ? "leg" : "step", path->steps == 1 ? "" : "s",
                     path->start.x, path->start.y, path->goal.x, path->goal.y);
@@ -48,12 +40,44 @@ static void write_route(find_command *f, const ow_route *route)
         ow_buffer_print(&q->out, "goal %u, ", route->goal_index);
     ow_buffer_print(&q->out, "%sby %s\n", route->truncated ? "cut short, " : "",
                     ow_algorithm_name(route->algorithm));
-    if (q->draw)
-        ow_write_picture(&q->out, q->drawn, path, q->engine.y_axis);
+    draw_path(q, path);
+}
+
+static bool name_map_file(const engine *e, const char *file, cJSON *map)
+{
+    return ow_json_set(map, "file", cJSON_CreateString(file)) &&
+           (!e->given.count ||
+            ow_json_set(map, "set", cJSON_CreateStringArray(e->given.items, (int)e->given.count)));
+}
+
+/* Several starts give a list of descriptions. */
+static ow_status write_descriptions(find_command *f, const char *map, const ow_route *routes,
+                                    ow_error *error)
+{
+    engine *e = &f->query.engine;
+    ow_buffer *out = &f->query.out;
+    const Octway__V1__Request *request = ow_request_find(&e->requests, "", &f->find);
+    ow_status status = request ? OW_OK : OW_FAIL_MEMORY(error);
+    for (size_t i = 0; status == OW_OK && i < f->starts.count; i++) {
+        cJSON *json = cJSON_CreateObject();
+        ow_found found = {&e->served, request->find, f->starts.items[i], &routes[i], f->anchor};
+        status = ow_describe_found(&found, json, error);
+        out->failed |= !e->server && !name_map_file(e, map, ow_json_get(json, "map"));
+        ow_buffer_print(out, "%s", i ? ",\n" : f->starts.count > 1 ? "[\n" : "");
+        if (status == OW_OK)
+            ow_json_write_document(out, json);
+        cJSON_Delete(json);
+    }
+    ow_buffer_print(out, "%s", f->starts.count > 1 ? "]\n" : "");
+    return status;
 }
 
 static ow_status complete_find(find_command *f, char **words, ow_error *error)
 {
+    if (f->json && f->query.draw)
+        return OW_FAIL(
+            error, OW_INVALID,
+            "--draw cannot go with --json\n  try \"path convert --to picture\" on the description");
     OW_TRY(parse_cell(words[1], &f->starts.items[0], error));
     if (!parse_rectangle(words[2], '\0', &f->goals.items[0]))
         return OW_FAIL(error, OW_INVALID, "\"%s\" is not a cell, such as 3,4, or X,Y,WIDTH,HEIGHT",
@@ -90,8 +114,11 @@ static ow_status ask(find_command *f, char **words, ow_error *error)
         routes ? engine_find(&f->query.engine, &f->find, routes, error) : OW_FAIL_MEMORY(error);
     for (size_t i = 0; status == OW_OK && i < f->starts.count; i++) {
         f->query.held &= routes[i].outcome == OW_FOUND;
-        write_route(f, &routes[i]);
+        if (!f->json)
+            write_route(f, &routes[i]);
     }
+    if (status == OW_OK && f->json)
+        status = write_descriptions(f, words[0], routes, error);
     free(routes);
     return status;
 }
@@ -140,6 +167,9 @@ int run_find(int argc, char **argv)
     find_command f = {.query.held = true, .find.max_cost = INFINITY};
     c.failed = !OW_PUSH(&f.starts, (ow_cell){0}) || !OW_PUSH(&f.goals, (ow_goal){0});
     add_draw_flag(&f.query, &c);
+    add_flag(&c, (flag){"json", NULL, "print the path's description", read_switch, &f.json});
+    add_flag(&c, (flag){"anchor", OW_ANCHOR_NAMES, "the point of a cell that the description names",
+                        read_choice, &f.anchor});
     add_world_flags(&f.query, &c);
     add_agent_flags(&f.query, &c);
     add_goal_flags(&f, &c);

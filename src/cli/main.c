@@ -13,6 +13,8 @@ static const struct {
     {"reach", "list the cells within a cost", run_reach},
     {"sight", "say which cells can be seen from one", run_sight},
     {"map", "describe, draw or convert a map, or put it on a server", run_map},
+    {"path", "check a path's description, or convert it", run_path},
+    {"test", "run descriptions as regression cases", run_test},
     {"bench", "time the engine or a server on Moving AI scenarios", run_bench},
 };
 

@@ -1,6 +1,5 @@
 /* octway map: describe, draw or convert a map. */
 #include "cli/query.h"
-#include "formats/picture.h"
 #include "formats/writers.h"
 
 #include <stdio.h>
@@ -86,7 +85,7 @@ static ow_status act(query *q, const char *action, const char *map, ow_format fo
     if (info)
         write_info(&q->out, q->drawn, ow_buffer_text(&q->engine.notes));
     else if (picture)
-        ow_write_picture(&q->out, q->drawn, NULL, q->engine.y_axis);
+        draw_path(q, NULL);
     else
         convert(q, format);
     return OW_OK;

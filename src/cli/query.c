@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/number.h"
+#include "formats/picture.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -118,6 +119,26 @@ ow_status open_query(query *q, const char *map, ow_error *error)
     OW_TRY(engine_open(&q->engine, map, error));
     ow_world world = world_of(q);
     return q->draw ? engine_get_map(&q->engine, &world, &q->drawn, error) : OW_OK;
+}
+
+ow_y_axis y_axis_of(const query *q)
+{
+    return q->engine.served.data.geometry.y_axis;
+}
+
+void draw_path(query *q, const ow_path *path)
+{
+    if (q->draw)
+        ow_write_picture(&q->out, &(ow_picture){{q->drawn}, path, y_axis_of(q)});
+}
+
+void write_verdict(query *q, const ow_verdict *verdict, const ow_path *path)
+{
+    q->held = verdict->fault == OW_FAULT_NONE;
+    if (!q->held)
+        ow_buffer_print(&q->out, "illegal: %s; the legal part has ", ow_fault_name(verdict->fault));
+    ow_buffer_print(&q->out, "%scost %.6f, %u of %u steps, to %d,%d\n", q->held ? "legal: " : "",
+                    verdict->cost, verdict->steps, path->steps, verdict->last.x, verdict->last.y);
 }
 
 int finish_query(query *q, ow_status status, ow_error *error)

@@ -37,6 +37,13 @@ ow_agent agent_of(const query *q);
 /* Opens the engine. With --draw, it also gets the patched map into `drawn`. */
 ow_status open_query(query *q, const char *map, ow_error *error);
 
+/* Which way is up on the engine's map. */
+ow_y_axis y_axis_of(const query *q);
+
+/* These two write to `out`. The first needs --draw, and the second sets `held`. */
+void draw_path(query *q, const ow_path *path);
+void write_verdict(query *q, const ow_verdict *verdict, const ow_path *path);
+
 /* Prints `out`, frees the query, and returns the exit code. */
 int finish_query(query *q, ow_status status, ow_error *error);
 

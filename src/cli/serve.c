@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum {
     MAX_WORKERS = 1024,
@@ -21,9 +22,11 @@ typedef struct serving {
     const char *address;
     uint64_t workers;
     word_list settings;
+    bool log_paths;
     ow_limits limits;
     char limit_flags[OW_LIMIT_COUNT][32];
 
+    ow_log *log;
     ow_service service;
     ow_server *server;
     ow_keeper *keeper;
@@ -44,7 +47,7 @@ static void add_limit_flags(serving *s, command *c)
 }
 
 /* Out of descriptors, libuv drops new connections without a word, so our limit must come first. */
-static void fit_descriptor_limit(ow_limits *limits)
+static void fit_descriptor_limit(ow_limits *limits, ow_log *log)
 {
     struct rlimit files;
     rlim_t wanted = limits->connections + SPARE_DESCRIPTORS;
@@ -55,8 +58,8 @@ static void fit_descriptor_limit(ow_limits *limits)
     if (allowed == wanted)
         return;
     limits->connections = allowed > SPARE_DESCRIPTORS ? allowed - SPARE_DESCRIPTORS : 1;
-    log_line("warning: the limit on open files allows only %" PRIu64 " connections",
-             limits->connections);
+    ow_log_print(log, OW_LOG_WARNING, "the limit on open files allows only %" PRIu64 " connections",
+                 limits->connections);
 }
 
 static void on_signal(uv_signal_t *handle, int number)
@@ -66,7 +69,7 @@ static void on_signal(uv_signal_t *handle, int number)
         ow_keeper_prod(s->keeper);
         return;
     }
-    log_line("draining");
+    ow_log_print(s->log, OW_LOG_INFO, "draining");
     ow_server_drain(s->server);
 }
 
@@ -89,15 +92,15 @@ static ow_status run_server(serving *s, ow_error *error)
     if (failure)
         return OW_FAIL(error, OW_IO, "cannot start: %s", uv_strerror(failure));
     signal(SIGPIPE, SIG_IGN);
-    fit_descriptor_limit(&s->limits);
+    fit_descriptor_limit(&s->limits, s->log);
     watch_signals(s, &loop);
 
     ow_handler handler = ow_service_handler(&s->service);
     ow_server_options options = {s->address, (unsigned)s->workers, &s->limits, &handler};
     ow_status status = ow_server_start(&loop, &options, &s->server, error);
     if (status == OW_OK)
-        log_line("listening on %s with %" PRIu64 " workers", ow_server_address(s->server).text,
-                 s->workers);
+        ow_log_print(s->log, OW_LOG_INFO, "listening on %s with %" PRIu64 " workers",
+                     ow_server_address(s->server).text, s->workers);
     uv_run(&loop, UV_RUN_DEFAULT);
 
     for (size_t i = 0; i < OW_COUNT(s->signals); i++)
@@ -108,20 +111,17 @@ static ow_status run_server(serving *s, ow_error *error)
     return status;
 }
 
-static void log_text(const char *text)
-{
-    log_line("%s", text);
-}
-
 static ow_status serve(serving *s, const command *c, ow_error *error)
 {
+    OW_TRY(ow_log_open(STDERR_FILENO, OW_LOG_INFO, OW_LOG_TEXT, &s->log, error));
+    s->service.path_log = s->log_paths ? s->log : NULL;
     s->service.limits = &s->limits;
     s->service.catalog = ow_catalog_create();
     if (!s->service.catalog)
         return OW_FAIL_MEMORY(error);
     signal(SIGHUP, SIG_IGN); /* until there is something to reload */
     ow_keeper_options keeping = {
-        c->words,           c->word_count,       {s->settings.items, s->settings.count, log_text},
+        c->words,           c->word_count,       {s->settings.items, s->settings.count, s->log},
         (size_t)s->workers, s->limits.reload_ms, s->limits.grace_ms};
     OW_TRY(ow_keeper_start(s->service.catalog, &keeping, &s->keeper, error));
     return run_server(s, error);
@@ -146,6 +146,8 @@ int run_serve(int argc, char **argv)
     add_flag(&c,
              ALGORITHM_FLAG("used in place of AUTO wherever it can serve", &s.service.algorithm));
     add_flag(&c, SET_FLAG(&s.settings));
+    add_flag(&c, (flag){"log-paths", NULL, "log each path, with its picture", read_switch,
+                        &s.log_paths});
     add_limit_flags(&s, &c);
 
     ow_error error;
@@ -153,6 +155,7 @@ int run_serve(int argc, char **argv)
     if (status == OW_OK)
         status = serve(&s, &c, &error);
     ow_keeper_stop(s.keeper);
+    ow_log_close(s.log);
     ow_catalog_destroy(s.service.catalog);
     free((void *)s.settings.items);
     return exit_code(status, &error, true);

@@ -1,5 +1,7 @@
 #include "client/messages.h"
 
+#include "base/error.h"
+
 #include <string.h>
 
 /* Declares `message`, a new one of a type, or returns NULL from the caller. */
@@ -104,26 +106,14 @@ Octway__V1__Request *ow_request_find(ow_arena *arena, const char *map, const ow_
     return REQUEST(FIND, find);
 }
 
-static void pack_path(ow_arena *arena, Octway__V1__GridPath *message, const ow_path *path)
-{
-    message->start = ow_pack_cell(arena, path->start);
-    message->goal = ow_pack_cell(arena, path->goal);
-    message->steps = path->steps;
-    message->moves = ow_for_packing(path->moves);
-    message->n_moves = path->move_count;
-    message->legs = ow_for_packing(path->legs);
-    message->n_legs = 2 * path->leg_count;
-}
-
 Octway__V1__Request *ow_request_check(ow_arena *arena, const char *map, const ow_check *check)
 {
     NEW_MESSAGE(Check, check);
     message->world = pack_world(arena, map, &check->world);
     message->agent = pack_agent(arena, &check->agent);
-    message->paths = ow_new_messages(arena, &octway__v1__grid_path__descriptor, check->path_count,
-                                     &message->n_paths);
-    for (size_t i = 0; i < message->n_paths; i++)
-        pack_path(arena, message->paths[i], &check->paths[i]);
+    message->paths = ow_arena_array(arena, check->path_count, sizeof *message->paths);
+    for (; message->paths && message->n_paths < check->path_count; message->n_paths++)
+        message->paths[message->n_paths] = ow_pack_path(arena, &check->paths[message->n_paths]);
     return REQUEST(CHECK, check);
 }
 
@@ -175,4 +165,72 @@ Octway__V1__Request *ow_request_info(ow_arena *arena, bool list_maps)
     NEW_MESSAGE(Info, info);
     message->list_maps = list_maps;
     return REQUEST(INFO, info);
+}
+
+ow_status ow_request_message(ow_arena *arena, const ow_client_request *r,
+                             Octway__V1__Request **message, ow_error *error)
+{
+    int on_a_map =
+        !!r->find + !!r->check + !!r->reach + !!r->sight + !!r->get_map + !!r->put_edited;
+    if (on_a_map + !!r->put_map + (r->info || r->list_maps) != 1)
+        return OW_FAIL(error, OW_INVALID, "a request has exactly one operation");
+    if (on_a_map && !r->map)
+        return OW_FAIL(error, OW_INVALID, "map: give the name or the hash of one");
+    if (r->put_map &&
+        (!r->put_map->cells || (uint64_t)r->put_map->width * r->put_map->height > OW_MAX_CELLS))
+        return OW_FAIL(error, OW_INVALID, "put_map: it has no cells, or more than a map may");
+    *message = r->find         ? ow_request_find(arena, r->map, r->find)
+               : r->check      ? ow_request_check(arena, r->map, r->check)
+               : r->reach      ? ow_request_reach(arena, r->map, r->reach)
+               : r->sight      ? ow_request_sight(arena, r->map, r->sight)
+               : r->get_map    ? ow_request_get_map(arena, r->map, r->get_map)
+               : r->put_edited ? ow_request_put_edited(arena, r->map, r->put_edited)
+               : r->put_map    ? ow_request_put_data(arena, r->put_map)
+                               : ow_request_info(arena, r->list_maps);
+    return *message ? OW_OK : OW_FAIL_MEMORY(error);
+}
+
+void ow_pack_auth(uint32_t id, const char *token, ow_buffer *out)
+{
+    Octway__V1__Auth auth = OCTWAY__V1__AUTH__INIT;
+    Octway__V1__Request request = OCTWAY__V1__REQUEST__INIT;
+    auth.token = ow_for_packing(token);
+    request.id = id;
+    request.operation_case = OCTWAY__V1__REQUEST__OPERATION_AUTH;
+    request.auth = &auth;
+    ow_pack(&request.base, out);
+}
+
+const Octway__V1__World *ow_world_of(const Octway__V1__Request *request)
+{
+    switch (request->operation_case) {
+    case OCTWAY__V1__REQUEST__OPERATION_FIND:
+        return request->find->world;
+    case OCTWAY__V1__REQUEST__OPERATION_CHECK:
+        return request->check->world;
+    case OCTWAY__V1__REQUEST__OPERATION_REACH:
+        return request->reach->world;
+    case OCTWAY__V1__REQUEST__OPERATION_SIGHT:
+        return request->sight->world;
+    case OCTWAY__V1__REQUEST__OPERATION_GET_MAP:
+        return request->get_map->world;
+    case OCTWAY__V1__REQUEST__OPERATION_PUT_MAP:
+        return request->put_map->source_case == OCTWAY__V1__PUT_MAP__SOURCE_EDITED
+                   ? request->put_map->edited
+                   : NULL;
+    default:
+        return NULL;
+    }
+}
+
+ow_expected ow_expected_of(const Octway__V1__Request *request)
+{
+    ow_expected expected = {request->operation_case, 0};
+    if (request->operation_case == OCTWAY__V1__REQUEST__OPERATION_FIND)
+        expected.count = request->find->n_starts;
+    else if (request->operation_case == OCTWAY__V1__REQUEST__OPERATION_CHECK)
+        expected.count = request->check->n_paths;
+    else if (request->operation_case == OCTWAY__V1__REQUEST__OPERATION_SIGHT)
+        expected.count = request->sight->n_targets;
+    return expected;
 }

@@ -29,31 +29,40 @@ static void include_path(canvas *c, const ow_path *path, int margin)
 {
     ow_cell at = path->start;
     include_cell(c, at, margin);
-    for (size_t i = 0; i < path->move_count; i++) {
-        ow_move move = path->moves[i];
-        at = ow_cell_advance(at, ow_move_direction(move), (int32_t)ow_move_count(move));
-        include_cell(c, at, margin);
-    }
-    for (size_t i = 0; i < path->leg_count; i++) {
-        at = ow_cell_add(at, path->legs[i]);
+    for (size_t i = 0; i < ow_path_stretches(path); i++) {
+        at = ow_cell_add(at, ow_path_stretch(path, i));
         include_cell(c, at, margin);
     }
 }
 
-static canvas frame(const ow_map *map, const ow_path *path)
+static void narrow_around(int64_t *low, int64_t *high, int64_t middle, int64_t size)
 {
+    if (!size || *high - *low < size)
+        return;
+    *low = OW_MAX(*low, OW_MIN(middle - size / 2, *high - size + 1));
+    *high = *low + size - 1;
+}
+
+static canvas frame(const ow_picture *picture)
+{
+    const ow_map *map = picture->world.map;
+    const ow_path *path = picture->path;
     canvas c = {INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN, NULL};
     if (map) {
         canvas whole = {0, 0, map->data.width - 1, map->data.height - 1, NULL};
-        if (path && OW_MAX(map->data.width, map->data.height) > UNCROPPED_SIDE)
+        bool large = OW_MAX(map->data.width, map->data.height) > UNCROPPED_SIDE;
+        if (path && (large || picture->most_width))
             include_path(&c, path, MARGIN);
         else
             c = whole;
         c = (canvas){OW_MAX(c.left, 0), OW_MAX(c.top, 0), OW_MIN(c.right, whole.right),
                      OW_MIN(c.bottom, whole.bottom), NULL};
     }
-    if (path)
+    if (path) {
         include_path(&c, path, 0);
+        narrow_around(&c.left, &c.right, path->start.x, picture->most_width);
+        narrow_around(&c.top, &c.bottom, path->start.y, picture->most_height);
+    }
     return c;
 }
 
@@ -62,32 +71,43 @@ static char *mark_at(const canvas *c, int64_t x, int64_t y)
     return &c->marks[(y - c->top) * (c->right - c->left + 1) + x - c->left];
 }
 
+static void mark(const canvas *c, ow_cell cell, char with)
+{
+    if (cell.x >= c->left && cell.x <= c->right && cell.y >= c->top && cell.y <= c->bottom)
+        *mark_at(c, cell.x, cell.y) = with;
+}
+
+static char tile_mark(const ow_map *map, uint8_t tile)
+{
+    uint32_t weight = map->weights[tile];
+    return (char)(weight == OW_BLOCKED ? '#' : weight == OW_PLAIN_WEIGHT ? '.' : '~');
+}
+
 static char ground_mark(const ow_map *map, ow_cell cell)
 {
     if (!map)
         return '.';
     if (!ow_map_contains(map, cell))
         return ' ';
-    uint32_t weight = map->weights[map->data.cells[ow_map_offset(map, cell)]];
-    return (char)(weight == OW_BLOCKED ? '#' : weight == OW_PLAIN_WEIGHT ? '.' : '~');
+    return tile_mark(map, map->data.cells[ow_map_offset(map, cell)]);
+}
+
+static void mark_patch(const canvas *c, const ow_map *map, const ow_patch *patch)
+{
+    int64_t right = OW_MIN((int64_t)patch->x + OW_MAX(patch->width, 1) - 1, c->right);
+    int64_t bottom = OW_MIN((int64_t)patch->y + OW_MAX(patch->height, 1) - 1, c->bottom);
+    for (int64_t y = OW_MAX(patch->y, c->top); y <= bottom; y++) {
+        for (int64_t x = OW_MAX(patch->x, c->left); x <= right; x++)
+            *mark_at(c, x, y) = tile_mark(map, (uint8_t)patch->tile);
+    }
 }
 
 static void mark_path(const canvas *c, const ow_path *path)
 {
-    ow_cell at = path->start;
-    uint32_t step = 0;
-    for (size_t i = 0; i < path->move_count; i++) {
-        for (uint32_t left = ow_move_count(path->moves[i]); left; left--) {
-            at = ow_cell_advance(at, ow_move_direction(path->moves[i]), 1);
-            *mark_at(c, at.x, at.y) = (char)('0' + ++step % 10);
-        }
-    }
-    for (size_t i = 0; i < path->leg_count; i++) {
-        at = ow_cell_add(at, path->legs[i]);
-        *mark_at(c, at.x, at.y) = (char)('0' + ++step % 10);
-    }
-    *mark_at(c, path->goal.x, path->goal.y) = 'G';
-    *mark_at(c, path->start.x, path->start.y) = 'S';
+    for (ow_cursor at = {path, path->start}; ow_cursor_step(&at);)
+        mark(c, at.cell, (char)('0' + at.steps % 10));
+    mark(c, path->goal, 'G');
+    mark(c, path->start, 'S');
 }
 
 static int digits(int64_t number)
@@ -114,9 +134,10 @@ static void write_canvas(ow_buffer *out, const canvas *c, ow_y_axis y_axis)
     }
 }
 
-void ow_write_picture(ow_buffer *out, const ow_map *map, const ow_path *path, ow_y_axis y_axis)
+void ow_write_picture(ow_buffer *out, const ow_picture *picture)
 {
-    canvas c = frame(map, path);
+    const ow_map *map = picture->world.map;
+    canvas c = frame(picture);
     uint64_t width = (uint64_t)(c.right - c.left + 1), height = (uint64_t)(c.bottom - c.top + 1);
     if (ow_map_check_size(width, height, NULL) != OW_OK) {
         ow_buffer_print(out, "(%" PRIu64 " x %" PRIu64 " cells: too large to draw)\n", width,
@@ -132,8 +153,10 @@ void ow_write_picture(ow_buffer *out, const ow_map *map, const ow_path *path, ow
         for (int64_t x = c.left; x <= c.right; x++)
             *mark_at(&c, x, y) = ground_mark(map, (ow_cell){(int32_t)x, (int32_t)y});
     }
-    if (path)
-        mark_path(&c, path);
-    write_canvas(out, &c, y_axis);
+    for (size_t i = 0; map && i < picture->world.patch_count; i++)
+        mark_patch(&c, map, &picture->world.patches[i]);
+    if (picture->path)
+        mark_path(&c, picture->path);
+    write_canvas(out, &c, picture->y_axis);
     free(c.marks);
 }

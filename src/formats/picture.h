@@ -4,11 +4,18 @@
 
 #include "base/buffer.h"
 
-#include <octway/map.h>
+#include <octway/search.h>
 
-/* A picture with its axes. Terrain that has a cost of its own is '~'. A path, which must have
- * passed ow_path_check, is marked S, G, and between them each step's number modulo 10. With a
- * path, a large map is cropped to it; with no map, the path is drawn on open ground. */
-void ow_write_picture(ow_buffer *out, const ow_map *map, const ow_path *path, ow_y_axis y_axis);
+typedef struct ow_picture {
+    ow_world world;      /* with no map, the path is drawn on open ground */
+    const ow_path *path; /* optional; it must have passed ow_path_check */
+    ow_y_axis y_axis;
+    /* If set, the picture is cropped to the path, and past this size to the part by its start. */
+    uint32_t most_width, most_height;
+} ow_picture;
+
+/* A picture with its axes. Terrain that has a cost of its own is '~'. A path is marked S, G, and
+ * between them each step's number modulo 10. A large map is cropped to it. */
+void ow_write_picture(ow_buffer *out, const ow_picture *picture);
 
 #endif

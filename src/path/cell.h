@@ -6,6 +6,11 @@
 
 #include <octway/path.h>
 
+OW_INLINE bool ow_same_cell(ow_cell a, ow_cell b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
 OW_INLINE ow_cell ow_cell_add(ow_cell a, ow_cell b)
 {
     return (ow_cell){a.x + b.x, a.y + b.y};
@@ -37,6 +42,20 @@ OW_INLINE unsigned ow_direction_opposite(unsigned direction)
 OW_INLINE bool ow_direction_is_diagonal(unsigned direction)
 {
     return direction & 1;
+}
+
+/* A stretch is a run or a leg. These two take a path that has been checked. */
+OW_INLINE size_t ow_path_stretches(const ow_path *path)
+{
+    return path->move_count + path->leg_count;
+}
+
+OW_INLINE ow_cell ow_path_stretch(const ow_path *path, size_t index)
+{
+    if (!path->move_count)
+        return path->legs[index];
+    ow_move move = path->moves[index];
+    return ow_cell_advance((ow_cell){0}, ow_move_direction(move), (int32_t)ow_move_count(move));
 }
 
 #endif

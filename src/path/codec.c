@@ -1,6 +1,10 @@
-/* The GridPath message of path.proto, to and from bytes. */
+/* The GridPath and Walk messages of path.proto, to and from bytes. */
 #include "path/run_writer.h"
 #include "path/wire.h"
+
+#include <octway/walk.h>
+
+#include <string.h>
 
 enum {
     CELL_X = 1,
@@ -13,6 +17,18 @@ enum {
     PATH_GOAL,
     PATH_STEPS,
     PATH_LEGS,
+};
+
+enum {
+    WALK_PATH = 1,
+    WALK_SEQUENCE,
+    WALK_START_TIME,
+    WALK_OFFSET,
+    WALK_SPEED,
+    WALK_DIAGONAL,
+    WALK_LEAD_X,
+    WALK_LEAD_Y,
+    WALK_NUMBERS = WALK_LEAD_Y - WALK_PATH,
 };
 
 static size_t cell_size(ow_cell cell)
@@ -68,6 +84,33 @@ ow_status ow_path_encode(const ow_path *path, uint8_t *bytes, size_t capacity, s
     return OW_OK;
 }
 
+static uint8_t *put_wide_number(uint8_t *at, unsigned field, uint64_t value)
+{
+    if (!value)
+        return at;
+    at = ow_put_tag(at, field, OW_WIRE_VARINT);
+    for (; value > UINT32_MAX; value >>= 7)
+        *at++ = (uint8_t)(value | 0x80);
+    return ow_put_varint(at, (uint32_t)value);
+}
+
+ow_status ow_walk_encode(const ow_walk *walk, uint8_t *bytes, size_t capacity, size_t *count)
+{
+    const uint64_t numbers[WALK_NUMBERS] = {
+        walk->sequence, walk->start_time,        walk->offset,           walk->speed,
+        walk->diagonal, ow_zigzag(walk->lead_x), ow_zigzag(walk->lead_y)};
+    uint8_t tail[WALK_NUMBERS * 11], *end = tail;
+    for (unsigned i = 0; i < WALK_NUMBERS; i++)
+        end = put_wide_number(end, WALK_SEQUENCE + i, numbers[i]);
+
+    ow_path_sizes sizes = ow_path_measure(&walk->path);
+    size_t tail_size = (size_t)(end - tail);
+    OW_TRY(ow_report_size(ow_nested_size(sizes.whole) + tail_size, capacity, count, NULL));
+    memcpy(ow_put_path(ow_put_nested(bytes, WALK_PATH, sizes.whole), &walk->path, &sizes), tail,
+           tail_size);
+    return OW_OK;
+}
+
 /* Moves and legs share the caller's storage, since a path with both is refused. */
 typedef struct decoder {
     uint32_t *storage;
@@ -82,10 +125,15 @@ static uint32_t narrow(decoder *d, uint64_t value)
     return (uint32_t)value;
 }
 
-static uint32_t read_number(decoder *d, const ow_wire_field *field)
+static uint64_t read_wide_number(decoder *d, const ow_wire_field *field)
 {
     d->failed |= field->type != OW_WIRE_VARINT;
-    return narrow(d, field->value);
+    return field->value;
+}
+
+static uint32_t read_number(decoder *d, const ow_wire_field *field)
+{
+    return narrow(d, read_wide_number(d, field));
 }
 
 static void read_cell(decoder *d, ow_wire_field *outer, ow_cell *cell)
@@ -146,5 +194,49 @@ ow_status ow_path_decode(const uint8_t *bytes, size_t size, ow_path *path, uint3
     read.legs = d.leg_numbers ? (const ow_cell *)storage : NULL;
     OW_TRY(ow_path_check(&read, error));
     *path = read;
+    return OW_OK;
+}
+
+static void read_walk_number(decoder *d, const ow_wire_field *field, ow_walk *walk)
+{
+    if (field->number == WALK_SEQUENCE)
+        walk->sequence = read_number(d, field);
+    else if (field->number == WALK_START_TIME)
+        walk->start_time = read_wide_number(d, field);
+    else if (field->number == WALK_OFFSET)
+        walk->offset = read_wide_number(d, field);
+    else if (field->number == WALK_SPEED)
+        walk->speed = read_number(d, field);
+    else if (field->number == WALK_DIAGONAL)
+        walk->diagonal = read_number(d, field);
+    else if (field->number == WALK_LEAD_X)
+        walk->lead_x = ow_unzigzag(read_number(d, field));
+    else if (field->number == WALK_LEAD_Y)
+        walk->lead_y = ow_unzigzag(read_number(d, field));
+}
+
+ow_status ow_walk_decode(const uint8_t *bytes, size_t size, ow_walk *walk, uint32_t *storage,
+                         size_t capacity, size_t *count, ow_error *error)
+{
+    decoder d = {0};
+    ow_walk read = {0};
+    ow_wire_reader reader = ow_wire_open(bytes, size), path = {0};
+    size_t paths = 0;
+    for (ow_wire_field field; ow_wire_next(&reader, &field);) {
+        read_walk_number(&d, &field, &read);
+        if (field.number == WALK_PATH) {
+            d.failed |= field.type != OW_WIRE_BYTES;
+            path = field.bytes;
+            paths++;
+        }
+    }
+    if (d.failed || reader.failed)
+        return OW_FAIL(error, OW_MALFORMED, "the bytes are cut short, or not a Walk message");
+    if (paths != 1)
+        return OW_FAIL(error, OW_MALFORMED, "a walk has one path, and this has %zu", paths);
+    OW_TRY(ow_path_decode(path.at, (size_t)(path.end - path.at), &read.path, storage, capacity,
+                          count, error));
+    OW_TRY(ow_walk_check(&read, error));
+    *walk = read;
     return OW_OK;
 }

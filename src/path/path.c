@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Where a path has got to. Wide, so that leaving the range of a cell can be seen. */
 typedef struct progress {
@@ -109,19 +110,53 @@ ow_status ow_path_from_cells(const ow_cell *cells, size_t cell_count, ow_path *p
     return OW_OK;
 }
 
+bool ow_cursor_step(ow_cursor *cursor)
+{
+    const ow_path *path = cursor->path;
+    if (cursor->steps == path->steps)
+        return false;
+    if (path->move_count) {
+        ow_move move = path->moves[cursor->run];
+        cursor->cell = ow_cell_advance(cursor->cell, ow_move_direction(move), 1);
+        cursor->run_steps = (cursor->run_steps + 1) % ow_move_count(move);
+        cursor->run += !cursor->run_steps;
+    } else {
+        cursor->cell = ow_cell_add(cursor->cell, path->legs[cursor->steps]);
+    }
+    cursor->steps++;
+    return true;
+}
+
 ow_status ow_path_to_cells(const ow_path *path, ow_cell *cells, size_t capacity, size_t *count,
                            ow_error *error)
 {
     OW_TRY(ow_path_check(path, error));
     OW_TRY(ow_report_size((size_t)path->steps + 1, capacity, count, error));
 
-    ow_cell at = path->start;
-    *cells++ = at;
-    for (size_t i = 0; i < path->move_count; i++) {
-        for (uint32_t left = ow_move_count(path->moves[i]); left; left--)
-            *cells++ = at = ow_cell_advance(at, ow_move_direction(path->moves[i]), 1);
-    }
-    for (size_t i = 0; i < path->leg_count; i++)
-        *cells++ = at = ow_cell_add(at, path->legs[i]);
+    *cells = path->start;
+    for (ow_cursor at = {path, path->start}; ow_cursor_step(&at);)
+        cells[at.steps] = at.cell;
+    return OW_OK;
+}
+
+ow_status ow_path_to_corners(const ow_path *path, ow_cell *cells, size_t capacity, size_t *count,
+                             ow_error *error)
+{
+    OW_TRY(ow_path_check(path, error));
+    OW_TRY(ow_report_size(ow_path_stretches(path) + 1, capacity, count, error));
+    cells[0] = path->start;
+    for (size_t i = 1; i < *count; i++)
+        cells[i] = ow_cell_add(cells[i - 1], ow_path_stretch(path, i - 1));
+    return OW_OK;
+}
+
+ow_status ow_path_copy(ow_path *path, uint32_t *storage, size_t capacity, size_t *count,
+                       ow_error *error)
+{
+    OW_TRY(ow_report_size(path->move_count + 2 * path->leg_count, capacity, count, error));
+    if (path->move_count)
+        path->moves = memmove(storage, path->moves, path->move_count * sizeof *path->moves);
+    else if (path->leg_count)
+        path->legs = memmove(storage, path->legs, path->leg_count * sizeof *path->legs);
     return OW_OK;
 }

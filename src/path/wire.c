@@ -17,7 +17,7 @@ uint64_t ow_wire_varint(ow_wire_reader *reader)
     for (unsigned shift = 0; shift < 64 && reader->at != reader->end; shift += 7) {
         uint8_t byte = *reader->at++;
         value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
+        if (byte < 0x80 && (shift < 63 || byte <= 1))
             return value;
     }
     fail(reader);

@@ -1,4 +1,4 @@
-/* The few pieces of protobuf's wire format that a GridPath needs. */
+/* The few pieces of protobuf's wire format that a GridPath and a Walk need. */
 #ifndef OW_PATH_WIRE_H
 #define OW_PATH_WIRE_H
 

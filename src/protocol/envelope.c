@@ -4,11 +4,23 @@
 #include "base/frame.h"
 #include "path/wire.h"
 
+#include <string.h>
+
 enum {
     REQUEST_ID = 1,
     REQUEST_TIMEOUT,
     /* An encoder writes three fields. The bound is for frames that were made to be slow. */
     MOST_PEEKED = 16,
+};
+
+enum {
+    RESPONSE_ID = 1,
+    RESPONSE_MAP_HASH,
+};
+
+enum {
+    ERROR_CODE = 1,
+    ERROR_MESSAGE,
 };
 
 ow_envelope ow_envelope_peek(const uint8_t *frame, size_t size)
@@ -25,6 +37,58 @@ ow_envelope ow_envelope_peek(const uint8_t *frame, size_t size)
             envelope.operation = field.number;
     }
     return envelope;
+}
+
+void ow_pack_enveloped(ow_envelope envelope, const uint8_t *body, size_t size, ow_buffer *out)
+{
+    uint8_t *at = ow_frame_append(out, ow_number_size(envelope.id) +
+                                           ow_number_size(envelope.timeout_ms) + size);
+    if (!at)
+        return;
+    at = ow_put_number(at, REQUEST_ID, envelope.id);
+    memcpy(ow_put_number(at, REQUEST_TIMEOUT, envelope.timeout_ms), body, size);
+}
+
+static void copy_text(const ow_wire_reader *bytes, char *text, size_t capacity)
+{
+    size_t length = OW_MIN((size_t)(bytes->end - bytes->at), capacity - 1);
+    if (length)
+        memcpy(text, bytes->at, length);
+    text[length] = '\0';
+}
+
+static bool peek_error(ow_wire_reader reader, ow_error *error)
+{
+    char message[sizeof error->message] = "";
+    Octway__V1__ErrorReply reply = {.message = message};
+    for (ow_wire_field field; ow_wire_next(&reader, &field);) {
+        if (field.number == ERROR_CODE)
+            reply.code = (Octway__V1__ErrorCode)(field.value & INT32_MAX);
+        else if (field.number == ERROR_MESSAGE)
+            copy_text(&field.bytes, message, sizeof message);
+    }
+    ow_unpack_error(&reply, error);
+    return !reader.failed;
+}
+
+ow_status ow_response_peek(const uint8_t *frame, size_t size, ow_response_head *head,
+                           ow_error *error)
+{
+    *head = (ow_response_head){0};
+    ow_wire_reader reader = ow_wire_open(frame, size);
+    for (ow_wire_field field; !reader.failed && ow_wire_next(&reader, &field);) {
+        if (field.number == RESPONSE_ID)
+            head->id = (uint32_t)field.value;
+        else if (field.number == RESPONSE_MAP_HASH)
+            copy_text(&field.bytes, head->map_hash.text, sizeof head->map_hash.text);
+        else if (field.number <= OCTWAY__V1__RESPONSE__RESULT_ERROR)
+            head->result = field.number;
+        if (field.number == OCTWAY__V1__RESPONSE__RESULT_ERROR)
+            reader.failed = !peek_error(field.bytes, error);
+    }
+    if (reader.failed || !head->result)
+        return OW_FAIL(error, OW_IO, "the reply is not from an octway server");
+    return OW_OK;
 }
 
 static void *take_from_arena(void *arena, size_t size)

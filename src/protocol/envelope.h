@@ -17,6 +17,24 @@ typedef struct ow_envelope {
 
 ow_envelope ow_envelope_peek(const uint8_t *frame, size_t size);
 
+/* Appends the frame of a Request that was packed without its id and timeout. */
+void ow_pack_enveloped(ow_envelope envelope, const uint8_t *body, size_t size, ow_buffer *out);
+
+typedef struct ow_hash_text {
+    char text[33];
+} ow_hash_text;
+
+/* The head of a Response, read without unpacking it. */
+typedef struct ow_response_head {
+    uint32_t id;
+    uint32_t result; /* its field number */
+    ow_hash_text map_hash;
+} ow_response_head;
+
+/* Fails if the frame is no Response. If the result is an ErrorReply, that is left in `error`. */
+ow_status ow_response_peek(const uint8_t *frame, size_t size, ow_response_head *head,
+                           ow_error *error);
+
 /* Unpacks into an arena, which is reset first and capped at `extra_bytes` more than the frame. The
  * cap is for safety: protobuf-c can be made to copy a repeated field quadratically. NULL on
  * failure, and the arena says whether memory was the cause. */

@@ -1,7 +1,6 @@
 #include "protocol/parts.h"
 
 #include "base/error.h"
-#include "map/map.h"
 
 void *ow_new_message(ow_arena *arena, const ProtobufCMessageDescriptor *type)
 {
@@ -58,14 +57,29 @@ Octway__V1__MapData *ow_pack_map_data(ow_arena *arena, const ow_map_data *data)
     return message;
 }
 
-Octway__V1__MapInfo *ow_pack_map_info(ow_arena *arena, const char *name, const ow_map *map)
+Octway__V1__GridPath *ow_pack_path(ow_arena *arena, const ow_path *path)
 {
-    const ow_map_data *data = ow_map_contents(map);
+    Octway__V1__GridPath *message = ow_new_message(arena, &octway__v1__grid_path__descriptor);
+    if (!message)
+        return NULL;
+    message->start = ow_pack_cell(arena, path->start);
+    message->goal = ow_pack_cell(arena, path->goal);
+    message->steps = path->steps;
+    message->moves = ow_for_packing(path->moves);
+    message->n_moves = path->move_count;
+    message->legs = ow_for_packing(path->legs);
+    message->n_legs = 2 * path->leg_count;
+    return message;
+}
+
+Octway__V1__MapInfo *ow_pack_map_info(ow_arena *arena, const char *name, const char *hash,
+                                      const ow_map_data *data)
+{
     Octway__V1__MapInfo *info = ow_new_message(arena, &octway__v1__map_info__descriptor);
     if (!info)
         return NULL;
     info->name = ow_arena_text(arena, name);
-    info->hash = ow_arena_text(arena, ow_map_hash(map));
+    info->hash = ow_arena_text(arena, hash);
     info->width = data->width;
     info->height = data->height;
     info->tiles = ow_pack_tiles(arena, data->tiles, data->tile_count, &info->n_tiles);
@@ -91,6 +105,16 @@ ow_path ow_unpack_path(const Octway__V1__GridPath *message)
                      .leg_count = half_leg ? 1 : message->n_legs / 2};
 }
 
+const ow_patch *ow_unpack_patches(ow_arena *arena, const Octway__V1__World *world)
+{
+    ow_patch *patches = ow_arena_array(arena, world->n_patches, sizeof *patches);
+    for (size_t i = 0; patches && i < world->n_patches; i++) {
+        const Octway__V1__Patch *patch = world->patches[i];
+        patches[i] = (ow_patch){patch->x, patch->y, patch->width, patch->height, patch->tile};
+    }
+    return patches;
+}
+
 const ow_tile *ow_unpack_tiles(ow_arena *arena, Octway__V1__Tile *const *messages, size_t count)
 {
     ow_tile *tiles = ow_arena_array(arena, count, sizeof *tiles);
@@ -114,8 +138,7 @@ ow_agent ow_unpack_agent(ow_arena *arena, const Octway__V1__Agent *message)
 ow_status ow_unpack_map_data(ow_arena *arena, const Octway__V1__MapData *message, ow_map_data *data,
                              ow_error *error)
 {
-    OW_TRY(ow_map_check_size(message->width, message->height, error));
-    if (message->cells.len != (size_t)message->width * message->height)
+    if (message->cells.len != (uint64_t)message->width * message->height)
         return OW_FAIL(error, OW_INVALID, "cells: there are %zu, and not %u x %u",
                        message->cells.len, message->width, message->height);
     *data = (ow_map_data){.width = message->width,

@@ -19,8 +19,11 @@ Octway__V1__Cell *ow_pack_cell(ow_arena *arena, ow_cell cell);
 Octway__V1__Tile **ow_pack_tiles(ow_arena *arena, const ow_tile *tiles, size_t count, size_t *made);
 Octway__V1__MapData *ow_pack_map_data(ow_arena *arena, const ow_map_data *data);
 
+Octway__V1__GridPath *ow_pack_path(ow_arena *arena, const ow_path *path);
+
 /* Borrows nothing, so the map may be unloaded before the message is sent. */
-Octway__V1__MapInfo *ow_pack_map_info(ow_arena *arena, const char *name, const ow_map *map);
+Octway__V1__MapInfo *ow_pack_map_info(ow_arena *arena, const char *name, const char *hash,
+                                      const ow_map_data *data);
 
 /* An absent cell is 0,0. */
 static inline ow_cell ow_unpack_cell(const Octway__V1__Cell *message)
@@ -31,7 +34,8 @@ static inline ow_cell ow_unpack_cell(const Octway__V1__Cell *message)
 /* Not checked. A path that the engine's type cannot hold is made to fail ow_path_check. */
 ow_path ow_unpack_path(const Octway__V1__GridPath *message);
 
-/* NULL if memory ran out. */
+/* These two give NULL if memory ran out. */
+const ow_patch *ow_unpack_patches(ow_arena *arena, const Octway__V1__World *world);
 const ow_tile *ow_unpack_tiles(ow_arena *arena, Octway__V1__Tile *const *messages, size_t count);
 
 ow_agent ow_unpack_agent(ow_arena *arena, const Octway__V1__Agent *message);

@@ -71,6 +71,9 @@ ow_status ow_reply(ow_exchange *exchange, Octway__V1__Response *response);
                                      .result_case = OCTWAY__V1__RESPONSE__RESULT_##CASE,         \
                                      .member = (message)})
 
+/* path_log.c */
+void ow_log_route(const ow_exchange *exchange, const ow_world *world, const ow_route *route);
+
 /* Passes on what a search returned, in the protocol's words. */
 ow_status ow_searched(ow_exchange *exchange, ow_status status);
 

@@ -161,5 +161,10 @@ ow_status ow_answer_find(ow_exchange *exchange, const Octway__V1__Find *request)
         status = search(exchange, &preferred, routes);
     }
     OW_TRY(status == OW_INVALID ? search(exchange, &find, routes) : status);
-    return write_reply(exchange, routes, find.start_count);
+    OW_TRY(write_reply(exchange, routes, find.start_count));
+    for (size_t i = 0; exchange->service->path_log && i < find.start_count; i++) {
+        if (routes[i].has_path)
+            ow_log_route(exchange, &find.world, &routes[i]);
+    }
+    return OW_OK;
 }

@@ -20,7 +20,8 @@ static void write_maps(ow_exchange *exchange, Octway__V1__InfoReply *reply)
     ow_arena *arena = exchange->arena;
     const char *after = "";
     for (ow_entry *entry; (entry = ow_catalog_next(exchange->service->catalog, after));) {
-        Octway__V1__MapInfo *info = ow_pack_map_info(arena, entry->name, entry->map);
+        Octway__V1__MapInfo *info = ow_pack_map_info(arena, entry->name, ow_map_hash(entry->map),
+                                                     ow_map_contents(entry->map));
         ow_entry_release(entry);
         arena->failed |= !OW_PUSH(&maps, info);
         if (arena->failed)

@@ -46,18 +46,7 @@ struct ow_keeper {
     bool watching, prodded, stopping;
 };
 
-static void say(const ow_keeper *k, const char *format, ...) OW_PRINTF(2, 3);
-
-static void say(const ow_keeper *k, const char *format, ...)
-{
-    ow_buffer line = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    ow_buffer_print_list(&line, format, arguments);
-    va_end(arguments);
-    k->options.load.log(ow_buffer_text(&line));
-    ow_buffer_free(&line);
-}
+#define SAY(k, level, ...) ow_log_print((k)->options.load.log, OW_LOG_##level, __VA_ARGS__)
 
 static int by_file(const void *file, const void *item)
 {
@@ -183,7 +172,7 @@ static void *read_due_sources(void *context)
         ow_source_read(&s->file, &k->options.load, &s->served, &s->next);
         size_t finished = atomic_fetch_add(&k->finished, 1) + 1;
         if (s->next.error.status == OW_OK && s->next.report.count)
-            say(k, "[%zu/%zu] %s", finished, k->due_count, ow_buffer_text(&s->next.report));
+            SAY(k, INFO, "[%zu/%zu] %s", finished, k->due_count, ow_buffer_text(&s->next.report));
     }
     return NULL;
 }
@@ -247,7 +236,8 @@ static ow_status read_changed(ow_keeper *k, bool parts, bool at_once, bool retry
         if (!s->due || publish(k, s) == OW_OK)
             continue;
         if (k->started)
-            say(k, "%s: %s", s->served.entries.count ? "still serving the old map" : "not serving",
+            SAY(k, ERROR, "%s: %s",
+                s->served.entries.count ? "still serving the old map" : "not serving",
                 s->failed.error.message);
         else if (status == OW_OK)
             status = (*error = s->failed.error).status;
@@ -274,7 +264,7 @@ static bool drop_absent(ow_keeper *k, bool at_once)
         if (!gone || !has_settled(s, OW_MISSING_STAMP, at_once) || publish(k, s) != OW_OK)
             continue;
         if (served)
-            say(k, "no longer serving %s", ow_quote(s->file.file).text);
+            SAY(k, INFO, "no longer serving %s", ow_quote(s->file.file).text);
         dropped |= served;
     }
     for (size_t i = 0; i < k->sources.count; i++) {
@@ -304,10 +294,10 @@ static void look_and_log(ow_keeper *k, bool prodded)
     if (look(k, prodded, &error) == OW_OK)
         error.message[0] = '\0';
     else if (prodded || strcmp(error.message, k->complaint) != 0)
-        say(k, "still serving the old maps: %s", error.message);
+        SAY(k, ERROR, "still serving the old maps: %s", error.message);
     memcpy(k->complaint, error.message, sizeof error.message);
     if (prodded)
-        say(k, "looked for changed maps");
+        SAY(k, INFO, "looked for changed maps");
 }
 
 /* Otherwise what it took to build the old maps would stay with the process. */
@@ -359,7 +349,7 @@ ow_status ow_keeper_start(ow_catalog *catalog, const ow_keeper_options *options,
     OW_TRY(look(k, true, error));
     ow_entry *first = ow_catalog_next(catalog, "");
     if (!first)
-        say(k, "warning: no map was found");
+        SAY(k, WARNING, "no map was found");
     ow_entry_release(first);
     k->started = true;
     k->watching = !pthread_create(&k->thread, NULL, watch_files, k);

@@ -1,4 +1,5 @@
 /* GetMap and PutMap. Both take time in proportion to the map, so they always go to a worker. */
+#include "map/map.h"
 #include "search/overlay.h"
 #include "service/exchange.h"
 
@@ -13,7 +14,7 @@ static ow_status write_map(ow_exchange *exchange, const ow_map *map)
     OW_TRY(check_deadline(exchange));
     const ow_map_data *data = ow_map_contents(map);
     Octway__V1__GetMapReply reply = OCTWAY__V1__GET_MAP_REPLY__INIT;
-    reply.info = ow_pack_map_info(exchange->arena, exchange->entry->name, map);
+    reply.info = ow_pack_map_info(exchange->arena, exchange->entry->name, ow_map_hash(map), data);
     reply.data = ow_pack_map_data(exchange->arena, data);
     reply.areas = ow_new_messages(exchange->arena, &octway__v1__area__descriptor, data->area_count,
                                   &reply.n_areas);
@@ -53,7 +54,9 @@ static ow_status create_from_data(ow_exchange *exchange, const Octway__V1__MapDa
     ow_map_data data;
     OW_TRY(ow_read_known(exchange, &message->base));
     OW_TRY(ow_check_tiles(exchange, message->tiles, message->n_tiles));
-    ow_status status = ow_unpack_map_data(exchange->arena, message, &data, exchange->error);
+    ow_status status = ow_map_check_size(message->width, message->height, exchange->error);
+    if (status == OW_OK)
+        status = ow_unpack_map_data(exchange->arena, message, &data, exchange->error);
     if (status == OW_OK)
         status = ow_map_create(&data, map, exchange->error);
     if (status != OW_OK)
@@ -92,5 +95,6 @@ ow_status ow_answer_put_map(ow_exchange *exchange, const Octway__V1__PutMap *req
     OW_TRY(ow_catalog_cache(exchange->service->catalog, exchange->entry,
                             exchange->limits->cache_bytes, exchange->error));
     OW_TRY(check_deadline(exchange));
-    return OW_REPLY(exchange, PUT_MAP, put_map, ow_pack_map_info(exchange->arena, "", map));
+    return OW_REPLY(exchange, PUT_MAP, put_map,
+                    ow_pack_map_info(exchange->arena, "", ow_map_hash(map), ow_map_contents(map)));
 }

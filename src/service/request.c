@@ -59,16 +59,11 @@ static ow_status read_patches(ow_exchange *exchange, const Octway__V1__World *me
                               ow_world *world)
 {
     OW_WITHIN(exchange, "world.patches", message->n_patches, patches);
-    ow_patch *patches = NULL;
-    OW_TAKE(exchange, patches, message->n_patches);
-    for (size_t i = 0; i < message->n_patches; i++) {
-        const Octway__V1__Patch *patch = message->patches[i];
-        OW_TRY(ow_read_known(exchange, &patch->base));
-        patches[i] = (ow_patch){patch->x, patch->y, patch->width, patch->height, patch->tile};
-    }
-    world->patches = patches;
+    for (size_t i = 0; i < message->n_patches; i++)
+        OW_TRY(ow_read_known(exchange, &message->patches[i]->base));
+    world->patches = ow_unpack_patches(exchange->arena, message);
     world->patch_count = message->n_patches;
-    return OW_OK;
+    return world->patches ? OW_OK : OW_FAIL_MEMORY(exchange->error);
 }
 
 ow_status ow_read_world(ow_exchange *exchange, const Octway__V1__World *message, ow_world *world)

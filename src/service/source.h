@@ -4,12 +4,13 @@
 
 #include "base/buffer.h"
 #include "formats/folder.h"
+#include "monitor/log.h"
 #include "service/catalog.h"
 
 typedef struct ow_source_options {
     const char *const *settings;
     size_t setting_count;
-    void (*log)(const char *text); /* from any thread */
+    ow_log *log;
 } ow_source_options;
 
 enum {

@@ -100,10 +100,17 @@ pid_t start_program(const char *program, const char *name, const char *arguments
     return process;
 }
 
+scratch_path built(const char *name)
+{
+    const char *build = getenv("OCTWAY_BUILD");
+    scratch_path path;
+    snprintf(path.text, sizeof path.text, "%s/%s", build ? build : "build", name);
+    return path;
+}
+
 pid_t start_octway(const char *name, const char *arguments)
 {
-    const char *program = getenv("OCTWAY");
-    return start_program(program ? program : "build/octway", name, arguments);
+    return start_program(built("octway").text, name, arguments);
 }
 
 int wait_for_exit(pid_t process)

@@ -1,4 +1,4 @@
-/* Scratch files, and running the octway binary that the OCTWAY variable names. */
+/* Scratch files, and running the programs of the build that OCTWAY_BUILD names. */
 #ifndef TESTS_SUPPORT_PROCESS_H
 #define TESTS_SUPPORT_PROCESS_H
 
@@ -21,6 +21,8 @@ scratch_path write_scratch_bytes(const char *name, const void *bytes, size_t siz
  * folder. Its output goes to the scratch files NAME.out and NAME.err. */
 pid_t start_octway(const char *name, const char *arguments);
 
+/* Such as "examples/robot". */
+scratch_path built(const char *name);
 pid_t start_program(const char *program, const char *name, const char *arguments);
 
 /* The exit code, or 128 plus the signal. */

@@ -5,11 +5,7 @@
 #include <signal.h>
 #include <sys/wait.h>
 
-enum {
-    PATIENCE_MS = 120 * 1000,
-};
-
-static ow_buffer read_log(const server *s)
+ow_buffer read_log(const server *s)
 {
     char file[32];
     snprintf(file, sizeof file, "%s.err", s->name);

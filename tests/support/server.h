@@ -2,9 +2,13 @@
 #ifndef TESTS_SUPPORT_SERVER_H
 #define TESTS_SUPPORT_SERVER_H
 
-#include "client/channel.h"
 #include "client/messages.h"
+#include "support/channel.h"
 #include "support/process.h"
+
+enum {
+    PATIENCE_MS = 120 * 1000,
+};
 
 typedef Octway__V1__Request request;
 typedef const Octway__V1__Response response;
@@ -17,6 +21,9 @@ typedef struct server {
 
 /* Runs "octway serve ARGUMENTS" and waits until it listens. */
 server start_server(const char *arguments);
+
+/* What it has written to standard error. Free the result. */
+ow_buffer read_log(const server *s);
 
 /* Sends SIGTERM, and fails the test unless the server ends cleanly. */
 void stop_server(server *s);

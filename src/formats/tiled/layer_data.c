@@ -1,5 +1,6 @@
 /* A tile layer's gids, in every encoding that Tiled writes. */
 #include "base/ascii.h"
+#include "base/base64.h"
 #include "base/number.h"
 #include "formats/tiled/model.h"
 #include "formats/xml.h"
@@ -68,31 +69,13 @@ static ow_status read_commas(target *t, const char *text)
     }
 }
 
-static int sextet(char c)
-{
-    return c >= 'A' && c <= 'Z'   ? c - 'A'
-           : c >= 'a' && c <= 'z' ? c - 'a' + 26
-           : ow_is_digit(c)       ? c - '0' + 52
-           : c == '+'             ? 62
-           : c == '/'             ? 63
-                                  : -1;
-}
-
 static ow_status decode_base64(const target *t, const char *text, ow_buffer *bytes)
 {
-    if (!ow_buffer_room(bytes, strlen(text) / 4 * 3 + 3))
+    size_t most = strlen(text) / 4 * 3 + 3;
+    if (!ow_buffer_room(bytes, most))
         return OW_FAIL_MEMORY(t->draft->error);
-    uint32_t bits = 0;
-    for (int held = 0; *text; text++) {
-        if (sextet(*text) < 0 && !ow_is_space(*text) && *text != '=')
-            return OW_FAIL(t->draft->error, OW_SYNTAX, "its data is not base64");
-        if (sextet(*text) < 0)
-            continue;
-        bits = (bits & 0xff) << 6 | (uint32_t)sextet(*text);
-        held += 6;
-        if (held >= 8)
-            bytes->items[bytes->count++] = (uint8_t)(bits >> (held -= 8));
-    }
+    if (!ow_base64_decode(text, bytes->items, most, &bytes->count))
+        return OW_FAIL(t->draft->error, OW_SYNTAX, "its data is not base64");
     return OW_OK;
 }
 

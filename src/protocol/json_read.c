@@ -1,28 +1,11 @@
-#include "protocol/json.h"
-
+/* JSON into a message. */
 #include "base/ascii.h"
+#include "base/base64.h"
 #include "base/error.h"
 #include "base/number.h"
+#include "protocol/json.h"
 
-#include <pthread.h>
 #include <string.h>
-
-ow_status ow_json_parse(const char *text, cJSON **json, ow_error *error)
-{
-    /* Every parse writes cJSON's global error record. */
-    static pthread_mutex_t parsing = PTHREAD_MUTEX_INITIALIZER;
-    const char *end = text;
-    pthread_mutex_lock(&parsing);
-    *json = cJSON_ParseWithOpts(text, &end, true);
-    pthread_mutex_unlock(&parsing);
-    if (*json)
-        return OW_OK;
-    unsigned line = 1;
-    for (; text < end; text++)
-        line += *text == '\n';
-    return OW_FAIL(error, OW_SYNTAX, "line %u: this is not JSON, near \"%s\"", line,
-                   ow_quote_span(end, OW_MIN(strcspn(end, "\n"), 24)).text);
-}
 
 static bool is_camel_case_of(const char *key, const char *name)
 {
@@ -52,20 +35,33 @@ static bool read_number(const cJSON *json, double *number)
            (cJSON_IsString(json) && ow_parse_number(json->valuestring, number));
 }
 
-static bool read_integer(const cJSON *json, int64_t least, int64_t most, uint32_t *bits)
+static bool read_integer(const cJSON *json, int64_t least, int64_t most, int64_t *whole)
 {
     double number = 0;
+    return read_number(json, &number) && ow_whole_number(number, whole) && *whole >= least &&
+           *whole <= most;
+}
+
+static bool read_word(const cJSON *json, int64_t least, int64_t most, uint32_t *bits)
+{
     int64_t whole = 0;
-    bool fits = read_number(json, &number) && ow_whole_number(number, &whole) && whole >= least &&
-                whole <= most;
+    bool fits = read_integer(json, least, most, &whole);
     *bits = (uint32_t)whole;
     return fits;
+}
+
+static bool read_bytes(const cJSON *json, ow_arena *arena, ProtobufCBinaryData *bytes)
+{
+    size_t room = cJSON_IsString(json) ? strlen(json->valuestring) : 0;
+    bytes->data = ow_arena_take(arena, room);
+    return cJSON_IsString(json) &&
+           ow_base64_decode(json->valuestring, bytes->data, bytes->data ? room : 0, &bytes->len);
 }
 
 static bool read_enum(const cJSON *json, const ProtobufCEnumDescriptor *type, uint32_t *bits)
 {
     if (!cJSON_IsString(json))
-        return read_integer(json, INT32_MIN, INT32_MAX, bits);
+        return read_word(json, INT32_MIN, INT32_MAX, bits);
     const ProtobufCEnumValue *value =
         protobuf_c_enum_descriptor_get_value_by_name(type, json->valuestring);
     *bits = value ? (uint32_t)value->value : 0;
@@ -88,9 +84,14 @@ static ow_status read_value(const cJSON *json, const ProtobufCFieldDescriptor *f
     case PROTOBUF_C_TYPE_DOUBLE:
         return expect(read_number(json, into), "a number", error);
     case PROTOBUF_C_TYPE_UINT32:
-        return expect(read_integer(json, 0, UINT32_MAX, into), "a whole number from 0", error);
+        return expect(read_word(json, 0, UINT32_MAX, into), "a whole number from 0", error);
     case PROTOBUF_C_TYPE_SINT32:
-        return expect(read_integer(json, INT32_MIN, INT32_MAX, into), "a whole number", error);
+        return expect(read_word(json, INT32_MIN, INT32_MAX, into), "a whole number", error);
+    case PROTOBUF_C_TYPE_UINT64:
+        return expect(read_integer(json, 0, INT64_MAX, into), "a whole number from 0, below 2^53",
+                      error);
+    case PROTOBUF_C_TYPE_BYTES:
+        return expect(read_bytes(json, arena, into), "base64", error);
     case PROTOBUF_C_TYPE_ENUM:
         if (read_enum(json, field->descriptor, into))
             return OW_OK;
@@ -106,13 +107,6 @@ static ow_status read_value(const cJSON *json, const ProtobufCFieldDescriptor *f
     }
 }
 
-static size_t item_size(ProtobufCType type)
-{
-    if (type == PROTOBUF_C_TYPE_STRING || type == PROTOBUF_C_TYPE_MESSAGE)
-        return sizeof(void *);
-    return type == PROTOBUF_C_TYPE_DOUBLE ? sizeof(double) : sizeof(uint32_t);
-}
-
 /* NOLINTNEXTLINE(misc-no-recursion): no message type contains itself */
 static ow_status read_field(const cJSON *json, const ProtobufCFieldDescriptor *field,
                             ow_arena *arena, char *message, ow_error *error)
@@ -123,7 +117,7 @@ static ow_status read_field(const cJSON *json, const ProtobufCFieldDescriptor *f
         return read_value(json, field, arena, message + field->offset, error);
 
     OW_TRY(expect(cJSON_IsArray(json), "a list", error));
-    size_t count = (size_t)cJSON_GetArraySize(json), size = item_size(field->type);
+    size_t count = (size_t)cJSON_GetArraySize(json), size = ow_field_size(field);
     char *items = ow_arena_array(arena, count, size);
     if (!items)
         return OW_FAIL_MEMORY(error);

@@ -1,4 +1,4 @@
-#include "client/channel.h"
+#include "support/channel.h"
 
 #include "base/address.h"
 #include "base/error.h"

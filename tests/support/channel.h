@@ -1,6 +1,6 @@
-/* One blocking connection to a server, carrying requests one way and responses the other. */
-#ifndef OW_CLIENT_CHANNEL_H
-#define OW_CLIENT_CHANNEL_H
+/* One bare connection to a server. Unlike the client, it hides nothing that the server does. */
+#ifndef TESTS_SUPPORT_CHANNEL_H
+#define TESTS_SUPPORT_CHANNEL_H
 
 #include "protocol/envelope.h"
 

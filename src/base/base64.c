@@ -1,0 +1,59 @@
+#include "base/base64.h"
+
+#include "base/ascii.h"
+
+#define LETTERS_AND_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+
+size_t ow_base64_size(size_t byte_count, ow_base64_kind kind)
+{
+    return (kind == OW_BASE64 ? (byte_count + 2) / 3 * 4 : (byte_count * 4 + 2) / 3) + 1;
+}
+
+void ow_base64_encode(const uint8_t *bytes, size_t count, ow_base64_kind kind, char *text)
+{
+    const char *alphabet = kind == OW_BASE64 ? LETTERS_AND_DIGITS "+/" : LETTERS_AND_DIGITS "-_";
+    char *end = text + ow_base64_size(count, kind) - 1;
+    uint32_t bits = 0;
+    int held = 0;
+    for (size_t i = 0; i < count; i++) {
+        bits = (bits & 0x3f) << 8 | bytes[i];
+        for (held += 8; held >= 6;)
+            *text++ = alphabet[bits >> (held -= 6) & 0x3f];
+    }
+    if (held)
+        *text++ = alphabet[bits << (6 - held) & 0x3f];
+    while (text < end)
+        *text++ = '=';
+    *text = '\0';
+}
+
+static int sextet(char c)
+{
+    return c >= 'A' && c <= 'Z'   ? c - 'A'
+           : c >= 'a' && c <= 'z' ? c - 'a' + 26
+           : ow_is_digit(c)       ? c - '0' + 52
+           : c == '+' || c == '-' ? 62
+           : c == '/' || c == '_' ? 63
+                                  : -1;
+}
+
+bool ow_base64_decode(const char *text, uint8_t *bytes, size_t capacity, size_t *count)
+{
+    uint32_t bits = 0;
+    int held = 0;
+    for (*count = 0; *text; text++) {
+        if (ow_is_space(*text) || *text == '=')
+            continue;
+        if (sextet(*text) < 0)
+            return false;
+        bits = (bits & 0xff) << 6 | (uint32_t)sextet(*text);
+        held += 6;
+        if (held < 8)
+            continue;
+        held -= 8;
+        if (*count < capacity)
+            bytes[*count] = (uint8_t)(bits >> held);
+        ++*count;
+    }
+    return held < 6;
+}

@@ -1,0 +1,51 @@
+#include "cli/case.h"
+
+#include "formats/file.h"
+#include "protocol/json.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+/* A file may be a pipe, so it is read until it ends or is seen to be too large. */
+static ow_status read_stream(FILE *stream, ow_buffer *bytes, ow_error *error)
+{
+    while (stream && !feof(stream) && !ferror(stream) && bytes->count <= OW_MAX_DESCRIPTION_BYTES) {
+        uint8_t *room = ow_buffer_room(bytes, BUFSIZ);
+        if (!room)
+            return OW_FAIL_MEMORY(error);
+        bytes->count += fread(room, 1, BUFSIZ, stream);
+    }
+    return !stream || ferror(stream) ? OW_FAIL(error, OW_IO, "%s", strerror(errno)) : OW_OK;
+}
+
+ow_status read_case(const char *file, cJSON **json, ow_error *error)
+{
+    ow_buffer bytes = {0};
+    FILE *stream = strcmp(file, "-") != 0 ? fopen(file, "rb") : stdin;
+    ow_status status = read_stream(stream, &bytes, error);
+    if (stream && stream != stdin)
+        fclose(stream);
+    if (status == OW_OK)
+        status = ow_description_parse(bytes.items, bytes.count, json, error);
+    ow_buffer_free(&bytes);
+    return status;
+}
+
+ow_status read_case_request(const cJSON *json, ow_arena *arena, Octway__V1__Find **find,
+                            ow_error *error)
+{
+    const cJSON *request = ow_json_get(json, "request");
+    ProtobufCMessage *message = ow_new_message(arena, &octway__v1__find__descriptor);
+    ow_status status =
+        request ? ow_json_to_message(request, &octway__v1__find__descriptor, arena, &message, error)
+                : OW_OK;
+    if (status != OW_OK) {
+        ow_error_prefix(error, "request: ");
+        return status;
+    }
+    *find = (Octway__V1__Find *)message;
+    if (message && !(*find)->world)
+        (*find)->world = ow_new_message(arena, &octway__v1__world__descriptor);
+    return arena->failed || !message ? OW_FAIL_MEMORY(error) : OW_OK;
+}

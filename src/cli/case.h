@@ -1,0 +1,16 @@
+/* Description files, with what the commands add to them: the map's file, the request and its
+ * outcome. That is all that a regression case needs. */
+#ifndef OW_CLI_CASE_H
+#define OW_CLI_CASE_H
+
+#include "cli/engine.h"
+#include "formats/description.h"
+
+/* "-" is standard input. Pass the result to cJSON_Delete. */
+ow_status read_case(const char *file, cJSON **json, ow_error *error);
+
+/* The case's request, which has a world even if the case has no request. */
+ow_status read_case_request(const cJSON *json, ow_arena *arena, Octway__V1__Find **find,
+                            ow_error *error);
+
+#endif

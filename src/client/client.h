@@ -1,0 +1,93 @@
+/* The life of a request within a client. It is always in one list, and moves between them:
+ *
+ *     waiting --> a replica's sent --> done
+ *        ^              |  |
+ *        +--- resend ---+  +--> parked on a map that is being put again --> waiting
+ */
+#ifndef OW_CLIENT_CLIENT_H
+#define OW_CLIENT_CLIENT_H
+
+#include "base/array.h"
+#include "client/messages.h"
+#include "client/replica.h"
+
+/* A map that this client put, with the request that would put it again. */
+typedef struct ow_remembered {
+    ow_link link; /* least recently used first */
+    ow_link parked;
+    bool putting;
+    uint64_t put_ns;
+    ow_hash_text hash, base_hash;
+    size_t size;
+    uint8_t body[];
+} ow_remembered;
+
+typedef struct ow_pending {
+    ow_link link;
+    ow_link unfinished;
+    ow_replica *replica; /* that it was sent to */
+    uint32_t id;
+    uint64_t deadline_ns, sent_ns;
+    ow_expected expected;
+    ow_hash_text map_hash; /* that its world names */
+    void *context;
+    ow_remembered *restores; /* if it is the client's own PutMap */
+
+    bool finished;
+    ow_status status;
+    ow_buffer answer; /* the response, or the message of a failure */
+
+    size_t size;
+    uint8_t body[]; /* the Request without its id and timeout */
+} ow_pending;
+
+struct ow_client {
+    OW_ARRAY(ow_replica) replicas;
+    struct pollfd *sockets;
+    size_t current;
+    ow_client_options options;
+    ow_buffer greeting; /* the Auth frame */
+    ow_random random;
+
+    ow_link waiting, done, unfinished;
+    size_t pending_count;
+    uint32_t last_id;
+    uint64_t next_expiry_ns;
+    ow_error last_cause;
+
+    ow_link remembered;
+    size_t remembered_bytes;
+
+    ow_arena scratch, reply_arena;
+    ow_client_reply reply;
+    ow_error reply_error;
+};
+
+enum {
+    OW_AUTH_ID = 1,
+};
+
+/* client.c: the calls that a game makes. This one takes a request as a message, with no id. */
+ow_status ow_client_call_message(ow_client *client, const Octway__V1__Request *request,
+                                 const ow_client_reply **reply, ow_error *error);
+
+/* pending.c: requests, and their moves between the lists. NULL if memory ran out. */
+ow_pending *ow_pending_create(ow_client *client, size_t size, uint32_t timeout_ms);
+void ow_pending_destroy(ow_pending *pending);
+void ow_pending_move(ow_pending *pending, ow_link *list);
+void ow_pending_finish(ow_client *client, ow_pending *pending, const uint8_t *frame, size_t size);
+void ow_pending_fail(ow_client *client, ow_pending *pending, const ow_error *why);
+void ow_pending_fail_all(ow_client *client, ow_link *list, const ow_error *why);
+
+/* traffic.c: which replica gets a request, and what each response leads to. */
+void ow_traffic_turn(ow_client *client, uint64_t until_ns);
+int ow_traffic_prepare(ow_client *client, uint64_t until_ns); /* gives the wait for poll() */
+
+/* remembered.c: putting maps again. */
+void ow_remember_put(ow_client *client, const ow_pending *put, const ow_hash_text *hash);
+ow_remembered *ow_recall(ow_client *client, const ow_hash_text *hash);
+bool ow_restore_for(ow_client *client, ow_pending *pending); /* false if it cannot */
+void ow_restored(ow_client *client, ow_remembered *map, const ow_error *failure);
+void ow_forget_all(ow_client *client);
+
+#endif

@@ -1,0 +1,94 @@
+/* A replica that is new, or has dropped a map from its cache, is given the map again. */
+#include "base/clock.h"
+#include "client/client.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void forget(ow_client *client, ow_remembered *map)
+{
+    client->remembered_bytes -= sizeof *map + map->size;
+    ow_link_remove(&map->link);
+    free(map);
+}
+
+ow_remembered *ow_recall(ow_client *client, const ow_hash_text *hash)
+{
+    ow_link *list = &client->remembered;
+    for (ow_link *link = list->previous; *hash->text && link != list; link = link->previous) {
+        ow_remembered *map = OW_ITEM(link, ow_remembered, link);
+        if (strcmp(map->hash.text, hash->text) != 0)
+            continue;
+        ow_link_remove(link);
+        ow_list_append(list, link);
+        return map;
+    }
+    return NULL;
+}
+
+void ow_remember_put(ow_client *client, const ow_pending *put, const ow_hash_text *hash)
+{
+    /* An edit that changed nothing could not bring its own base back. */
+    size_t bytes = sizeof(ow_remembered) + put->size;
+    if (ow_recall(client, hash) || !strcmp(hash->text, put->map_hash.text) ||
+        bytes > client->options.remembered_bytes)
+        return;
+    ow_remembered *map = malloc(bytes);
+    if (!map)
+        return;
+    *map = (ow_remembered){.hash = *hash, .base_hash = put->map_hash, .size = put->size};
+    memcpy(map->body, put->body, put->size);
+    ow_link_init(&map->parked);
+    client->remembered_bytes += bytes;
+    OW_LIST_EACH (link, &client->remembered) {
+        ow_remembered *old = OW_ITEM(link, ow_remembered, link);
+        if (client->remembered_bytes <= client->options.remembered_bytes)
+            break;
+        if (!old->putting)
+            forget(client, old);
+    }
+    ow_list_append(&client->remembered, &map->link);
+}
+
+bool ow_restore_for(ow_client *client, ow_pending *pending)
+{
+    ow_remembered *map = ow_recall(client, &pending->map_hash);
+    if (!map)
+        return false;
+    if (pending->sent_ns < map->put_ns) {
+        ow_pending_move(pending, &client->waiting);
+        return true;
+    }
+    if (!map->putting) {
+        uint64_t left_ns = pending->deadline_ns - OW_MIN(pending->deadline_ns, ow_now_ns());
+        uint32_t timeout_ms = (uint32_t)OW_MAX(left_ns / OW_NS_PER_MS, client->options.timeout_ms);
+        ow_pending *put = ow_pending_create(client, map->size, timeout_ms);
+        if (!put)
+            return false;
+        memcpy(put->body, map->body, map->size);
+        put->expected.operation = OCTWAY__V1__REQUEST__OPERATION_PUT_MAP;
+        put->map_hash = map->base_hash;
+        put->restores = map;
+        map->putting = true;
+    }
+    ow_pending_move(pending, &map->parked);
+    return true;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the chain of edited maps */
+void ow_restored(ow_client *client, ow_remembered *map, const ow_error *failure)
+{
+    map->putting = false;
+    if (failure) {
+        ow_pending_fail_all(client, &map->parked, failure);
+        return;
+    }
+    map->put_ns = ow_now_ns();
+    ow_list_take_all(&client->waiting, &map->parked);
+}
+
+void ow_forget_all(ow_client *client)
+{
+    OW_LIST_EACH (link, &client->remembered)
+        forget(client, OW_ITEM(link, ow_remembered, link));
+}

@@ -1,0 +1,46 @@
+/* One address of a client: its connection, which never blocks, and when it may next be used. */
+#ifndef OW_CLIENT_REPLICA_H
+#define OW_CLIENT_REPLICA_H
+
+#include "base/address.h"
+#include "base/buffer.h"
+#include "base/list.h"
+#include "base/random.h"
+
+#include <poll.h>
+
+typedef struct ow_replica {
+    struct sockaddr_storage address;
+    socklen_t address_size;
+
+    int socket;             /* -1: closed */
+    uint64_t connect_by_ns; /* 0 once it is connected */
+    uint64_t heard_ns;
+    bool draining;
+    ow_buffer output, input;
+    size_t output_used, input_used;
+
+    ow_link sent; /* the client's: the requests that await an answer here */
+    size_t sent_count;
+
+    uint64_t rest_until_ns;
+    unsigned failures; /* in a row */
+} ow_replica;
+
+ow_status ow_replica_open(ow_replica *replica, uint64_t now_ns, ow_error *error);
+void ow_replica_close(ow_replica *replica);
+
+/* What its socket is waiting for. */
+struct pollfd ow_replica_interest(const ow_replica *replica);
+
+/* Writes and reads what poll() said it could. After a failure, frames may still be taken. */
+ow_status ow_replica_transfer(ow_replica *replica, short events, uint64_t now_ns, ow_error *error);
+
+/* The next whole frame, until the next transfer. *frame is NULL if there is none. */
+ow_status ow_replica_take_frame(ow_replica *replica, const uint8_t **frame, size_t *size,
+                                ow_error *error);
+
+/* Counts a failure, unless it is resting from one already. */
+void ow_replica_rest(ow_replica *replica, uint64_t now_ns, ow_random *random);
+
+#endif

@@ -1,0 +1,220 @@
+#include "monitor/log.h"
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "formats/json.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <poll.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    /* Entries with fields come in floods, so they get only half, and plain lines still fit. */
+    MOST_WAITING_BYTES = 8 * 1024 * 1024,
+    GATHERED_BYTES = 64 * 1024,
+    PATIENCE_MS = 1000,
+};
+
+struct ow_log {
+    int descriptor;
+    ow_log_level least;
+    ow_log_format format;
+    atomic_size_t waiting_bytes, dropped;
+    atomic_bool closing;
+
+    pthread_mutex_t lock; /* guards `waiting` */
+    pthread_cond_t arrived;
+    ow_link waiting;
+
+    pthread_t thread;
+    ow_buffer out; /* these two are the thread's */
+    bool broken;
+};
+
+static void write_name(ow_log *log, const char *name)
+{
+    ow_buffer_print(&log->out, log->format == OW_LOG_JSON ? ",\"%s\":" : " %s=", name);
+}
+
+void ow_log_number(ow_log *log, const char *name, double number)
+{
+    write_name(log, name);
+    ow_json_write_number(&log->out, number);
+}
+
+void ow_log_text(ow_log *log, const char *name, const char *text)
+{
+    write_name(log, name);
+    ow_json_write_text(&log->out, text);
+}
+
+void ow_log_word(ow_log *log, const char *name, const char *word)
+{
+    write_name(log, name);
+    ow_buffer_print(&log->out, log->format == OW_LOG_JSON ? "\"%s\"" : "%s", word);
+}
+
+void ow_log_block(ow_log *log, const char *name, const char *lines)
+{
+    if (log->format == OW_LOG_JSON) {
+        ow_log_text(log, name, lines);
+        return;
+    }
+    for (size_t length; *lines; lines += length + (lines[length] != '\0')) {
+        length = strcspn(lines, "\n");
+        ow_buffer_print(&log->out, "\n  %.*s", (int)length, lines);
+    }
+}
+
+static void write_entry(ow_log *log, ow_log_entry *entry)
+{
+    static const char *const levels[] = {"debug", "info", "warning", "error"};
+    if (log->format == OW_LOG_JSON) {
+        ow_buffer_print(&log->out, "{\"time\":\"%s\"", ow_format_time(entry->time_ns).text);
+        ow_log_word(log, "level", levels[entry->level]);
+        ow_log_text(log, "message", entry->message);
+    } else if (entry->level == OW_LOG_INFO) {
+        ow_buffer_print(&log->out, "%s", entry->message);
+    } else {
+        ow_buffer_print(&log->out, "%s: %s", levels[entry->level], entry->message);
+    }
+    if (entry->write_fields)
+        entry->write_fields(entry, log);
+    ow_buffer_print(&log->out, log->format == OW_LOG_JSON ? "}\n" : "\n");
+}
+
+/* A pipe that poll() calls writable takes PIPE_BUF without blocking, so closing never hangs. */
+static void flush(ow_log *log)
+{
+    for (size_t sent = 0; sent < log->out.count && !log->broken && !log->out.failed;) {
+        bool closing = atomic_load(&log->closing);
+        int ready = poll(&(struct pollfd){log->descriptor, POLLOUT, 0}, 1, PATIENCE_MS);
+        ssize_t size = ready > 0 ? write(log->descriptor, log->out.items + sent,
+                                         OW_MIN(log->out.count - sent, PIPE_BUF))
+                                 : 0;
+        if (size < 0 && errno != EINTR && errno != EAGAIN)
+            break;
+        log->broken = closing && !ready;
+        sent += (size_t)OW_MAX(size, 0);
+    }
+    log->out.count = 0;
+    if (log->out.failed || log->out.capacity > 4 * GATHERED_BYTES)
+        ow_buffer_free(&log->out);
+}
+
+static void write_all(ow_log *log, ow_link *entries)
+{
+    OW_LIST_EACH (link, entries) {
+        ow_log_entry *entry = OW_ITEM(link, ow_log_entry, link);
+        if (!log->broken)
+            write_entry(log, entry);
+        if (entry->release)
+            entry->release(entry);
+        atomic_fetch_sub(&log->waiting_bytes, entry->bytes);
+        free(entry);
+        if (log->out.count >= GATHERED_BYTES)
+            flush(log);
+    }
+    size_t dropped = atomic_exchange(&log->dropped, 0);
+    char message[96];
+    snprintf(message, sizeof message, "the log fell behind, and dropped %zu entries", dropped);
+    if (dropped)
+        write_entry(log, &(ow_log_entry){.level = OW_LOG_WARNING,
+                                         .message = message,
+                                         .time_ns = ow_read_clock(CLOCK_REALTIME)});
+    flush(log);
+}
+
+static void *write_until_closed(void *context)
+{
+    ow_log *log = context;
+    for (bool closing = false; !closing;) {
+        ow_link entries;
+        ow_link_init(&entries);
+        pthread_mutex_lock(&log->lock);
+        while (!(closing = atomic_load(&log->closing)) && ow_link_alone(&log->waiting))
+            pthread_cond_wait(&log->arrived, &log->lock);
+        ow_list_take_all(&entries, &log->waiting);
+        pthread_mutex_unlock(&log->lock);
+        write_all(log, &entries);
+    }
+    return NULL;
+}
+
+ow_status ow_log_open(int descriptor, ow_log_level least, ow_log_format format, ow_log **log,
+                      ow_error *error)
+{
+    ow_log *made = malloc(sizeof *made);
+    if (!made)
+        return OW_FAIL_MEMORY(error);
+    *made = (ow_log){descriptor, least, format, .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .arrived = PTHREAD_COND_INITIALIZER};
+    ow_link_init(&made->waiting);
+    if (pthread_create(&made->thread, NULL, write_until_closed, made)) {
+        free(made);
+        return OW_FAIL(error, OW_IO, "cannot start the log's thread");
+    }
+    *log = made;
+    return OW_OK;
+}
+
+void ow_log_close(ow_log *log)
+{
+    if (!log)
+        return;
+    pthread_mutex_lock(&log->lock);
+    atomic_store(&log->closing, true);
+    pthread_cond_signal(&log->arrived);
+    pthread_mutex_unlock(&log->lock);
+    pthread_join(log->thread, NULL);
+    ow_buffer_free(&log->out);
+    free(log);
+}
+
+static ow_log_entry *reserve(ow_log *log, ow_log_level level, size_t bytes, size_t most)
+{
+    if (level < log->least)
+        return NULL;
+    ow_log_entry *entry = atomic_load(&log->waiting_bytes) < most ? calloc(1, bytes) : NULL;
+    atomic_fetch_add(entry ? &log->waiting_bytes : &log->dropped, entry ? bytes : 1);
+    if (entry)
+        *entry = (ow_log_entry){
+            .level = level, .bytes = bytes, .time_ns = ow_read_clock(CLOCK_REALTIME)};
+    return entry;
+}
+
+ow_log_entry *ow_log_reserve(ow_log *log, ow_log_level level, size_t bytes)
+{
+    return reserve(log, level, bytes, MOST_WAITING_BYTES / 2);
+}
+
+void ow_log_submit(ow_log *log, ow_log_entry *entry)
+{
+    pthread_mutex_lock(&log->lock);
+    ow_list_append(&log->waiting, &entry->link);
+    pthread_mutex_unlock(&log->lock);
+    pthread_cond_signal(&log->arrived);
+}
+
+void ow_log_print(ow_log *log, ow_log_level level, const char *format, ...)
+{
+    ow_buffer line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    ow_buffer_print_list(&line, format, arguments);
+    va_end(arguments);
+    const char *text = ow_buffer_text(&line);
+    size_t size = strlen(text) + 1;
+    ow_log_entry *entry = reserve(log, level, sizeof *entry + size, MOST_WAITING_BYTES);
+    if (entry) {
+        entry->message = memcpy(entry + 1, text, size);
+        ow_log_submit(log, entry);
+    }
+    ow_buffer_free(&line);
+}
