@@ -137,11 +137,7 @@ namespace Octway.Tests
             _peer.AnswerInfo("");
             Task<FindReply> find = _client.FindAsync(new FindRequest());
             _peer.Answer(_peer.Expect(Operation.Find), reply);
-            using (Peer next = _second.Accept())
-            {
-                next.Answer(next.Expect(Operation.Find));
-                Equal(0, Await(find).Routes.Count);
-            }
+            Refused(PathError.Malformed, () => Await(find));
         }
 
         private void Lost()

@@ -61,7 +61,9 @@ namespace Octway.Client
                 return;
             }
             connection.Address.ForgetFailures();
-            if (error == null)
+            if (response.Fault != null)
+                Fail(call, response.Fault);
+            else if (error == null)
                 Succeed(call, response.Result);
             else if (error.Code == ErrorCode.UnknownVersion && _maps.Use(call.NeededHash) is RememberedMap map)
                 WaitForMap(connection.Address, call, map);

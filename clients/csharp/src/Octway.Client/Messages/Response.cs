@@ -45,6 +45,9 @@ namespace Octway.Client
         public IReadable Result { get; private set; }
         public ErrorReply Error { get; private set; }
 
+        /// <summary>Why the result could not be read, such as a bad path in it.</summary>
+        public PathException Fault { get; private set; }
+
         public static Response Decode(byte[] bytes)
         {
             Response response = new WireReader(bytes).ReadInto(new Response());
@@ -74,7 +77,16 @@ namespace Octway.Client
         private void ReadResult(WireReader field, IReadable result)
         {
             Operation = (Operation)field.Number;
-            Result = field.Message(result);
+            Result = result;
+            WireReader body = field.Nested();
+            try
+            {
+                body.ReadInto(result);
+            }
+            catch (PathException fault)
+            {
+                Fault = fault;
+            }
         }
     }
 }

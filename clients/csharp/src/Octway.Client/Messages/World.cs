@@ -18,9 +18,13 @@ namespace Octway.Client
         /// <summary>Cells that units stand on. They block walking, but not sight.</summary>
         public List<Cell> Occupied { get; } = new List<Cell>();
 
+        /// <summary>A map for this request alone, in place of Map and MapHash.</summary>
+        public MapData Data { get; set; }
+
         void IWritable.Write(WireWriter writer) => writer
             .String(1, Map).String(2, MapHash).Messages(3, Patches)
-            .PackedSInts(4, Occupied.SelectMany(cell => new[] { cell.X, cell.Y }));
+            .PackedSInts(4, Occupied.SelectMany(cell => new[] { cell.X, cell.Y }))
+            .Message(5, Data);
     }
 
     /// <summary>Sets a rectangle to one tile. X, Y is its lowest corner; a size of 0 means 1.</summary>

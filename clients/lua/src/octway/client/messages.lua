@@ -13,13 +13,6 @@ local Patch = message("Patch", {
     { 5, "tile", "uint32" },
 })
 
-local World = message("World", {
-    { 1, "map", "string" },
-    { 2, "map_hash", "string" },
-    { 3, "patches", Patch, "repeated" },
-    { 4, "occupied", "sint32", "repeated" },
-})
-
 local Movement = enum("Movement", { "EIGHT_WAY", "FOUR_WAY", "ANY_ANGLE" })
 
 local Corners = enum("Corners", { "BOTH_FREE", "ONE_FREE", "IGNORE" })
@@ -29,6 +22,22 @@ local Tile = message("Tile", {
     { 2, "blocked", "bool" },
     { 3, "cost", "double" },
     { 4, "name", "string" },
+})
+
+local MapData = message("MapData", {
+    { 1, "width", "uint32" },
+    { 2, "height", "uint32" },
+    { 3, "cells", "bytes" },
+    { 4, "tiles", Tile, "repeated" },
+    { 5, "diagonal_cost", "double" },
+})
+
+local World = message("World", {
+    { 1, "map", "string" },
+    { 2, "map_hash", "string" },
+    { 3, "patches", Patch, "repeated" },
+    { 4, "occupied", "sint32", "repeated" },
+    { 5, "data", MapData },
 })
 
 local Agent = message("Agent", {
@@ -126,14 +135,6 @@ local Sight = message("Sight", {
 })
 
 local SightReply = message("SightReply", { { 1, "visible", "bool", "repeated" } })
-
-local MapData = message("MapData", {
-    { 1, "width", "uint32" },
-    { 2, "height", "uint32" },
-    { 3, "cells", "bytes" },
-    { 4, "tiles", Tile, "repeated" },
-    { 5, "diagonal_cost", "double" },
-})
 
 local PutMap = message("PutMap", {
     { 1, "edited", World, "oneof" },
