@@ -115,8 +115,15 @@ client_sources = files(
 server_sources = files(
   'base/server_limits.c',
   'monitor/log.c',
+  'monitor/metrics.c',
+  'net/access.c',
   'net/connection.c',
+  'net/errand.c',
+  'net/http.c',
+  'net/http_guard.c',
+  'net/http_visit.c',
   'net/intake.c',
+  'net/job.c',
   'net/pool.c',
   'net/server.c',
   'protocol/describe.c',
@@ -136,6 +143,11 @@ server_sources = files(
   'service/settings.c',
   'service/sight.c',
   'service/source.c',
+  'service/tally.c',
+  'web/ask.c',
+  'web/console.c',
+  'web/paths.c',
+  'web/status.c',
 )
 
 cli_sources = files(
@@ -146,6 +158,7 @@ cli_sources = files(
   'cli/engine.c',
   'cli/find.c',
   'cli/flags.c',
+  'cli/host.c',
   'cli/main.c',
   'cli/map.c',
   'cli/path.c',
@@ -222,7 +235,8 @@ octway_client_dep = declare_dependency(
 )
 
 # The binary, the tests and the benchmarks also use what the shared libraries hide.
-server_deps = [library_deps, proto_dep, dependency('libuv')]
+subdir('console')
+server_deps = [library_deps, proto_dep, dependency('libuv'), dependency('libmicrohttpd')]
 server_dep = declare_dependency(
   include_directories: private_include,
   dependencies: server_deps,
@@ -230,6 +244,7 @@ server_dep = declare_dependency(
     static_library(
       'octway-server',
       server_sources,
+      console_files,
       include_directories: private_include,
       dependencies: server_deps,
     ),

@@ -11,6 +11,7 @@ support_dep = declare_dependency(
     files(
       'support/channel.c',
       'support/finding.c',
+      'support/http.c',
       'support/loading.c',
       'support/maps.c',
       'support/oracle.c',
@@ -53,6 +54,9 @@ foreach name, suite : {
   'service_operations': 'threads',
   'connections': 'threads',
   'client': 'threads',
+  'http': 'threads',
+  'access': 'threads',
+  'metrics': 'threads',
   'reload': 'threads',
   'determinism': 'threads',
 }

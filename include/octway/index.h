@@ -42,6 +42,7 @@ OW_API ow_status ow_index_create(ow_map *map, const ow_index_options *options, o
 OW_API void ow_index_destroy(ow_index *index);
 
 OW_API size_t ow_index_agent_count(const ow_index *index);
+OW_API size_t ow_index_bytes(const ow_index *index); /* of all its agents */
 
 /* For one of the agents, by its place in the options. */
 OW_API ow_index_facts ow_index_describe(const ow_index *index, size_t agent);

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     KEPT_DIGITS = 40,
@@ -103,4 +104,18 @@ bool ow_parse_integer(const char *text, int64_t least, int64_t most, int64_t *in
 {
     const char *end = ow_scan_integer(text, integer);
     return end && !*end && *integer >= least && *integer <= most;
+}
+
+size_t ow_parse_integers(const char *text, int32_t *numbers, size_t most)
+{
+    for (size_t count = 0; count < most; text++) {
+        int64_t number = 0;
+        text = ow_scan_integer(text + strspn(text, " "), &number);
+        if (!text || number < INT32_MIN || number > INT32_MAX || (*text && *text != ','))
+            return 0;
+        numbers[count++] = (int32_t)number;
+        if (!*text)
+            return count;
+    }
+    return 0;
 }

@@ -3,6 +3,7 @@
 #define OW_BASE_NUMBER_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Reads a finite decimal or hexadecimal number from the start of NUL-terminated text. Returns
@@ -18,5 +19,9 @@ const char *ow_scan_integer(const char *text, int64_t *integer);
 /* These take nothing but the number. */
 bool ow_parse_number(const char *text, double *number);
 bool ow_parse_integer(const char *text, int64_t least, int64_t most, int64_t *integer);
+
+/* Whole numbers with commas between them. Returns how many, or 0 if the text is not such a list
+ * of at most `most`. */
+size_t ow_parse_integers(const char *text, int32_t *numbers, size_t most);
 
 #endif

@@ -13,6 +13,8 @@
 /* name, default, least, most, meaning */
 #define OW_LIMITS(X)                                                                              \
     X(frame_bytes, 80 * OW_MIB, 64, OW_GIB, "the largest frame")                                  \
+    X(auth_frame_bytes, 4 * OW_KIB, 64, OW_MIB,                                                   \
+      "the largest frame before Auth, if there is a token")                                       \
     X(small_frame_bytes, OW_MIB, 64, OW_GIB, "the largest frame that is not a PutMap")            \
     X(large_frames_bytes, 256 * OW_MIB, 64, 64 * OW_GIB, "all larger frames together")            \
     X(unpack_bytes, 16 * OW_MIB, 4 * OW_KIB, OW_GIB, "memory to unpack a frame, beyond its size") \
@@ -33,9 +35,12 @@
       "a connection's unanswered requests; then reading pauses")                                  \
     X(unsent_bytes, OW_MIB, 1, OW_GIB, "a connection's unsent replies; then reading pauses")      \
     X(connections, 10000, 1, OW_MIB, "open connections")                                          \
+    X(http_connections, 4096, 1, OW_MIB, "open HTTP connections")                                 \
     X(cache_bytes, 256 * OW_MIB, 0, 1024 * OW_GIB, "the maps that PutMap keeps, together")        \
     X(reload_ms, 1000, 0, OW_DAY_MS, "time between looks at the map files; 0: only on SIGHUP")    \
     X(grace_ms, 60000, 0, OW_DAY_MS, "time for which a replaced map is served by its hash")       \
+    X(drain_delay_ms, 0, 0, OW_DAY_MS,                                                            \
+      "time after SIGTERM to go on serving, with /readyz failing")                                \
     X(drain_ms, 10000, 1, OW_DAY_MS, "time to finish requests after SIGTERM")
 
 typedef struct ow_limits {
@@ -57,6 +62,14 @@ enum {
 extern const ow_limit ow_limit_table[OW_LIMIT_COUNT];
 
 ow_limits ow_default_limits(void);
+/* The time that a request gets, if it asks for so much, or for 0. */
+static inline uint64_t ow_limit_timeout(const ow_limits *limits, uint32_t asked_ms)
+{
+    if (!asked_ms)
+        return limits->timeout_ms;
+    return asked_ms < limits->longest_timeout_ms ? asked_ms : limits->longest_timeout_ms;
+}
+
 uint64_t ow_limit_get(const ow_limits *limits, const ow_limit *limit);
 void ow_limit_set(ow_limits *limits, const ow_limit *limit, uint64_t value);
 

@@ -92,9 +92,7 @@ static ow_status measure(bench *b, ow_error *error)
 
 static ow_status report(const bench *b, ow_error *error)
 {
-    size_t index_bytes = 0;
-    for (size_t i = 0; b->engine.index && i < ow_index_agent_count(b->engine.index); i++)
-        index_bytes += ow_index_describe(b->engine.index, i).bytes;
+    size_t index_bytes = b->engine.index ? ow_index_bytes(b->engine.index) : 0;
     ow_buffer out = {0};
     ow_buffer_print(
         &out,

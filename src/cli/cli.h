@@ -38,6 +38,12 @@ ow_status print_buffer(ow_buffer *text, ow_error *error);
 ow_status load_map(const char *file, const ow_settings *settings, ow_buffer *notes, ow_map **map,
                    ow_error *error);
 
+#define TOKEN_FLAG(help, file)                                \
+    (flag)                                                    \
+    {                                                         \
+        "token-file", "FILE", help, read_text, (void *)(file) \
+    }
+
 #define SET_FLAG(list)                                                                      \
     (flag)                                                                                  \
     {                                                                                       \

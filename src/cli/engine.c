@@ -4,6 +4,7 @@
 #include "base/frame.h"
 #include "client/client.h"
 #include "formats/file.h"
+#include "net/access.h"
 #include "service/service.h"
 
 #include <stdlib.h>
@@ -15,7 +16,11 @@ enum {
 
 void engine_add_flags(engine *e, command *c)
 {
-    add_flag(c, SERVER_FLAG(&e->server));
+    add_flag(c,
+             (flag){"server", "HOST:PORT", "ask this server, where MAP is the map's name or hash",
+                    read_text, (void *)&e->server});
+    add_flag(
+        c, TOKEN_FLAG("with the first token in this file; also OCTWAY_TOKEN_FILE", &e->token_file));
     add_flag(c, SET_FLAG(&e->given));
 }
 
@@ -26,15 +31,28 @@ static ow_status call(engine *e, ow_client_request request, const ow_client_repl
     return ow_client_call(e->client, &request, reply, error);
 }
 
+static ow_status create_client(engine *e, ow_error *error)
+{
+    const char *file = e->token_file ? e->token_file : getenv("OCTWAY_TOKEN_FILE");
+    ow_access access = {0};
+    ow_status status = file && *file ? ow_access_read_tokens(&access, file, error) : OW_OK;
+    ow_client_options options = {&e->server, 1,
+                                 access.tokens.count ? access.tokens.items->text : NULL, TIMEOUT_MS,
+                                 .give_up = true};
+    if (status == OW_OK)
+        status = ow_client_create(&options, &e->client, error);
+    ow_access_free(&access);
+    return status;
+}
+
 /* Compass letters and world positions depend on the map's geometry, which only the server knows. */
 static ow_status open_server(engine *e, const char *map, ow_error *error)
 {
     if (e->given.count)
         return OW_FAIL(error, OW_INVALID, "--set is for map files; a server has read its own");
-    ow_client_options options = {&e->server, 1, .timeout_ms = TIMEOUT_MS, .give_up = true};
     const ow_client_reply *reply = NULL;
     e->served.name = e->served.hash = map;
-    OW_TRY(ow_client_create(&options, &e->client, error));
+    OW_TRY(create_client(e, error));
     OW_TRY(call(e, (ow_client_request){.list_maps = true}, &reply, error));
     for (const ow_served_map *info = reply->maps; info < reply->maps + reply->count; info++) {
         if (strcmp(info->name, map) != 0 && strcmp(info->hash, map) != 0)
@@ -124,7 +142,7 @@ static ow_status answer_here(engine *e, ow_catalog *catalog, const Octway__V1__R
 {
     ow_limits limits = ow_default_limits();
     limits.timeout_ms = OW_DAY_MS;
-    ow_service service = {catalog, &limits};
+    ow_service service = {.catalog = catalog, .limits = &limits};
     ow_handler handler = ow_service_handler(&service);
     ow_buffer in = {0}, out = {0};
     atomic_bool abandoned = false;

@@ -7,7 +7,8 @@
 
 typedef struct engine {
     const char *server; /* NULL: here */
-    word_list given;    /* by --set */
+    const char *token_file;
+    word_list given; /* by --set */
     ow_settings settings;
     ow_buffer notes; /* on how the file was read */
 
@@ -22,14 +23,7 @@ typedef struct engine {
     ow_client_reply reply;
 } engine;
 
-#define SERVER_FLAG(address)                                                                      \
-    (flag)                                                                                        \
-    {                                                                                             \
-        "server", "HOST:PORT", "ask this server, where MAP is the map's name or hash", read_text, \
-            (void *)(address)                                                                     \
-    }
-
-/* Adds --server and --set. */
+/* Adds --server, --token-file and --set. */
 void engine_add_flags(engine *e, command *c);
 
 /* `map` is a file or, through a server, a name or hash. Close the engine either way. */

@@ -66,24 +66,10 @@ bool read_choice(const flag *self, const char *text)
     return place >= 0;
 }
 
-size_t parse_integers(const char *text, int32_t *numbers, size_t most)
-{
-    for (size_t count = 0; count < most; text++) {
-        int64_t number = 0;
-        text = ow_scan_integer(text + strspn(text, " "), &number);
-        if (!text || number < INT32_MIN || number > INT32_MAX || (*text && *text != ','))
-            return 0;
-        numbers[count++] = (int32_t)number;
-        if (!*text)
-            return count;
-    }
-    return 0;
-}
-
 ow_status parse_cell(const char *text, ow_cell *cell, ow_error *error)
 {
     int32_t numbers[2];
-    if (parse_integers(text, numbers, 2) != 2)
+    if (ow_parse_integers(text, numbers, 2) != 2)
         return OW_FAIL(error, OW_INVALID, "\"%s\" is not a cell, such as 3,4", ow_quote(text).text);
     *cell = (ow_cell){numbers[0], numbers[1]};
     return OW_OK;
@@ -105,6 +91,8 @@ static void print_help(const command *c)
         printf("%*s%s", HELP_COLUMN - width, "", f->help);
         if (f->read == read_count && *(uint64_t *)f->into)
             printf(" (%" PRIu64 ")", *(uint64_t *)f->into);
+        if (f->read == read_text && *(const char **)f->into)
+            printf(" (%s)", *(const char **)f->into);
         printf("\n");
     }
     if (c->reads_environment)

@@ -48,9 +48,6 @@ bool read_small_count(const flag *self, const char *text); /* uint32_t */
 bool read_number(const flag *self, const char *text);      /* double */
 bool read_choice(const flag *self, const char *text);      /* an enum: the place in "a|b|c" */
 
-/* Whole numbers with commas between them. Returns how many, or 0 if the text is not such a list
- * of at most `most`. */
-size_t parse_integers(const char *text, int32_t *numbers, size_t most);
 ow_status parse_cell(const char *text, ow_cell *cell, ow_error *error);
 
 #define ALGORITHM_FLAG(help, algorithm)                                            \

@@ -47,7 +47,7 @@ static void write_info(ow_buffer *out, const ow_map *map, const char *notes)
 /* The file is read here, whatever --server says, and patched before it is sent. */
 static ow_status put(query *q, const char *file, ow_error *error)
 {
-    engine remote = {.server = q->engine.server};
+    engine remote = {q->engine.server, q->engine.token_file};
     if (!remote.server)
         return OW_FAIL(error, OW_INVALID, "map put needs --server");
     q->engine.server = NULL;

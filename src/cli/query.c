@@ -14,7 +14,7 @@ bool parse_rectangle(const char *text, char end, ow_goal *rectangle)
     int32_t numbers[4] = {0};
     size_t length = strcspn(text, (char[]){end, '\0'});
     snprintf(part, sizeof part, "%.*s", (int)length, text);
-    size_t count = length < sizeof part ? parse_integers(part, numbers, 4) : 0;
+    size_t count = length < sizeof part ? ow_parse_integers(part, numbers, 4) : 0;
     *rectangle = (ow_goal){numbers[0], numbers[1], (uint32_t)numbers[2], (uint32_t)numbers[3]};
     return (count == 2 || count == 4) && numbers[2] >= 0 && numbers[3] >= 0;
 }

@@ -14,8 +14,8 @@
 #include <unistd.h>
 
 typedef struct suite {
-    const char *map, *server;
-    word_list given;
+    const char *map;
+    engine flags; /* never opened: each case has its own */
     bool update;
     size_t passed, failed, updated, unreadable;
     ow_buffer out;
@@ -65,8 +65,9 @@ static const char *locate_map(trial *t, const char *file)
 static ow_status open_map(trial *t, ow_error *error)
 {
     const suite *s = t->suite;
+    const char *server = s->flags.server;
     const cJSON *map = ow_json_get(t->json, "map"), *set = ow_json_get(map, "set");
-    const char *member = s->server ? "name" : "file";
+    const char *member = server ? "name" : "file";
     const char *named = cJSON_GetStringValue(ow_json_get(map, member));
     if (!named && !s->map)
         return OW_FAIL(error, OW_VALUE, "it has no map.%s\n  try --map", member);
@@ -74,18 +75,15 @@ static ow_status open_map(trial *t, ow_error *error)
         return OW_FAIL(error, OW_VALUE, "map.set: expected a list such as [\"y=up\"]");
 
     bool added = true;
-    for (const cJSON *item = set && !s->server ? set->child : NULL; item; item = item->next)
+    for (const cJSON *item = set && !server ? set->child : NULL; item; item = item->next)
         added &= OW_PUSH(&t->engine.given, cJSON_IsString(item) ? item->valuestring : "");
-    for (size_t i = 0; i < s->given.count; i++)
-        added &= OW_PUSH(&t->engine.given, s->given.items[i]);
+    for (size_t i = 0; i < s->flags.given.count; i++)
+        added &= OW_PUSH(&t->engine.given, s->flags.given.items[i]);
     if (!added)
         return OW_FAIL_MEMORY(error);
-    t->engine.server = s->server;
-    return engine_open(&t->engine,
-                       s->map      ? s->map
-                       : s->server ? named
-                                   : locate_map(t, named),
-                       error);
+    t->engine.server = server;
+    t->engine.token_file = s->flags.token_file;
+    return engine_open(&t->engine, s->map ? s->map : server ? named : locate_map(t, named), error);
 }
 
 static ow_status ask(trial *t, ow_error *error)
@@ -289,8 +287,7 @@ int run_test(int argc, char **argv)
     suite s = {0};
     add_flag(&c, (flag){"update", NULL, "rewrite the cases that fail", read_switch, &s.update});
     add_flag(&c, (flag){"map", "MAP", "in place of each case's own", read_text, (void *)&s.map});
-    add_flag(&c, SERVER_FLAG(&s.server));
-    add_flag(&c, SET_FLAG(&s.given));
+    engine_add_flags(&s.flags, &c);
 
     ow_error error;
     ow_map_files files = {0};
@@ -300,6 +297,6 @@ int run_test(int argc, char **argv)
     if (status == OW_OK)
         status = run_all(&s, &files, &error);
     ow_map_files_free(&files);
-    free((void *)s.given.items);
+    engine_close(&s.flags);
     return status == OW_OK && s.unreadable ? EXIT_BAD_INPUT : exit_code(status, &error, !s.failed);
 }

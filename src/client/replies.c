@@ -1,12 +1,6 @@
 #include "base/error.h"
 #include "client/messages.h"
 
-enum {
-    /* The most memory that a byte of an honest reply takes to unpack. */
-    UNPACK_FACTOR = 64,
-    UNPACK_SLACK = 64 * 1024,
-};
-
 static ow_status expect_count(size_t given, size_t asked, ow_error *error)
 {
     if (given == asked)
@@ -158,8 +152,7 @@ static ow_status unpack_result(ow_arena *arena, const Octway__V1__Response *resp
 ow_status ow_unpack_reply(const uint8_t *frame, size_t size, ow_expected expected, ow_arena *arena,
                           ow_client_reply *reply, ow_error *error)
 {
-    const Octway__V1__Response *response = (const Octway__V1__Response *)ow_unpack(
-        &octway__v1__response__descriptor, frame, size, arena, size * UNPACK_FACTOR + UNPACK_SLACK);
+    const Octway__V1__Response *response = ow_unpack_response(frame, size, arena);
     if (!response && arena->failed && !arena->capped)
         return OW_FAIL_MEMORY(error);
     if (response && response->result_case == OCTWAY__V1__RESPONSE__RESULT_ERROR)

@@ -2,12 +2,12 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/thread.h"
 #include "formats/json.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <poll.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -156,7 +156,7 @@ ow_status ow_log_open(int descriptor, ow_log_level least, ow_log_format format, 
     *made = (ow_log){descriptor, least, format, .lock = PTHREAD_MUTEX_INITIALIZER,
                      .arrived = PTHREAD_COND_INITIALIZER};
     ow_link_init(&made->waiting);
-    if (pthread_create(&made->thread, NULL, write_until_closed, made)) {
+    if (!ow_thread_start(&made->thread, write_until_closed, made)) {
         free(made);
         return OW_FAIL(error, OW_IO, "cannot start the log's thread");
     }
@@ -204,6 +204,8 @@ void ow_log_submit(ow_log *log, ow_log_entry *entry)
 
 void ow_log_print(ow_log *log, ow_log_level level, const char *format, ...)
 {
+    if (level < log->least)
+        return;
     ow_buffer line = {0};
     va_list arguments;
     va_start(arguments, format);

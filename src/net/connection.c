@@ -29,11 +29,18 @@ void ow_connection_changed(ow_connection *connection)
         ow_list_append(&connection->server->changed, &connection->change);
 }
 
+void ow_connection_refuse(ow_connection *connection, const uint8_t *frame, size_t size,
+                          const ow_error *why)
+{
+    const ow_handler *handler = connection->server->handler;
+    handler->refuse(handler->context, frame, size, why, &connection->output);
+}
+
 void ow_connection_tell(ow_connection *connection, const ow_error *news)
 {
     if (connection->phase != OW_SERVING)
         return;
-    connection->server->handler->refuse(NULL, 0, news, &connection->output);
+    ow_connection_refuse(connection, NULL, 0, news);
     ow_connection_changed(connection);
 }
 
@@ -151,10 +158,11 @@ static void on_timer(uv_timer_t *timer)
             ow_connection_close(connection);
         return;
     }
-    if (ow_intake_is_mid_frame(connection)) {
+    bool stranger = !connection->admitted && !connection->server->draining;
+    if (stranger || ow_intake_is_mid_frame(connection)) {
         ow_error why;
-        ow_error_set(&why, OW_DEADLINE, "a frame took longer than the limit frame_ms (%" PRIu64 ")",
-                     connection->server->limits->frame_ms);
+        ow_error_set(&why, OW_DEADLINE, "%s took longer than the limit frame_ms (%" PRIu64 ")",
+                     stranger ? "sending Auth" : "a frame", connection->server->limits->frame_ms);
         ow_connection_tell(connection, &why);
     }
     ow_connection_finish(connection);
@@ -182,6 +190,14 @@ static void set_serving_timer(ow_connection *connection, bool paused)
     const ow_server *server = connection->server;
     bool mid_frame = ow_intake_is_mid_frame(connection);
     bool idle = server->draining && !connection->job_count;
+    if (!connection->admitted && !server->draining) {
+        /* A stranger may not keep a place, whatever it sends. */
+        uint64_t left_ms = server->limits->frame_ms;
+        left_ms -= OW_MIN(left_ms, uv_now(server->loop) - connection->accepted_ms);
+        uv_timer_start(&connection->timer, on_timer, left_ms, 0);
+        connection->progressed = true;
+        return;
+    }
     if (paused || !(mid_frame || idle))
         uv_timer_stop(&connection->timer);
     else if (connection->progressed || connection->timing_frame != mid_frame ||
@@ -261,6 +277,7 @@ static void turn_away(ow_connection *connection)
     ow_error_set(&why, OW_OVERLOADED,
                  "the server is at its limit connections (%" PRIu64 "); try another replica",
                  server->limits->connections);
+    ow_counter_add(&server->options.vitals->refused_connections, 1);
     ow_connection_tell(connection, &why);
     ow_connection_finish(connection);
     if (server->refused_count > MOST_REFUSED) {
@@ -277,6 +294,8 @@ bool ow_connection_accept(ow_server *server)
     connection->server = server;
     connection->refused = server->connection_count >= server->limits->connections;
     ++*(connection->refused ? &server->refused_count : &server->connection_count);
+    connection->admitted = !server->options.access->tokens.count;
+    connection->accepted_ms = uv_now(server->loop);
     ow_lane_init(&connection->lane);
     ow_link_init(&connection->change);
     ow_list_append(&server->connections, &connection->link);

@@ -12,6 +12,7 @@ enum {
 
 struct ow_server {
     uv_loop_t *loop;
+    ow_server_options options;
     const ow_limits *limits;
     const ow_handler *handler;
     void *scratch; /* for what is answered on the loop */
@@ -19,10 +20,10 @@ struct ow_server {
 
     uv_tcp_t listener;
     uv_prepare_t before_poll;
-    uv_async_t jobs_done;
+    uv_async_t jobs_done, errands_posted;
     uv_timer_t tick, drain_timer;
 
-    ow_link connections;
+    ow_link connections, errands;
     ow_link changed;  /* connections to attend to before the next poll */
     ow_link new_jobs; /* handed over once a turn */
     size_t connection_count, refused_count;
@@ -44,7 +45,9 @@ typedef struct ow_connection {
     ow_server *server;
     ow_link link, change;
     ow_phase phase;
-    bool refused; /* it came past the limit, and is only here to be told so */
+    bool refused;  /* it came past the limit, and is only here to be told so */
+    bool admitted; /* it has shown a token, or needs none */
+    uint64_t accepted_ms;
 
     uv_tcp_t socket;
     uv_timer_t timer; /* for an unfinished frame, or for closing */
@@ -74,6 +77,8 @@ bool ow_connection_accept(ow_server *server); /* false if memory ran out */
 void ow_connection_changed(ow_connection *connection);
 void ow_connection_attend(ow_connection *connection);
 void ow_connection_tell(ow_connection *connection, const ow_error *news);
+void ow_connection_refuse(ow_connection *connection, const uint8_t *frame, size_t size,
+                          const ow_error *why);
 void ow_connection_finish(ow_connection *connection);
 void ow_connection_close(ow_connection *connection);
 
@@ -83,5 +88,19 @@ bool ow_intake_is_full(const ow_connection *connection);
 bool ow_intake_is_mid_frame(const ow_connection *connection);
 void ow_intake_discard(ow_connection *connection);
 void ow_intake_deliver(ow_job *job);
+
+/* job.c: requests for the workers. */
+bool ow_frame_is_large(const ow_server *server, size_t size);
+ow_status ow_job_create(ow_server *server, ow_lane *lane, size_t size, ow_job **job,
+                        ow_error *error);
+void ow_job_submit(ow_server *server, ow_job *job, uint64_t now_ns, uint64_t timeout_ms);
+ow_status ow_job_explain(const ow_job *job, ow_error *error); /* why it has no reply, if so */
+void ow_job_destroy(ow_server *server, ow_job *job);
+ow_status ow_refuse_overload(const char *limit, uint64_t value, ow_error *error);
+ow_status ow_refuse_draining(ow_error *error);
+
+/* errand.c: the inbox. The first call opens it, and the last closes it. */
+void ow_errands_take(ow_server *server, bool last);
+void ow_errand_deliver(ow_server *server, ow_job *job);
 
 #endif

@@ -22,16 +22,6 @@ enum {
     IN_FLIGHT_FRAMES = 8,
 };
 
-static bool is_large(const ow_server *server, size_t size)
-{
-    return size > server->limits->small_frame_bytes;
-}
-
-static size_t *frame_tally(ow_server *server, size_t size)
-{
-    return is_large(server, size) ? &server->large_frame_bytes : &server->small_frame_bytes;
-}
-
 bool ow_intake_is_full(const ow_connection *connection)
 {
     const ow_limits *limits = connection->server->limits;
@@ -45,56 +35,32 @@ bool ow_intake_is_mid_frame(const ow_connection *connection)
     return connection->input.count || connection->large || connection->to_skip;
 }
 
-static ow_status refuse_overload(const char *limit, uint64_t value, ow_error *error)
-{
-    return OW_FAIL(error, OW_OVERLOADED,
-                   "the server is at its limit %s (%" PRIu64 "); retry, or try another replica",
-                   limit, value);
-}
-
-static ow_status refuse_draining(ow_error *error)
-{
-    return OW_FAIL(error, OW_DRAINING, "the server is stopping; send this to another replica");
-}
-
-static ow_status create_job(ow_connection *connection, size_t size, ow_job **job, ow_error *error)
-{
-    ow_server *server = connection->server;
-    const ow_limits *limits = server->limits;
-    bool large = is_large(server, size);
-    uint64_t room = large ? limits->large_frames_bytes : limits->queued_bytes;
-    if (server->draining)
-        return refuse_draining(error);
-    if (server->job_count >= limits->queued_requests)
-        return refuse_overload("queued_requests", limits->queued_requests, error);
-    if (size > room - *frame_tally(server, size))
-        return refuse_overload(large ? "large_frames_bytes" : "queued_bytes", room, error);
-    *job = malloc(sizeof **job + size);
-    if (!*job)
-        return OW_FAIL_MEMORY(error);
-    **job = (ow_job){.lane = &connection->lane, .handled = OW_DEFERRED, .size = size};
-    *frame_tally(server, size) += size;
-    return OW_OK;
-}
-
-static void destroy_job(ow_server *server, ow_job *job)
-{
-    *frame_tally(server, job->size) -= job->size;
-    ow_buffer_free(&job->reply);
-    free(job);
-}
-
 static void submit_job(ow_connection *connection, ow_job *job, uint64_t now_ns)
 {
-    ow_server *server = connection->server;
-    const ow_handler *handler = server->handler;
-    job->received_ns = now_ns;
-    job->deadline_ns =
-        now_ns + handler->timeout_ms(handler->context, job->frame, job->size) * OW_NS_PER_MS;
-    ow_list_append(&server->new_jobs, &job->link);
-    server->job_count++;
+    const ow_handler *handler = connection->server->handler;
+    ow_job_submit(connection->server, job, now_ns,
+                  handler->timeout_ms(handler->context, job->frame, job->size));
     connection->job_count++;
     connection->job_bytes += job->size;
+}
+
+/* A wrong token ends the connection, so that guessing is slow. */
+static bool admit(ow_connection *connection, const uint8_t *frame, size_t size)
+{
+    const ow_server *server = connection->server;
+    const uint8_t *token = NULL;
+    size_t length = 0;
+    bool offered = server->handler->find_token(frame, size, &token, &length);
+    connection->admitted = offered && ow_access_accepts(server->options.access, token, length);
+    if (connection->admitted)
+        return true;
+    ow_error why;
+    ow_error_set(&why, OW_DENIED,
+                 offered ? "the token is wrong" : "this server has a token, so send Auth first");
+    ow_connection_refuse(connection, frame, size, &why);
+    if (offered)
+        ow_connection_finish(connection);
+    return false;
 }
 
 static ow_handled answer_on_loop(ow_connection *connection, ow_call call)
@@ -122,6 +88,8 @@ static void take_frame(ow_connection *connection, const uint8_t *frame, size_t s
                        uint64_t now_ns)
 {
     connection->progressed = true;
+    if (!connection->admitted && !admit(connection, frame, size))
+        return;
     ow_handled handled =
         answer_on_loop(connection, (ow_call){.frame = frame, .size = size, .received_ns = now_ns});
     if (handled == OW_BROKEN_FRAME)
@@ -131,8 +99,8 @@ static void take_frame(ow_connection *connection, const uint8_t *frame, size_t s
 
     ow_job *job = NULL;
     ow_error why;
-    if (create_job(connection, size, &job, &why) != OW_OK) {
-        connection->server->handler->refuse(frame, size, &why, &connection->output);
+    if (ow_job_create(connection->server, &connection->lane, size, &job, &why) != OW_OK) {
+        ow_connection_refuse(connection, frame, size, &why);
         return;
     }
     memcpy(job->frame, frame, size);
@@ -143,9 +111,10 @@ static void begin_large_frame(ow_connection *connection, const uint8_t *preview,
 {
     ow_error why;
     connection->large_have = 0;
-    if (create_job(connection, size, &connection->large, &why) == OW_OK)
+    if (ow_job_create(connection->server, &connection->lane, size, &connection->large, &why) ==
+        OW_OK)
         return;
-    connection->server->handler->refuse(preview, FRAME_PREVIEW_BYTES, &why, &connection->output);
+    ow_connection_refuse(connection, preview, FRAME_PREVIEW_BYTES, &why);
     connection->to_skip = size;
 }
 
@@ -182,17 +151,23 @@ static size_t take_next(ow_connection *connection, const uint8_t *bytes, size_t 
 
     const ow_server *server = connection->server;
     size_t frame_size = ow_frame_size(bytes), have = size - OW_FRAME_HEADER;
-    if (frame_size > server->limits->frame_bytes) {
+    uint64_t most = connection->admitted
+                        ? server->limits->frame_bytes
+                        : OW_MIN(server->limits->auth_frame_bytes, server->limits->frame_bytes);
+    if (frame_size > most) {
         ow_error why;
         ow_error_set(&why, OW_TOO_LARGE,
-                     "a frame of %zu bytes is past the limit frame_bytes (%" PRIu64
+                     "a frame of %zu bytes is past the limit %s (%" PRIu64
                      "); each message must follow its length, in 4 bytes, big-endian",
-                     frame_size, server->limits->frame_bytes);
+                     frame_size,
+                     most == server->limits->frame_bytes ? "frame_bytes" : "auth_frame_bytes",
+                     most);
         ow_connection_tell(connection, &why);
         ow_connection_finish(connection);
         return 0;
     }
-    if (is_large(server, frame_size) && have >= FRAME_PREVIEW_BYTES) {
+    if (connection->admitted && ow_frame_is_large(server, frame_size) &&
+        have >= FRAME_PREVIEW_BYTES) {
         begin_large_frame(connection, bytes + OW_FRAME_HEADER, frame_size);
         return OW_FRAME_HEADER;
     }
@@ -229,7 +204,7 @@ void ow_intake_receive(ow_connection *connection, const uint8_t *bytes, size_t s
 void ow_intake_discard(ow_connection *connection)
 {
     if (connection->large)
-        destroy_job(connection->server, connection->large);
+        ow_job_destroy(connection->server, connection->large);
     connection->large = NULL;
     connection->to_skip = 0;
     connection->stalled = false;
@@ -240,23 +215,16 @@ void ow_intake_deliver(ow_job *job)
 {
     ow_connection *connection = OW_ITEM(job->lane, ow_connection, lane);
     ow_server *server = connection->server;
-    if (connection->phase != OW_CLOSED && job->handled != OW_DEFERRED && !job->reply.failed) {
+    ow_error why;
+    if (connection->phase != OW_CLOSED && ow_job_explain(job, &why) == OW_OK)
         ow_buffer_append(&connection->output, job->reply.items, job->reply.count);
-    } else if (connection->phase != OW_CLOSED) {
-        ow_error why;
-        if (job->reply.failed)
-            ow_error_set(&why, OW_NO_MEMORY, "out of memory");
-        else if (atomic_load(&connection->lane.abandoned))
-            refuse_draining(&why);
-        else
-            ow_error_set(&why, OW_DEADLINE, "timeout_ms ran out while waiting for a worker");
-        server->handler->refuse(job->frame, job->size, &why, &connection->output);
-    }
+    else if (connection->phase != OW_CLOSED)
+        ow_connection_refuse(connection, job->frame, job->size, &why);
     if (job->handled == OW_BROKEN_FRAME)
         ow_connection_finish(connection);
     server->job_count--;
     connection->job_count--;
     connection->job_bytes -= job->size;
-    destroy_job(server, job);
+    ow_job_destroy(server, job);
     ow_connection_changed(connection);
 }

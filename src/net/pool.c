@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "net/errand.h"
 
 #include <stdlib.h>
 
@@ -87,7 +88,9 @@ static void work(void *argument)
             uv_async_send(pool->wake);
         if (job) {
             ow_call call = {job->frame, job->size, job->received_ns, NULL, &job->lane->abandoned};
-            job->handled = pool->handler->answer(self->scratch, &call, &job->reply);
+            job->handled = job->errand
+                               ? job->errand->run(job->errand, pool->handler, self->scratch, &call)
+                               : pool->handler->answer(self->scratch, &call, &job->reply);
         }
         uint64_t now_ns = ow_now_ns();
         uv_mutex_lock(&pool->lock);

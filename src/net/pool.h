@@ -23,6 +23,7 @@ typedef struct ow_lane {
 typedef struct ow_job {
     ow_link link;
     ow_lane *lane;
+    struct ow_errand *errand; /* if set, this is run in place of a frame */
     uint64_t received_ns, deadline_ns;
     ow_handled handled; /* OW_DEFERRED if no worker ran it */
     ow_buffer reply;

@@ -16,8 +16,18 @@ static void collect_jobs(ow_server *server)
     ow_link jobs;
     ow_link_init(&jobs);
     ow_pool_collect(server->pool, ow_now_ns(), &jobs);
-    OW_LIST_EACH (link, &jobs)
-        ow_intake_deliver(OW_ITEM(link, ow_job, link));
+    OW_LIST_EACH (link, &jobs) {
+        ow_job *job = OW_ITEM(link, ow_job, link);
+        if (job->errand)
+            ow_errand_deliver(server, job);
+        else
+            ow_intake_deliver(job);
+    }
+}
+
+static void on_errands_posted(uv_async_t *async)
+{
+    ow_errands_take(async->data, false);
 }
 
 static void on_jobs_done(uv_async_t *async)
@@ -32,6 +42,9 @@ static void on_tick(uv_timer_t *timer)
 
 static void close_handles(ow_server *server)
 {
+    server->draining = true;
+    ow_errands_take(server, true);
+    uv_close((uv_handle_t *)&server->errands_posted, NULL);
     /* The workers go first, since they send `jobs_done`. */
     ow_pool_destroy(server->pool);
     server->pool = NULL;
@@ -54,12 +67,14 @@ static void on_before_poll(uv_prepare_t *prepare)
     if (!ow_link_alone(&server->new_jobs))
         ow_pool_submit(server->pool, &server->new_jobs);
     server->turn++;
+    ow_counter_set(&server->options.vitals->connections, server->connection_count);
+    ow_counter_set(&server->options.vitals->queued_requests, server->job_count);
 
     if (!server->job_count)
         uv_timer_stop(&server->tick);
     else if (!uv_is_active((uv_handle_t *)&server->tick))
         uv_timer_start(&server->tick, on_tick, TICK_MS, TICK_MS);
-    if (server->draining && ow_link_alone(&server->connections))
+    if (server->draining && ow_link_alone(&server->connections) && !server->job_count)
         close_handles(server);
 }
 
@@ -81,6 +96,8 @@ static void on_drain_timer(uv_timer_t *timer)
         else
             ow_pool_abandon(server->pool, &connection->lane);
     }
+    OW_LIST_EACH (link, &server->errands)
+        ow_pool_abandon(server->pool, &OW_ITEM(link, ow_errand, link)->lane);
     server->out_of_time = true;
 }
 
@@ -102,20 +119,9 @@ void ow_server_drain(ow_server *server)
 
 static ow_status listen_on(ow_server *server, const char *text, ow_error *error)
 {
-    struct addrinfo *addresses = NULL;
-    OW_TRY(ow_address_resolve(text, &addresses, error));
-    /* Of localhost's two addresses, 127.0.0.1 is the one that every client tries. */
-    const struct addrinfo *chosen = addresses;
-    while (chosen->ai_family != AF_INET && chosen->ai_next)
-        chosen = chosen->ai_next;
-    bool loopback = ow_address_is_loopback(chosen->ai_addr);
-    int failure = loopback ? uv_tcp_bind(&server->listener, chosen->ai_addr, 0) : 0;
-    freeaddrinfo(addresses);
-    if (!loopback)
-        return OW_FAIL(error, OW_UNSUPPORTED,
-                       "cannot listen on %s: the server has no authentication, so it listens on "
-                       "loopback only, such as 127.0.0.1",
-                       ow_quote(text).text);
+    struct sockaddr_storage address;
+    OW_TRY(ow_access_resolve(server->options.access, text, &address, error));
+    int failure = uv_tcp_bind(&server->listener, (struct sockaddr *)&address, 0);
     if (!failure)
         failure = uv_listen((uv_stream_t *)&server->listener, BACKLOG, on_connection);
     if (failure)
@@ -142,25 +148,31 @@ ow_status ow_server_start(uv_loop_t *loop, const ow_server_options *options, ow_
     if (!made)
         return OW_FAIL_MEMORY(error);
     made->loop = loop;
+    made->options = *options;
     made->limits = options->limits;
     made->handler = options->handler;
     made->turn = 1;
     ow_link_init(&made->connections);
+    ow_link_init(&made->errands);
     ow_link_init(&made->changed);
     ow_link_init(&made->new_jobs);
 
     int failure = uv_async_init(loop, &made->jobs_done, on_jobs_done);
     if (failure)
         return OW_FAIL(error, OW_IO, "cannot start: %s", uv_strerror(failure));
+    /* Only a loop's first can fail. */
+    uv_async_init(loop, &made->errands_posted, on_errands_posted);
     uv_tcp_init(loop, &made->listener);
     uv_prepare_init(loop, &made->before_poll);
     uv_timer_init(loop, &made->tick);
     uv_timer_init(loop, &made->drain_timer);
     made->jobs_done.data = made->listener.data = made->before_poll.data = made;
-    made->tick.data = made->drain_timer.data = made;
+    made->errands_posted.data = made->tick.data = made->drain_timer.data = made;
 
     ow_status status = begin_serving(made, options, error);
-    if (status != OW_OK)
+    if (status == OW_OK)
+        ow_errands_take(made, false);
+    else
         close_handles(made);
     return status;
 }

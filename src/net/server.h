@@ -2,19 +2,21 @@
 #ifndef OW_NET_SERVER_H
 #define OW_NET_SERVER_H
 
-#include "base/address.h"
-#include "base/handler.h"
 #include "base/server_limits.h"
-
-#include <uv.h>
+#include "monitor/metrics.h"
+#include "net/access.h"
+#include "net/errand.h"
 
 typedef struct ow_server ow_server;
 
 typedef struct ow_server_options {
-    const char *address; /* HOST:PORT, on loopback. Port 0 picks a free one */
+    const char *address; /* HOST:PORT. Port 0 picks a free one */
     unsigned workers;
-    const ow_limits *limits; /* these two outlive the server */
+    const ow_limits *limits; /* these five outlive the server */
     const ow_handler *handler;
+    const ow_access *access;
+    ow_vitals *vitals;
+    ow_inbox *inbox;
 } ow_server_options;
 
 /* Listens, and serves while `loop` runs. The process must ignore SIGPIPE. After a failure too,

@@ -93,4 +93,7 @@ uint64_t ow_wire_varint(ow_wire_reader *reader);
 /* False at the end of the message, and on an error. */
 bool ow_wire_next(ow_wire_reader *reader, ow_wire_field *field);
 
+/* The bytes of a message's first field of that number. They have `failed` if there is none. */
+ow_wire_reader ow_wire_find(ow_wire_reader message, uint32_t number);
+
 #endif

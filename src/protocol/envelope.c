@@ -19,6 +19,16 @@ enum {
 };
 
 enum {
+    AUTH_TOKEN = 1,
+};
+
+enum {
+    /* The most memory that a byte of an honest Response takes to unpack. */
+    UNPACK_FACTOR = 64,
+    UNPACK_SLACK = 64 * 1024,
+};
+
+enum {
     ERROR_CODE = 1,
     ERROR_MESSAGE,
 };
@@ -37,6 +47,16 @@ ow_envelope ow_envelope_peek(const uint8_t *frame, size_t size)
             envelope.operation = field.number;
     }
     return envelope;
+}
+
+bool ow_envelope_token(const uint8_t *frame, size_t size, const uint8_t **token, size_t *length)
+{
+    ow_wire_reader auth =
+        ow_wire_find(ow_wire_open(frame, size), OCTWAY__V1__REQUEST__OPERATION_AUTH);
+    ow_wire_reader text = ow_wire_find(auth, AUTH_TOKEN);
+    *token = text.at;
+    *length = (size_t)(text.end - text.at);
+    return !auth.failed;
 }
 
 void ow_pack_enveloped(ow_envelope envelope, const uint8_t *body, size_t size, ow_buffer *out)
@@ -113,6 +133,12 @@ ProtobufCMessage *ow_unpack(const ProtobufCMessageDescriptor *type, const uint8_
     return message;
 }
 
+const Octway__V1__Response *ow_unpack_response(const uint8_t *frame, size_t size, ow_arena *arena)
+{
+    return (const Octway__V1__Response *)ow_unpack(&octway__v1__response__descriptor, frame, size,
+                                                   arena, size * UNPACK_FACTOR + UNPACK_SLACK);
+}
+
 void ow_pack(const ProtobufCMessage *message, ow_buffer *out)
 {
     uint8_t *body = ow_frame_append(out, protobuf_c_message_get_packed_size(message));
@@ -140,15 +166,20 @@ static const struct {
     {OW_DRAINING, OCTWAY__V1__ERROR_CODE__ERROR_CODE_DRAINING},
 };
 
+Octway__V1__ErrorCode ow_error_code(ow_status status)
+{
+    for (size_t i = 0; i < OW_COUNT(error_codes); i++) {
+        if (error_codes[i].status == status)
+            return error_codes[i].code;
+    }
+    return OCTWAY__V1__ERROR_CODE__ERROR_CODE_INTERNAL;
+}
+
 void ow_pack_error(uint32_t id, const ow_error *why, ow_buffer *out)
 {
     Octway__V1__ErrorReply reply = OCTWAY__V1__ERROR_REPLY__INIT;
-    reply.code = OCTWAY__V1__ERROR_CODE__ERROR_CODE_INTERNAL;
+    reply.code = ow_error_code(why->status);
     reply.message = ow_for_packing(why->message);
-    for (size_t i = 0; i < OW_COUNT(error_codes); i++) {
-        if (error_codes[i].status == why->status)
-            reply.code = error_codes[i].code;
-    }
     Octway__V1__Response response = OCTWAY__V1__RESPONSE__INIT;
     response.id = id;
     response.result_case = OCTWAY__V1__RESPONSE__RESULT_ERROR;

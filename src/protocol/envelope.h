@@ -17,6 +17,9 @@ typedef struct ow_envelope {
 
 ow_envelope ow_envelope_peek(const uint8_t *frame, size_t size);
 
+/* Points at the token of an Auth request. False if the frame is something else. */
+bool ow_envelope_token(const uint8_t *frame, size_t size, const uint8_t **token, size_t *length);
+
 /* Appends the frame of a Request that was packed without its id and timeout. */
 void ow_pack_enveloped(ow_envelope envelope, const uint8_t *body, size_t size, ow_buffer *out);
 
@@ -41,8 +44,13 @@ ow_status ow_response_peek(const uint8_t *frame, size_t size, ow_response_head *
 ProtobufCMessage *ow_unpack(const ProtobufCMessageDescriptor *type, const uint8_t *frame,
                             size_t size, ow_arena *arena, size_t extra_bytes);
 
+/* ow_unpack, with room for any honest Response. */
+const Octway__V1__Response *ow_unpack_response(const uint8_t *frame, size_t size, ow_arena *arena);
+
 /* Appends a message as a frame. */
 void ow_pack(const ProtobufCMessage *message, ow_buffer *out);
+
+Octway__V1__ErrorCode ow_error_code(ow_status status);
 
 /* Appends the Response for a failure. */
 void ow_pack_error(uint32_t id, const ow_error *why, ow_buffer *out);

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "protocol/json.h"
 
+#include <math.h>
 #include <string.h>
 
 static bool is_camel_case_of(const char *key, const char *name)
@@ -31,7 +32,7 @@ static const ProtobufCFieldDescriptor *field_named(const ProtobufCMessageDescrip
 static bool read_number(const cJSON *json, double *number)
 {
     *number = json->valuedouble;
-    return cJSON_IsNumber(json) ||
+    return (cJSON_IsNumber(json) && isfinite(*number)) ||
            (cJSON_IsString(json) && ow_parse_number(json->valuestring, number));
 }
 
@@ -139,6 +140,16 @@ ow_status ow_json_to_message(const cJSON *json, const ProtobufCMessageDescriptor
         if (!field)
             return OW_FAIL(error, OW_UNSUPPORTED, "\"%s\" is not a field of %s",
                            ow_quote(member->string).text, type->short_name);
+        /* Each field can come only once, so this search is short. */
+        for (const cJSON *earlier = json->child; earlier != member; earlier = earlier->next) {
+            const ProtobufCFieldDescriptor *other = field_named(type, earlier->string);
+            bool rivals = field->flags & other->flags & PROTOBUF_C_FIELD_FLAG_ONEOF &&
+                          field->quantifier_offset == other->quantifier_offset &&
+                          !cJSON_IsNull(member) && !cJSON_IsNull(earlier);
+            if (other == field || rivals)
+                return OW_FAIL(error, OW_INVALID, "%s: %s was given already", field->name,
+                               other->name);
+        }
         ow_status status = cJSON_IsNull(member)
                                ? OW_OK
                                : read_field(member, field, arena, (char *)*message, error);

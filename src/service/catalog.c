@@ -241,6 +241,14 @@ ow_status ow_catalog_cache(ow_catalog *catalog, ow_entry *entry, size_t most_byt
     return room ? OW_OK : OW_FAIL_MEMORY(error);
 }
 
+size_t ow_catalog_cached_bytes(ow_catalog *catalog)
+{
+    pthread_mutex_lock(&catalog->lock);
+    size_t bytes = catalog->cached_bytes;
+    pthread_mutex_unlock(&catalog->lock);
+    return bytes;
+}
+
 ow_status ow_catalog_get(ow_catalog *catalog, const char *name, const char *hash, ow_entry **entry,
                          ow_error *error)
 {

@@ -45,6 +45,8 @@ bool ow_catalog_expire(ow_catalog *catalog, uint64_t now_ns);
 ow_status ow_catalog_cache(ow_catalog *catalog, ow_entry *entry, size_t most_bytes,
                            ow_error *error);
 
+size_t ow_catalog_cached_bytes(ow_catalog *catalog);
+
 /* The version with that hash if one is given, and otherwise the current one of that name. Release
  * the entry afterwards. */
 ow_status ow_catalog_get(ow_catalog *catalog, const char *name, const char *hash, ow_entry **entry,

@@ -10,7 +10,7 @@ typedef struct ow_exchange {
     const ow_service *service;
     const ow_limits *limits;
     const ow_call *call;
-    uint32_t id;
+    uint32_t id, operation;
     uint64_t deadline_ns;
 
     ow_search *search;
@@ -18,6 +18,8 @@ typedef struct ow_exchange {
     ow_arena *arena; /* holds the request, and ends with it */
     ow_entry *entry; /* the map that answers, once the world has been read */
 
+    ow_outcome outcome; /* these two are of a Find, for the metrics */
+    ow_algorithm algorithm;
     ow_buffer *out;
     ow_error *error;
 } ow_exchange;
@@ -35,6 +37,7 @@ ow_status ow_answer_info(ow_exchange *exchange, const Octway__V1__Info *request)
 /* request.c: messages into the engine's terms. An absent message means the defaults. */
 ow_status ow_read_known(ow_exchange *exchange, const ProtobufCMessage *message);
 ow_status ow_read_world(ow_exchange *exchange, const Octway__V1__World *message, ow_world *world);
+ow_status ow_read_map(ow_exchange *exchange, const Octway__V1__MapData *message, ow_map **map);
 ow_status ow_read_agent(ow_exchange *exchange, const Octway__V1__Agent *message, ow_agent *agent);
 ow_status ow_read_cell(ow_exchange *exchange, const Octway__V1__Cell *message, ow_cell *cell);
 ow_status ow_read_cells(ow_exchange *exchange, const char *field, Octway__V1__Cell *const *messages,

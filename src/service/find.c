@@ -162,8 +162,13 @@ ow_status ow_answer_find(ow_exchange *exchange, const Octway__V1__Find *request)
     }
     OW_TRY(status == OW_INVALID ? search(exchange, &find, routes) : status);
     OW_TRY(write_reply(exchange, routes, find.start_count));
-    for (size_t i = 0; exchange->service->path_log && i < find.start_count; i++) {
-        if (routes[i].has_path)
+    for (size_t i = 0; i < find.start_count; i++) {
+        /* In the metrics, the first route that was not found stands for them all. */
+        if (!i || (exchange->outcome == OW_FOUND && routes[i].outcome != OW_FOUND)) {
+            exchange->outcome = routes[i].outcome;
+            exchange->algorithm = routes[i].algorithm;
+        }
+        if (exchange->service->logs_paths && routes[i].has_path)
             ow_log_route(exchange, &find.world, &routes[i]);
     }
     return OW_OK;

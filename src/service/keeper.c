@@ -5,11 +5,11 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/thread.h"
 #include "formats/file.h"
 
 #include <limits.h>
 #include <malloc.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -233,7 +233,12 @@ static ow_status read_changed(ow_keeper *k, bool parts, bool at_once, bool retry
             ow_reading_free(&s->next);
             continue;
         }
-        if (!s->due || publish(k, s) == OW_OK)
+        if (!s->due)
+            continue;
+        bool published = publish(k, s) == OW_OK;
+        ow_counter_add(published ? &k->options.vitals->reloads : &k->options.vitals->failed_reloads,
+                       k->started);
+        if (published)
             continue;
         if (k->started)
             SAY(k, ERROR, "%s: %s",
@@ -296,6 +301,10 @@ static void look_and_log(ow_keeper *k, bool prodded)
     else if (prodded || strcmp(error.message, k->complaint) != 0)
         SAY(k, ERROR, "still serving the old maps: %s", error.message);
     memcpy(k->complaint, error.message, sizeof error.message);
+    size_t broken = error.status != OW_OK;
+    for (size_t i = 0; i < k->sources.count; i++)
+        broken += k->sources.items[i]->failed.error.status != OW_OK;
+    ow_counter_set(&k->options.vitals->broken_files, broken);
     if (prodded)
         SAY(k, INFO, "looked for changed maps");
 }
@@ -339,11 +348,7 @@ ow_status ow_keeper_start(ow_catalog *catalog, const ow_keeper_options *options,
         return OW_FAIL_MEMORY(error);
     k->catalog = catalog;
     k->options = *options;
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&k->wake, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    ow_condition_init(&k->wake);
     pthread_mutex_init(&k->lock, NULL);
 
     OW_TRY(look(k, true, error));
@@ -352,7 +357,7 @@ ow_status ow_keeper_start(ow_catalog *catalog, const ow_keeper_options *options,
         SAY(k, WARNING, "no map was found");
     ow_entry_release(first);
     k->started = true;
-    k->watching = !pthread_create(&k->thread, NULL, watch_files, k);
+    k->watching = ow_thread_start(&k->thread, watch_files, k);
     return k->watching ? OW_OK
                        : OW_FAIL(error, OW_IO, "cannot start the thread that watches the maps");
 }

@@ -2,6 +2,7 @@
 #ifndef OW_SERVICE_KEEPER_H
 #define OW_SERVICE_KEEPER_H
 
+#include "monitor/metrics.h"
 #include "service/source.h"
 
 typedef struct ow_keeper ow_keeper;
@@ -13,6 +14,7 @@ typedef struct ow_keeper_options {
     size_t threads;     /* that load maps side by side */
     uint64_t reload_ms; /* between looks at the files. 0: only when asked */
     uint64_t grace_ms;  /* for which a replaced version is still served by its hash */
+    ow_vitals *vitals;
 } ow_keeper_options;
 
 /* Loads every map, and then watches on a thread of its own. One bad map fails the start. What the

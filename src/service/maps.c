@@ -1,5 +1,4 @@
 /* GetMap and PutMap. Both take time in proportion to the map, so they always go to a worker. */
-#include "map/map.h"
 #include "search/overlay.h"
 #include "service/exchange.h"
 
@@ -48,26 +47,10 @@ ow_status ow_answer_get_map(ow_exchange *exchange, const Octway__V1__GetMap *req
     return status;
 }
 
-static ow_status create_from_data(ow_exchange *exchange, const Octway__V1__MapData *message,
-                                  ow_map **map)
-{
-    ow_map_data data;
-    OW_TRY(ow_read_known(exchange, &message->base));
-    OW_TRY(ow_check_tiles(exchange, message->tiles, message->n_tiles));
-    ow_status status = ow_map_check_size(message->width, message->height, exchange->error);
-    if (status == OW_OK)
-        status = ow_unpack_map_data(exchange->arena, message, &data, exchange->error);
-    if (status == OW_OK)
-        status = ow_map_create(&data, map, exchange->error);
-    if (status != OW_OK)
-        ow_error_prefix(exchange->error, "data: ");
-    return status;
-}
-
 static ow_status create_map(ow_exchange *exchange, const Octway__V1__PutMap *request, ow_map **map)
 {
     if (request->source_case == OCTWAY__V1__PUT_MAP__SOURCE_DATA)
-        return create_from_data(exchange, request->data, map);
+        return ow_read_map(exchange, request->data, map);
     if (request->source_case != OCTWAY__V1__PUT_MAP__SOURCE_EDITED)
         return OW_FAIL(exchange->error, OW_INVALID, "put_map: give either edited or data");
     ow_world world;

@@ -60,7 +60,7 @@ static void release(ow_log_entry *entry)
 
 void ow_log_route(const ow_exchange *exchange, const ow_world *world, const ow_route *route)
 {
-    ow_log *log = exchange->service->path_log;
+    ow_log *log = exchange->service->log;
     size_t words = route->path.move_count + 2 * route->path.leg_count;
     size_t patch_bytes = world->patch_count * sizeof(ow_patch);
     path_entry *e = (path_entry *)ow_log_reserve(

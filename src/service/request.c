@@ -1,5 +1,7 @@
 #include "service/exchange.h"
 
+#include "map/map.h"
+
 #include <inttypes.h>
 
 /* Ignoring a field could mean ignoring a movement rule, and so giving a wrong path. */
@@ -66,6 +68,37 @@ static ow_status read_patches(ow_exchange *exchange, const Octway__V1__World *me
     return world->patches ? OW_OK : OW_FAIL_MEMORY(exchange->error);
 }
 
+ow_status ow_read_map(ow_exchange *exchange, const Octway__V1__MapData *message, ow_map **map)
+{
+    ow_map_data data;
+    OW_TRY(ow_read_known(exchange, &message->base));
+    OW_TRY(ow_check_tiles(exchange, message->tiles, message->n_tiles));
+    ow_status status = ow_map_check_size(message->width, message->height, exchange->error);
+    if (status == OW_OK)
+        status = ow_unpack_map_data(exchange->arena, message, &data, exchange->error);
+    if (status == OW_OK)
+        status = ow_map_create(&data, map, exchange->error);
+    if (status != OW_OK)
+        ow_error_prefix(exchange->error, "data: ");
+    return status;
+}
+
+static ow_status find_map(ow_exchange *exchange, const Octway__V1__World *message)
+{
+    if (!message->data)
+        return ow_catalog_get(exchange->service->catalog, message->map, message->map_hash,
+                              &exchange->entry, exchange->error);
+    if (*message->map || *message->map_hash)
+        return OW_FAIL(exchange->error, OW_INVALID,
+                       "world: give data, or a map or map_hash, and not both");
+    if (exchange->call->allowance)
+        return OW_OVER_BUDGET;
+    ow_map *map = NULL;
+    OW_TRY(ow_read_map(exchange, message->data, &map));
+    exchange->entry = ow_entry_create("", "", map);
+    return exchange->entry ? OW_OK : OW_FAIL_MEMORY(exchange->error);
+}
+
 ow_status ow_read_world(ow_exchange *exchange, const Octway__V1__World *message, ow_world *world)
 {
     static const Octway__V1__World empty = OCTWAY__V1__WORLD__INIT;
@@ -74,8 +107,7 @@ ow_status ow_read_world(ow_exchange *exchange, const Octway__V1__World *message,
     OW_WITHIN(exchange, "world.occupied", message->n_occupied / 2, patches);
     if (message->n_occupied % 2)
         return OW_FAIL(exchange->error, OW_INVALID, "world.occupied: the last x has no y");
-    OW_TRY(ow_catalog_get(exchange->service->catalog, message->map, message->map_hash,
-                          &exchange->entry, exchange->error));
+    OW_TRY(find_map(exchange, message));
     *world = (ow_world){.map = exchange->entry->map,
                         .index = exchange->entry->index,
                         .occupied = (const ow_cell *)message->occupied,

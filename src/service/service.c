@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 typedef struct scratch {
-    const ow_service *service;
+    ow_service *service;
     ow_search *search;
     ow_arena arena;
 } scratch;
@@ -31,20 +31,27 @@ static void *create_scratch(void *service)
     return NULL;
 }
 
-static uint64_t timeout_of(const ow_service *service, uint32_t asked_ms)
+static uint64_t timeout_ms(void *context, const uint8_t *frame, size_t size)
 {
-    return asked_ms ? OW_MIN(asked_ms, service->limits->longest_timeout_ms)
-                    : service->limits->timeout_ms;
+    const ow_service *service = context;
+    return ow_limit_timeout(service->limits, ow_envelope_peek(frame, size).timeout_ms);
 }
 
-static uint64_t timeout_ms(void *service, const uint8_t *frame, size_t size)
+static void note_refusal(ow_service *service, uint32_t operation, const ow_error *why)
 {
-    return timeout_of(service, ow_envelope_peek(frame, size).timeout_ms);
+    ow_tally_refusal(&service->tally, operation, why->status);
+    if (service->log)
+        ow_log_print(service->log, why->status == OW_IO ? OW_LOG_ERROR : OW_LOG_DEBUG,
+                     "refused a request: %s", why->message);
 }
 
-static void refuse(const uint8_t *frame, size_t size, const ow_error *why, ow_buffer *out)
+static void refuse(void *service, const uint8_t *frame, size_t size, const ow_error *why,
+                   ow_buffer *out)
 {
-    ow_pack_error(ow_envelope_peek(frame, size).id, why, out);
+    ow_envelope envelope = ow_envelope_peek(frame, size);
+    if (frame)
+        note_refusal(service, envelope.operation, why);
+    ow_pack_error(envelope.id, why, out);
 }
 
 static bool is_interrupted(void *context)
@@ -82,6 +89,9 @@ static ow_status dispatch(ow_exchange *exchange, const Octway__V1__Request *requ
         return ow_answer_put_map(exchange, request->put_map);
     case OCTWAY__V1__REQUEST__OPERATION_INFO:
         return ow_answer_info(exchange, request->info);
+    case OCTWAY__V1__REQUEST__OPERATION_AUTH:
+        /* The network layer lets it through only if its token is right, or none is needed. */
+        return OW_REPLY(exchange, AUTH, auth, &(Octway__V1__AuthReply)OCTWAY__V1__AUTH_REPLY__INIT);
     case OCTWAY__V1__REQUEST__OPERATION__NOT_SET:
         return OW_FAIL(exchange->error, OW_UNSUPPORTED, "operation: the request has none");
     default:
@@ -97,7 +107,7 @@ static ow_status run(ow_exchange *exchange, const Octway__V1__Request *request)
     const ow_call *call = exchange->call;
     exchange->id = request->id;
     exchange->deadline_ns =
-        call->received_ns + timeout_of(exchange->service, request->timeout_ms) * OW_NS_PER_MS;
+        call->received_ns + ow_limit_timeout(exchange->limits, request->timeout_ms) * OW_NS_PER_MS;
     /* Each item of an answer takes at least a byte of the reply. */
     exchange->budget = (ow_budget){.items = exchange->limits->reply_bytes, .context = exchange};
     if (call->allowance) {
@@ -115,6 +125,7 @@ static ow_status unpack_and_run(ow_exchange *exchange)
     const ow_call *call = exchange->call;
     ow_envelope envelope = ow_envelope_peek(call->frame, call->size);
     exchange->id = envelope.id;
+    exchange->operation = envelope.operation;
     if (envelope.operation != OCTWAY__V1__REQUEST__OPERATION_PUT_MAP)
         OW_WITHIN(exchange, "the frame's size", call->size, small_frame_bytes);
 
@@ -149,8 +160,14 @@ static ow_handled answer(void *context, const ow_call *call, ow_buffer *out)
     ow_arena_reset(&s->arena);
     if (status == OW_OVER_BUDGET)
         return OW_DEFERRED;
-    if (status != OW_OK)
-        ow_pack_error(exchange.id, &error, out);
+    ow_tally_duration(&s->service->tally, exchange.operation, ow_now_ns() - call->received_ns);
+    if (status == OW_OK) {
+        ow_tally_answer(&s->service->tally, exchange.operation, exchange.outcome,
+                        exchange.algorithm);
+        return OW_ANSWERED;
+    }
+    note_refusal(s->service, exchange.operation, &error);
+    ow_pack_error(exchange.id, &error, out);
     return status == OW_SYNTAX ? OW_BROKEN_FRAME : OW_ANSWERED;
 }
 
@@ -161,5 +178,6 @@ ow_handler ow_service_handler(ow_service *service)
                         .destroy_scratch = destroy_scratch,
                         .answer = answer,
                         .timeout_ms = timeout_ms,
+                        .find_token = ow_envelope_token,
                         .refuse = refuse};
 }

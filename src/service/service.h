@@ -5,7 +5,7 @@
 #include "base/handler.h"
 #include "base/server_limits.h"
 #include "monitor/log.h"
-#include "service/catalog.h"
+#include "service/tally.h"
 
 #include <octway/search.h>
 
@@ -13,7 +13,9 @@ typedef struct ow_service {
     ow_catalog *catalog;
     const ow_limits *limits;
     ow_algorithm algorithm; /* what AUTO means, wherever it can serve */
-    ow_log *path_log;       /* if set, it gets an entry for each path */
+    ow_log *log;            /* optional */
+    bool logs_paths;
+    ow_tally tally;
 } ow_service;
 
 /* The service must outlive the handler. */

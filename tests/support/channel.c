@@ -12,7 +12,6 @@
 enum {
     READ_BYTES = 64 * 1024,
     MAX_RESPONSE_BYTES = 128 * 1024 * 1024,
-    UNPACK_FACTOR = 64,
 };
 
 static ow_status fail_system(const char *doing, ow_error *error)
@@ -107,9 +106,7 @@ ow_status ow_channel_receive(ow_channel *channel, const Octway__V1__Response **r
         OW_TRY(await_bytes(channel, OW_FRAME_HEADER + size, error));
         const uint8_t *frame = channel->input.items + channel->input_used + OW_FRAME_HEADER;
         channel->input_used += OW_FRAME_HEADER + size;
-        *response = (const Octway__V1__Response *)ow_unpack(&octway__v1__response__descriptor,
-                                                            frame, size, &channel->arena,
-                                                            size * UNPACK_FACTOR + READ_BYTES);
+        *response = ow_unpack_response(frame, size, &channel->arena);
     }
     return *response ? OW_OK : OW_FAIL(error, OW_IO, "the reply is not from an octway server");
 }

@@ -12,25 +12,46 @@ ow_buffer read_log(const server *s)
     return read_scratch(file);
 }
 
-server start_server(const char *arguments)
+server launch(const char *command, const char *arguments)
 {
     static unsigned started;
     server s = {0};
     char line[512];
     snprintf(s.name, sizeof s.name, "server%u", ++started);
-    snprintf(line, sizeof line, "serve --listen 127.0.0.1:0 %s", arguments);
+    snprintf(line, sizeof line, "%s --listen 127.0.0.1:0 %s", command, arguments);
     s.process = start_octway(s.name, line);
-    for (unsigned waited = 0; !*s.address; waited += 5) {
+    return s;
+}
+
+static void read_address(const char *log, const char *notice, char address[80])
+{
+    const char *at = strstr(log, notice);
+    if (at && strchr(at, '\n'))
+        sscanf(at + strlen(notice), "%79[0-9.:]", address);
+}
+
+void await_log(server *s, const char *part)
+{
+    bool seen = false;
+    for (unsigned waited = 0; !seen; waited += 5) {
         sleep_ms(5);
-        bool ended = waitpid(s.process, NULL, WNOHANG);
-        ow_buffer log = read_log(&s);
-        const char *notice = strstr(ow_buffer_text(&log), "listening on ");
-        if (ended || waited > PATIENCE_MS)
-            FAIL("the server did not start: %s", ow_buffer_text(&log));
-        if (notice && strchr(notice, '\n'))
-            sscanf(notice, "listening on %79s", s.address);
+        siginfo_t ended = {0};
+        waitid(P_PID, (id_t)s->process, &ended, WEXITED | WNOHANG | WNOWAIT);
+        ow_buffer log = read_log(s);
+        const char *text = ow_buffer_text(&log), *at = strstr(text, part);
+        seen = at && strchr(at, '\n');
+        if (!seen && (ended.si_pid || waited > PATIENCE_MS))
+            FAIL("the server did not log \"%s\": %s", part, text);
+        read_address(text, "listening on ", s->address);
+        read_address(text, "http on http://", s->http);
         ow_buffer_free(&log);
     }
+}
+
+server start_server(const char *arguments)
+{
+    server s = launch("serve", arguments);
+    await_log(&s, "listening on ");
     return s;
 }
 

@@ -16,11 +16,15 @@ typedef const Octway__V1__Response response;
 typedef struct server {
     pid_t process;
     char name[16];
-    char address[80];
+    char address[80], http[80];
 } server;
 
 /* Runs "octway serve ARGUMENTS" and waits until it listens. */
 server start_server(const char *arguments);
+
+/* The two halves of that, for any command that listens. */
+server launch(const char *command, const char *arguments);
+void await_log(server *s, const char *part);
 
 /* What it has written to standard error. Free the result. */
 ow_buffer read_log(const server *s);

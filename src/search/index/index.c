@@ -185,3 +185,11 @@ void ow_index_scratch_free(ow_index_scratch *scratch)
     free(scratch->landmarks.exit_of.items);
     free(scratch->landmarks.heap.items);
 }
+
+size_t ow_index_bytes(const ow_index *index)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < ow_index_agent_count(index); i++)
+        bytes += ow_index_describe(index, i).bytes;
+    return bytes;
+}

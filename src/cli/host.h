@@ -1,0 +1,48 @@
+/* What `serve` and `observe` share: the network flags, the log, the maps, the two listeners, and
+ * the signals. */
+#ifndef OW_CLI_HOST_H
+#define OW_CLI_HOST_H
+
+#include "cli/cli.h"
+#include "service/keeper.h"
+#include "web/web.h"
+
+typedef struct host {
+    const char *address, *http_address, *token_file;
+    uint64_t workers;
+    word_list settings;
+    ow_log_level log_level;
+    ow_log_format log_format;
+    ow_limits limits;
+    char limit_flags[OW_LIMIT_COUNT][32];
+
+    ow_log *log;
+    ow_access access;
+    ow_vitals vitals;
+    ow_inbox inbox;
+    ow_service service;
+    ow_handler handler;
+    ow_server_options options;
+    ow_site site;
+    const ow_endpoint *tables[5];
+    ow_http *http;
+    ow_keeper *keeper;
+    ow_server *server;
+    int signals; /* a signalfd */
+    uv_poll_t signalled;
+    uv_timer_t drain_delay;
+} host;
+
+/* Sets the defaults, and adds the flags. */
+void host_init(host *h, command *c, const char *address);
+
+/* Opens the log, and the HTTP side with these endpoints beside the usual ones. */
+ow_status host_open(host *h, const ow_endpoint *endpoints, ow_error *error);
+
+/* Loads the maps, then serves until it has drained. */
+ow_status host_run(host *h, char *const *maps, size_t map_count, ow_error *error);
+
+/* Ends whatever was begun, logs the error if there is one, and gives the exit code. */
+int host_close(host *h, ow_status status, const ow_error *error);
+
+#endif

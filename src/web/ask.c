@@ -1,0 +1,95 @@
+/* Between JSON and the frames that the service answers. */
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/frame.h"
+#include "formats/file.h"
+#include "protocol/json.h"
+#include "web/web.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void ow_web_write_error(ow_buffer *out, const ow_error *error)
+{
+    Octway__V1__ErrorReply reply = OCTWAY__V1__ERROR_REPLY__INIT;
+    reply.code = ow_error_code(error->status);
+    reply.message = ow_for_packing(error->message);
+    ow_buffer_print(out, "{\"error\":");
+    ow_message_to_json(out, &reply.base);
+    ow_buffer_print(out, "}\n");
+}
+
+ow_status ow_web_ask(ow_visit *visit, Octway__V1__Request *request, ow_buffer *out, ow_error *error)
+{
+    ow_buffer frame = {0};
+    request->id = 1;
+    request->timeout_ms = visit->timeout_ms;
+    ow_pack(&request->base, &frame);
+    if (!frame.failed) {
+        ow_call call = *visit->call;
+        call.frame = frame.items + OW_FRAME_HEADER;
+        call.size = frame.count - OW_FRAME_HEADER;
+        uint64_t began_ns = ow_now_ns();
+        visit->handler->answer(visit->scratch, &call, out);
+        visit->answer_ns = ow_now_ns() - began_ns;
+    }
+    ow_buffer_free(&frame);
+    if (out->failed || !out->count)
+        return OW_FAIL_MEMORY(error);
+
+    ow_response_head head;
+    ow_buffer_drop_front(out, OW_FRAME_HEADER);
+    OW_TRY(ow_response_peek(out->items, out->count, &head, error));
+    memcpy(visit->map_hash, head.map_hash.text, sizeof visit->map_hash);
+    return head.result == OCTWAY__V1__RESPONSE__RESULT_ERROR ? error->status : OW_OK;
+}
+
+/* In both a Request and a Response, an operation's message is in the same place for all. */
+ow_status ow_web_relay(ow_visit *visit, Octway__V1__Request *request, ow_error *error)
+{
+    ow_buffer frame = {0};
+    ow_arena arena = {0};
+    ow_status status = ow_web_ask(visit, request, &frame, error);
+    const Octway__V1__Response *response =
+        status == OW_OK ? ow_unpack_response(frame.items, frame.count, &arena) : NULL;
+    if (response) {
+        ow_message_to_json(&visit->out, &response->find->base);
+        ow_buffer_print(&visit->out, "\n");
+    }
+    ow_buffer_free(&frame);
+    ow_arena_free(&arena);
+    return status == OW_OK && !response ? OW_FAIL_MEMORY(error) : status;
+}
+
+static ow_status read_body(ow_visit *visit, const ProtobufCMessageDescriptor *type, ow_arena *arena,
+                           ProtobufCMessage **message, ow_error *error)
+{
+    cJSON *json = NULL;
+    OW_TRY(ow_text_normalise(&visit->body, error));
+    OW_TRY(ow_json_parse(ow_buffer_text(&visit->body), &json, error));
+    const ow_site *site = visit->context;
+    arena->cap = visit->body.count + site->service->limits->unpack_bytes;
+    ow_status status = ow_json_to_message(json, type, arena, message, error);
+    cJSON_Delete(json);
+    if (!arena->capped)
+        return status;
+    return OW_FAIL(error, OW_TOO_LARGE,
+                   "the body takes more than the limit unpack_bytes (%" PRIu64 ")",
+                   site->service->limits->unpack_bytes);
+}
+
+ow_status ow_web_serve_operation(ow_visit *visit, ow_error *error)
+{
+    const ProtobufCFieldDescriptor *field = protobuf_c_message_descriptor_get_field_by_name(
+        &octway__v1__request__descriptor, visit->endpoint->detail);
+    ow_arena arena = {0};
+    ProtobufCMessage *message = NULL;
+    ow_status status = read_body(visit, field->descriptor, &arena, &message, error);
+    Octway__V1__Request request = OCTWAY__V1__REQUEST__INIT;
+    request.operation_case = (Octway__V1__Request__OperationCase)field->id;
+    request.find = (Octway__V1__Find *)message;
+    if (status == OW_OK)
+        status = ow_web_relay(visit, &request, error);
+    ow_arena_free(&arena);
+    return status;
+}

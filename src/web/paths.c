@@ -1,0 +1,85 @@
+/* The routes about maps and paths. */
+#include "base/error.h"
+#include "base/number.h"
+#include "client/messages.h"
+#include "protocol/describe.h"
+#include "web/web.h"
+
+static ow_status list_maps(ow_visit *visit, ow_error *error)
+{
+    ow_arena arena = {0};
+    Octway__V1__Request *request = ow_request_info(&arena, true);
+    ow_status status = request ? ow_web_relay(visit, request, error) : OW_FAIL_MEMORY(error);
+    ow_arena_free(&arena);
+    return status;
+}
+
+static ow_status read_cell(const ow_visit *visit, const char *name, ow_cell *cell, ow_error *error)
+{
+    const char *text = ow_visit_parameter(visit, name);
+    int32_t numbers[2];
+    if (!text || ow_parse_integers(text, numbers, 2) != 2)
+        return OW_FAIL(error, OW_INVALID, "%s: expected a cell, such as %s=3,4", name, name);
+    *cell = (ow_cell){numbers[0], numbers[1]};
+    return OW_OK;
+}
+
+typedef struct path_query {
+    ow_arena request, reply;
+    ow_buffer frame;
+    ow_entry *entry;
+    cJSON *json;
+} path_query;
+
+static ow_status describe_path(ow_visit *visit, path_query *q, ow_error *error)
+{
+    const ow_site *site = visit->context;
+    ow_cell from, to;
+    OW_TRY(read_cell(visit, "from", &from, error));
+    OW_TRY(read_cell(visit, "to", &to, error));
+    Octway__V1__Request *request = ow_request_find(
+        &q->request, visit->name, &(ow_find){.starts = &from, 1, &(ow_goal){to.x, to.y}, 1});
+    if (!request)
+        return OW_FAIL_MEMORY(error);
+    ow_client_reply reply;
+    OW_TRY(ow_web_ask(visit, request, &q->frame, error));
+    OW_TRY(ow_unpack_reply(q->frame.items, q->frame.count, ow_expected_of(request), &q->reply,
+                           &reply, error));
+
+    /* Two maps may share a hash and differ in geometry, so this goes by the name where it can. */
+    const Octway__V1__World *world = request->find->world;
+    OW_TRY(ow_catalog_get(site->service->catalog, world->map, reply.map_hash, &q->entry, error));
+    ow_served_map map = {q->entry->name, reply.map_hash, *ow_map_contents(q->entry->map)};
+    q->json = cJSON_CreateObject();
+    OW_TRY(ow_describe_found(&(ow_found){&map, request->find, from, reply.routes}, q->json, error));
+    ow_json_write_document(&visit->out, q->json);
+    return OW_OK;
+}
+
+static ow_status serve_path(ow_visit *visit, ow_error *error)
+{
+    path_query q = {0};
+    ow_status status = describe_path(visit, &q, error);
+    ow_arena_free(&q.request);
+    ow_arena_free(&q.reply);
+    ow_buffer_free(&q.frame);
+    ow_entry_release(q.entry);
+    cJSON_Delete(q.json);
+    return status;
+}
+
+const ow_endpoint ow_map_endpoints[] = {
+    {"GET", "/v1/maps", OW_WORK, OW_JSON_TYPE, list_maps},
+    OW_OPERATION_ENDPOINT("get_map"),
+    {NULL},
+};
+
+const ow_endpoint ow_path_endpoints[] = {
+    {"GET", "/v1/maps/*/path", OW_WORK, OW_JSON_TYPE, serve_path, NULL, "from|to"},
+    OW_OPERATION_ENDPOINT("find"),
+    OW_OPERATION_ENDPOINT("check"),
+    OW_OPERATION_ENDPOINT("reach"),
+    OW_OPERATION_ENDPOINT("sight"),
+    OW_OPERATION_ENDPOINT("put_map"),
+    {NULL},
+};

@@ -1,0 +1,44 @@
+/* The probes and the metrics. None needs a worker, so they answer however busy the server is. */
+#include "base/error.h"
+#include "web/web.h"
+
+#define TEXT_TYPE "text/plain; charset=utf-8"
+
+static ow_status serve_health(ow_visit *visit, ow_error *error)
+{
+    (void)error;
+    ow_buffer_print(&visit->out, "ok\n");
+    return OW_OK;
+}
+
+static ow_status serve_readiness(ow_visit *visit, ow_error *error)
+{
+    const ow_site *site = visit->context;
+    if (site->vitals->draining)
+        return OW_FAIL(error, OW_DRAINING, "the server is stopping");
+    if (!site->vitals->started)
+        return OW_FAIL(error, OW_OVERLOADED, "the server is still loading its maps");
+    return serve_health(visit, error);
+}
+
+static ow_status serve_metrics(ow_visit *visit, ow_error *error)
+{
+    (void)error;
+    const ow_site *site = visit->context;
+    const ow_service *service = site->service;
+    ow_write_request_metrics(&visit->out, &service->tally);
+    ow_write_map_metrics(&visit->out, service->catalog);
+    ow_vitals_write(&visit->out, site->vitals);
+    ow_metric_begin(&visit->out, "limit", "The server's limits.");
+    for (size_t i = 0; i < OW_LIMIT_COUNT; i++)
+        ow_metric_sample(&visit->out, "limit", OW_LABELS("name", ow_limit_table[i].name),
+                         ow_limit_get(service->limits, &ow_limit_table[i]));
+    return OW_OK;
+}
+
+const ow_endpoint ow_status_endpoints[] = {
+    {"GET", "/healthz", OW_PROBE, TEXT_TYPE, serve_health},
+    {"GET", "/readyz", OW_PROBE, TEXT_TYPE, serve_readiness},
+    {"GET", "/metrics", OW_STATUS, "text/plain; version=0.0.4; charset=utf-8", serve_metrics},
+    {NULL},
+};

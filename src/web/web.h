@@ -1,0 +1,39 @@
+/* The HTTP routes. Their context is an ow_site. */
+#ifndef OW_WEB_WEB_H
+#define OW_WEB_WEB_H
+
+#include "net/http.h"
+#include "protocol/envelope.h"
+#include "service/service.h"
+
+#define OW_JSON_TYPE "application/json"
+
+typedef struct ow_site {
+    const ow_service *service;
+    const ow_vitals *vitals;
+} ow_site;
+
+extern const ow_endpoint ow_status_endpoints[];  /* the probes and the metrics */
+extern const ow_endpoint ow_console_endpoints[]; /* the page */
+extern const ow_endpoint ow_map_endpoints[];     /* listing and fetching maps */
+extern const ow_endpoint ow_path_endpoints[];    /* asking about them */
+
+void ow_web_write_error(ow_buffer *out, const ow_error *error);
+
+/* ask.c: has a request answered by the visit's handler, as if it had come over TCP. `out` gets the
+ * Response, without its length. An ErrorReply is a failure. */
+ow_status ow_web_ask(ow_visit *visit, Octway__V1__Request *request, ow_buffer *out,
+                     ow_error *error);
+
+/* The same, with the reply written to the visit as JSON. */
+ow_status ow_web_relay(ow_visit *visit, Octway__V1__Request *request, ow_error *error);
+
+/* The body is an operation's message, and the endpoint's `detail` the operation's name. */
+ow_status ow_web_serve_operation(ow_visit *visit, ow_error *error);
+
+#define OW_OPERATION_ENDPOINT(name)                                              \
+    {                                                                            \
+        "POST", "/v1/" name, OW_WORK, OW_JSON_TYPE, ow_web_serve_operation, name \
+    }
+
+#endif
