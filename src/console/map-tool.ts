@@ -1,0 +1,101 @@
+import { type Cell, cellText, sameCell } from "./decoder.js";
+import { checkedValue, setOutput } from "./dom.js";
+import { toggleAt } from "./doors.js";
+import { clamp, contains, distance, middle, type Point, type Rect, square } from "./geometry.js";
+import type { Drag, Tool } from "./gestures.js";
+import { costText, terrainAt } from "./grid-map.js";
+import { agentCost } from "./legend.js";
+import type { Marker, Mode } from "./mode.js";
+import { INK } from "./palette.js";
+import type { Pen } from "./pen.js";
+import type { Session } from "./session.js";
+import type { Stage } from "./stage.js";
+
+/** What pointing, clicking and dragging do on the map. */
+export class MapTool implements Tool {
+  pointed?: Cell;
+
+  constructor(
+    private readonly session: Session,
+    private readonly stage: Stage,
+    private readonly mode: () => Mode,
+    readonly viewMoved: () => void,
+  ) {}
+
+  grab(pixel: Point): Drag | undefined {
+    const marker = this.#markerAt(pixel);
+    const pressed = this.stage.viewport.cellAt(pixel);
+    if (!marker) return this.mode().grab?.(pressed);
+    const from = this.session.settings[marker];
+    return {
+      move: ({ x, y }) =>
+        this.#place(marker, { x: from.x + x - pressed.x, y: from.y + y - pressed.y }),
+      cancel: () => this.#place(marker, from),
+    };
+  }
+
+  tap(cell: Cell): void {
+    if (!contains(this.session.map, cell)) return;
+    const mode = this.mode();
+    const marker = mode.markers.find((name) => name === checkedValue("click"));
+    if (mode.grab) mode.grab(cell)?.end?.();
+    else if (marker) this.#place(marker, cell);
+    else toggleAt(this.session, cell);
+  }
+
+  key(key: string, cell: Cell): void {
+    const marker = this.mode().markers.find((name) => name.startsWith(key));
+    if (marker) this.#place(marker, cell);
+  }
+
+  point(cell: Cell | undefined): void {
+    this.pointed = cell && contains(this.session.map, cell) ? cell : undefined;
+    const onMarker =
+      cell && this.mode().markers.some((marker) => contains(this.#rectOf(marker), cell));
+    this.stage.canvas.classList.toggle("on-marker", Boolean(onMarker));
+    this.stage.redraw();
+  }
+
+  draw(pen: Pen): void {
+    for (const marker of this.mode().markers) {
+      pen.badge(this.#rectOf(marker), INK[marker], marker.charAt(0).toUpperCase());
+    }
+    if (this.pointed) pen.outline(square(this.pointed), INK.dark);
+    setOutput("pointed", this.pointed ? this.#describe(this.pointed) : "");
+  }
+
+  #describe(cell: Cell): string {
+    const { map, settings } = this.session;
+    const patch = settings.patches.filter((each) => contains(each, cell)).at(-1);
+    const terrain = patch ? map.terrains.get(patch.tile) : terrainAt(map, cell);
+    const parts = [
+      cellText(cell),
+      terrain && `${terrain.name}, ${costText(agentCost(settings, terrain))}`,
+      patch && "patched",
+      ...map.areas.filter((area) => contains(area, cell)).map(({ name }) => name),
+    ];
+    return parts.filter(Boolean).join(" · ");
+  }
+
+  #rectOf(marker: Marker): Rect {
+    const { settings } = this.session;
+    return square(settings[marker], marker === "start" ? settings.size : 1);
+  }
+
+  /** The topmost, which is the last drawn. */
+  #markerAt(pixel: Point): Marker | undefined {
+    const { pen, viewport } = this.stage;
+    const hit = (rect: Rect) =>
+      contains(rect, viewport.cellAt(pixel)) ||
+      distance(pixel, viewport.toScreen(middle(rect))) <= pen.badgeRadius(rect) + 3;
+    return this.mode()
+      .markers.filter((marker) => hit(this.#rectOf(marker)))
+      .at(-1);
+  }
+
+  #place(marker: Marker, { x, y }: Cell): void {
+    const { map, settings } = this.session;
+    const cell = { x: clamp(x, 0, map.width - 1), y: clamp(y, 0, map.height - 1) };
+    if (!sameCell(cell, settings[marker])) this.session.update({ [marker]: cell });
+  }
+}

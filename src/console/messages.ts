@@ -1,0 +1,96 @@
+// The parts of service.proto that the console uses, as JSON. A reply leaves out what is zero.
+
+import { type Cell, GridPath } from "./decoder.js";
+import type { Rect } from "./geometry.js";
+
+export interface Tile {
+  value: number;
+  blocked: boolean;
+  cost: number;
+  name: string;
+}
+
+export interface Patch extends Rect {
+  readonly tile: number;
+}
+
+export interface Area extends Rect {
+  readonly name: string;
+  readonly kind: string;
+}
+
+export interface MapInfo {
+  name: string;
+  hash: string;
+  width: number;
+  height: number;
+  tileWidth?: number;
+  tileHeight?: number;
+  yUp?: boolean;
+}
+
+export interface MapData {
+  width: number;
+  height: number;
+  cells: string;
+  tiles?: Partial<Tile>[];
+  diagonalCost?: number;
+}
+
+export interface World {
+  map?: string;
+  mapHash?: string;
+  data?: MapData;
+  patches?: readonly Patch[];
+}
+
+interface PathMessage {
+  start?: Partial<Cell>;
+  goal?: Partial<Cell>;
+  moves?: number[];
+  legs?: number[];
+}
+
+export interface Route {
+  outcome: string;
+  path?: PathMessage;
+  cost?: number;
+  algorithm?: string;
+}
+
+export interface InfoReply {
+  maps?: MapInfo[];
+  limits?: { name: string; value?: string }[];
+}
+
+/** The reply of each POST route. */
+export interface Replies {
+  find: { routes: [Route] };
+  check: { verdicts: [{ fault: string; steps?: number; last?: Partial<Cell>; cost?: number }] };
+  reach: { outcome: string; cells?: number[]; costs?: number[] };
+  get_map: { info: MapInfo; data: MapData; areas?: Partial<Area>[] };
+}
+
+export function cellOf(message: Partial<Cell> | undefined): Cell {
+  return { x: 0, y: 0, ...message };
+}
+
+export function pathOf({ path }: Route): GridPath | undefined {
+  return path && new GridPath({ ...path, start: cellOf(path.start), goal: cellOf(path.goal) });
+}
+
+export function fromBase64(text: string): Uint8Array {
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}
+
+export function toBase64(bytes: Uint8Array): string {
+  const mostArguments = 8192;
+  let binary = "";
+  for (let i = 0; i < bytes.length; i += mostArguments) {
+    binary += String.fromCharCode(...bytes.subarray(i, i + mostArguments));
+  }
+  return btoa(binary);
+}

@@ -1,0 +1,61 @@
+import { contextOf } from "./dom.js";
+import type { Rect } from "./geometry.js";
+import type { GridMap } from "./grid-map.js";
+import { MapPicture } from "./map-picture.js";
+import { Pen } from "./pen.js";
+import { Viewport } from "./viewport.js";
+
+/** The canvas: a map, and whatever `drawScene` puts over it. It draws only when asked to. */
+export class Stage {
+  readonly viewport = new Viewport();
+  readonly pen: Pen;
+  readonly #context: CanvasRenderingContext2D;
+  #picture?: MapPicture;
+  #frameWanted = false;
+
+  constructor(
+    readonly canvas: HTMLCanvasElement,
+    private readonly drawScene: (pen: Pen) => void,
+  ) {
+    this.#context = contextOf(canvas);
+    this.pen = new Pen(this.#context, this.viewport);
+    new ResizeObserver(() => this.#draw()).observe(canvas);
+  }
+
+  show(map: GridMap): void {
+    if (this.#picture?.bounds !== map) this.#picture = new MapPicture(map);
+    this.viewport.map = map;
+    this.redraw();
+  }
+
+  cellsChanged(rect: Rect): void {
+    this.#picture?.repaint(rect);
+    this.redraw();
+  }
+
+  redraw(): void {
+    if (this.#frameWanted) return;
+    this.#frameWanted = true;
+    requestAnimationFrame(() => {
+      this.#frameWanted = false;
+      this.#draw();
+    });
+  }
+
+  #draw(): void {
+    const { canvas, pen } = this;
+    const { width, height } = (this.viewport.size = canvas.getBoundingClientRect());
+    const pixels = {
+      width: Math.round(width * devicePixelRatio),
+      height: Math.round(height * devicePixelRatio),
+    };
+    if (canvas.width !== pixels.width || canvas.height !== pixels.height)
+      Object.assign(canvas, pixels);
+    this.#context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    this.#context.clearRect(0, 0, width, height);
+    if (!this.#picture) return;
+    pen.picture(this.#picture);
+    pen.grid();
+    this.drawScene(pen);
+  }
+}

@@ -1,0 +1,84 @@
+import type { Cell } from "./decoder.js";
+import { clamp, middle, type Point, type Rect } from "./geometry.js";
+
+const MAX_SCALE = 128;
+const FIT_MARGIN = 0.92;
+
+/** The place on the map that is at the centre of the canvas, and the pixels to a cell. */
+export interface View extends Point {
+  readonly scale: number;
+}
+
+/** Converts between the map, whose y may point up, and the canvas. */
+export class Viewport {
+  size = { width: 1, height: 1 };
+  map = { x: 0, y: 0, width: 1, height: 1, yUp: false };
+  /** With none, the whole map is in view. */
+  chosen: View | null = null;
+
+  get view(): View {
+    const { size, map, chosen } = this;
+    const whole = FIT_MARGIN * Math.min(size.width / map.width, size.height / map.height);
+    const scale = clamp(whole, Number.EPSILON, MAX_SCALE);
+    if (!chosen) return { ...middle(map), scale };
+    return {
+      x: clamp(chosen.x, 0, map.width),
+      y: clamp(chosen.y, 0, map.height),
+      scale: clamp(chosen.scale, scale / 4, MAX_SCALE),
+    };
+  }
+
+  /** What a step down the screen adds to y. */
+  get down(): 1 | -1 {
+    return this.map.yUp ? -1 : 1;
+  }
+
+  toScreen(place: Point): Point {
+    const { x, y, scale } = this.view;
+    return {
+      x: this.size.width / 2 + (place.x - x) * scale,
+      y: this.size.height / 2 + (place.y - y) * scale * this.down,
+    };
+  }
+
+  toMap(pixel: Point): Point {
+    const { x, y, scale } = this.view;
+    return {
+      x: x + (pixel.x - this.size.width / 2) / scale,
+      y: y + ((pixel.y - this.size.height / 2) / scale) * this.down,
+    };
+  }
+
+  cellAt(pixel: Point): Cell {
+    const { x, y } = this.toMap(pixel);
+    return { x: Math.floor(x), y: Math.floor(y) };
+  }
+
+  visibleCells(): Rect {
+    const a = this.cellAt({ x: 0, y: 0 });
+    const b = this.cellAt({ x: this.size.width, y: this.size.height });
+    return { x: a.x, y: Math.min(a.y, b.y), width: b.x - a.x + 1, height: Math.abs(b.y - a.y) + 1 };
+  }
+
+  /** Zooms by `factor`, and brings what was under the pixel `from` to the pixel `to`. */
+  move(from: Point, to: Point, factor = 1): void {
+    const held = this.toMap(from);
+    this.chosen = { ...this.view, scale: this.view.scale * factor };
+    const under = this.toMap(to);
+    const { x, y, scale } = this.view;
+    this.chosen = { x: x + held.x - under.x, y: y + held.y - under.y, scale };
+  }
+
+  zoom(factor: number): void {
+    const centre = this.toScreen(this.view);
+    this.move(centre, centre, factor);
+  }
+
+  reveal(place: Point): void {
+    const pixel = this.toScreen(place);
+    const inset = this.view.scale / 2;
+    const x = clamp(pixel.x, inset, this.size.width - inset);
+    const y = clamp(pixel.y, inset, this.size.height - inset);
+    if (x !== pixel.x || y !== pixel.y) this.move(pixel, { x, y });
+  }
+}
