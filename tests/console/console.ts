@@ -1,0 +1,151 @@
+// The console as a user meets it. Every scenario also checks that the page logs no error, stays on
+// its own origin, and puts no map on the server.
+
+import assert from "node:assert/strict";
+import { after, before, describe, test } from "node:test";
+
+import { type Browser, chromium, type Page } from "playwright-core";
+
+import { Server, type ServerOptions } from "./server.js";
+
+/** Only a fault takes this long. */
+const PATIENCE_MS = 60_000;
+const OFFLINE_FLAGS = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+type Cell = [x: number, y: number];
+
+interface Options extends ServerOptions {
+  readonly phone?: boolean;
+  /** Chromium itself logs each request that fails. */
+  readonly failedRequests?: boolean;
+}
+
+let browser: Browser;
+
+export function suite(name: string, tests: () => void): void {
+  void describe(name, () => {
+    before(async () => {
+      const args = [...OFFLINE_FLAGS, "--disable-quic", "--disable-gpu"];
+      browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
+    });
+    after(() => browser.close());
+    tests();
+  });
+}
+
+export function scenario(
+  name: string,
+  options: Options,
+  steps: (ui: Console) => Promise<void>,
+): void {
+  test(name, async (t) => {
+    const server = new Server(options);
+    t.after(server.stop);
+    const origin = await server.origin;
+    const viewport = options.phone ? { width: 390, height: 800 } : { width: 1200, height: 700 };
+    const page = await browser.newPage({ viewport, hasTouch: options.phone });
+    t.after(() => page.context().close());
+    page.setDefaultTimeout(PATIENCE_MS);
+
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => {
+      const expected =
+        options.failedRequests && message.text().startsWith("Failed to load resource");
+      if (message.type() === "error" && !expected) faults.push(message.text());
+    });
+    page.on("request", (request) => {
+      const url = new URL(request.url());
+      if (url.origin !== origin || url.pathname.includes("put_map")) faults.push(url.href);
+    });
+    await steps(new Console(page, server));
+    assert.deepEqual(faults, []);
+  });
+}
+
+export class Console {
+  constructor(
+    readonly page: Page,
+    readonly server: Server,
+  ) {}
+
+  async open(fragment: string): Promise<void> {
+    await this.page.goto(`${await this.server.origin}/#${fragment}`);
+  }
+
+  /** Waits until an element is visible and has this text in it. */
+  async sees(id: string, text: string | RegExp): Promise<void> {
+    const element = this.page.locator(`#${id}`);
+    try {
+      await element.filter({ hasText: text }).waitFor();
+    } catch {
+      assert.fail(`#${id} has "${await element.textContent()}", not ${text}`);
+    }
+  }
+
+  control(label: string) {
+    return this.page.getByLabel(label, { exact: true });
+  }
+
+  async choose(setting: string, label: string): Promise<void> {
+    await this.page.locator(`select[name=${setting}]`).selectOption({ label });
+  }
+
+  async press(name: string): Promise<void> {
+    await this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  async fill(label: string, text: string): Promise<void> {
+    await this.page.getByLabel(label).fill(text);
+  }
+
+  async inAddress(pattern: RegExp): Promise<void> {
+    await this.page.waitForURL(pattern);
+  }
+
+  /** Where a cell is on the screen, for a map with y down that is fitted to the canvas. */
+  async pixelOf([x, y]: Cell): Promise<Cell> {
+    const [width = NaN, height = NaN] =
+      (await this.page.textContent("#map-size"))?.match(/\d+/g)?.map(Number) ?? [];
+    const box = await this.page.locator("canvas").boundingBox();
+    assert.ok(box);
+    const scale = 0.92 * Math.min(box.width / width, box.height / height);
+    return [
+      box.x + box.width / 2 + (x + 0.5 - width / 2) * scale,
+      box.y + box.height / 2 + (y + 0.5 - height / 2) * scale,
+    ];
+  }
+
+  async click(cell: Cell): Promise<void> {
+    await this.page.mouse.click(...(await this.pixelOf(cell)));
+  }
+
+  async drag(from: Cell, to: Cell): Promise<void> {
+    const { mouse } = this.page;
+    await mouse.move(...(await this.pixelOf(from)));
+    await mouse.down();
+    await mouse.move(...(await this.pixelOf(to)), { steps: 4 });
+    await mouse.up();
+  }
+
+  /** The red, green and blue in the middle of a cell, after the next frame. */
+  async colourAt(cell: Cell): Promise<string> {
+    return this.page.locator("canvas").evaluate(
+      async (canvas: HTMLCanvasElement, [x, y]) => {
+        await new Promise(requestAnimationFrame);
+        const { left, top } = canvas.getBoundingClientRect();
+        return String(
+          canvas
+            .getContext("2d")
+            ?.getImageData(x - left, y - top, 1, 1)
+            .data.slice(0, 3),
+        );
+      },
+      await this.pixelOf(cell),
+    );
+  }
+}
