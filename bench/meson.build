@@ -7,7 +7,7 @@ workloads = declare_dependency(
 
 
 benchmarks = []
-foreach name : ['bytes', 'index', 'load', 'reload', 'replan', 'rules', 'scale', 'tcp']
+foreach name : ['bytes', 'index', 'load', 'record', 'reload', 'replan', 'rules', 'scale', 'tcp']
   benchmarks += executable(name, name + '.c', dependencies: workloads, build_by_default: false)
 endforeach
 alias_target('benchmarks', benchmarks)

@@ -5,16 +5,9 @@
  * Starts that binary on a loopback port. Prints its resident memory before the reloads, at its
  * peak, and once the last replaced version has expired. */
 #include "client/messages.h"
-#include "measure.h"
+#include "spawn.h"
 #include "support/channel.h"
 #include "support/maps.h"
-
-#include <fcntl.h>
-#include <signal.h>
-#include <string.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum {
     SIDE = 640,
@@ -25,8 +18,7 @@ enum {
 };
 
 typedef struct load {
-    pid_t server;
-    int log; /* the server's standard error */
+    spawned server;
     ow_channel channel;
     ow_map *map; /* the latest that was written */
     ow_random random;
@@ -56,29 +48,9 @@ static void write_map(load *l)
 
 static void start_server(load *l, const char *program)
 {
-    int ends[2];
-    if (pipe(ends))
-        give_up("cannot make a pipe");
-    l->server = fork();
-    if (!l->server) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        dup2(ends[1], STDERR_FILENO);
-        execl(program, program, "serve", file, "--listen", "127.0.0.1:0", "--reload-ms", "0",
-              "--grace-ms", "100", (char *)NULL);
-        _exit(127);
-    }
-    close(ends[1]);
-    l->log = ends[0];
-    char text[4096] = "", address[80];
-    const char *notice = NULL;
-    for (size_t size = 0; !notice || !strchr(notice, '\n'); size++) {
-        if (size + 1 == sizeof text || read(l->log, text + size, 1) != 1)
-            give_up("the server did not start");
-        notice = strstr(text, "listening on ");
-    }
-    sscanf(notice, "listening on %79s", address);
-    fcntl(l->log, F_SETFL, O_NONBLOCK);
-    MUST(ow_channel_open(&l->channel, address, TIMEOUT_MS, &error));
+    l->server = spawn_server((const char *[]){program, "serve", file, "--listen", "127.0.0.1:0",
+                                              "--reload-ms", "0", "--grace-ms", "100", NULL});
+    MUST(ow_channel_open(&l->channel, l->server.address, TIMEOUT_MS, &error));
 }
 
 static void run_batch(load *l)
@@ -118,13 +90,13 @@ static void reload(load *l)
     char before[sizeof l->hash], ignored[4096];
     memcpy(before, l->hash, sizeof before);
     write_map(l);
-    kill(l->server, SIGHUP);
+    kill(l->server.process, SIGHUP);
     for (uint64_t until_ns = ow_now_ns() + TIMEOUT_MS * OW_NS_PER_MS; !strcmp(before, l->hash);) {
         if (ow_now_ns() > until_ns)
             give_up("the server did not reload");
         run_batch(l);
     }
-    while (read(l->log, ignored, sizeof ignored) > 0)
+    while (read(l->server.log, ignored, sizeof ignored) > 0)
         continue;
 }
 
@@ -157,18 +129,18 @@ int main(int argc, char **argv)
     start_server(&l, argv[1]);
 
     settle(&l);
-    double before = megabytes(l.server, "VmRSS:");
+    double before = megabytes(l.server.process, "VmRSS:");
     for (int i = 0; i < RELOADS; i++)
         reload(&l);
     settle(&l);
-    double after = megabytes(l.server, "VmRSS:"), peak = megabytes(l.server, "VmHWM:");
+    double after = megabytes(l.server.process, "VmRSS:"),
+           peak = megabytes(l.server.process, "VmHWM:");
     printf("%d reloads, %zu requests, none refused\n", RELOADS, l.answered);
     printf("before %.1f MB\npeak   %.1f MB (%.2f x)\nafter  %.1f MB (%.2f x)\n", before, peak,
            peak / before, after, after / before);
 
     ow_channel_close(&l.channel);
     ow_map_release(l.map);
-    kill(l.server, SIGTERM);
-    waitpid(l.server, NULL, 0);
+    stop_spawned(&l.server);
     return 0;
 }

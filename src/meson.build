@@ -126,6 +126,16 @@ server_sources = files(
   'net/job.c',
   'net/pool.c',
   'net/server.c',
+  'observe/database.c',
+  'observe/feed.c',
+  'observe/matches.c',
+  'observe/pages.c',
+  'observe/record.c',
+  'observe/recorder.c',
+  'observe/schema.c',
+  'observe/spectate.c',
+  'observe/store.c',
+  'observe/writer.c',
   'protocol/describe.c',
   'protocol/json_read.c',
   'protocol/json_write.c',
@@ -146,6 +156,7 @@ server_sources = files(
   'service/tally.c',
   'web/ask.c',
   'web/console.c',
+  'web/matches.c',
   'web/paths.c',
   'web/status.c',
 )
@@ -161,9 +172,11 @@ cli_sources = files(
   'cli/host.c',
   'cli/main.c',
   'cli/map.c',
+  'cli/observe.c',
   'cli/path.c',
   'cli/query.c',
   'cli/reach.c',
+  'cli/replay.c',
   'cli/serve.c',
   'cli/sight.c',
   'cli/test.c',
@@ -236,7 +249,13 @@ octway_client_dep = declare_dependency(
 
 # The binary, the tests and the benchmarks also use what the shared libraries hide.
 subdir('console')
-server_deps = [library_deps, proto_dep, dependency('libuv'), dependency('libmicrohttpd')]
+server_deps = [
+  library_deps,
+  proto_dep,
+  dependency('libuv'),
+  dependency('libmicrohttpd'),
+  dependency('sqlite3'),
+]
 server_dep = declare_dependency(
   include_directories: private_include,
   dependencies: server_deps,

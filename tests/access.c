@@ -74,7 +74,7 @@ TEST(a_server_with_no_token_takes_any)
 TEST(http_needs_a_token_but_for_the_probes_and_the_page)
 {
     server s = start_guarded("--log-level debug");
-    page got = http_get(&s, "/v1/maps");
+    http_reply got = http_get(&s, "/v1/maps");
     assert_page(got, 401, "Authorization: Bearer");
     assert_contains(got.headers, "WWW-Authenticate: Bearer");
     assert_page(http_get(&s, "/metrics"), 401, "DENIED");

@@ -14,7 +14,7 @@
 TEST(every_operation_is_answered_as_json)
 {
     server s = start_server("maps" WITH_HTTP);
-    page got = http_post(&s, "/v1/find", FIND);
+    http_reply got = http_post(&s, "/v1/find", FIND);
     assert_string_equal(got.body,
                         "{\"routes\":[{\"outcome\":\"OUTCOME_FOUND\",\"path\":{\"start\":{\"x\":1,"
                         "\"y\":5},\"moves\":[17,48,31],\"goal\":{\"x\":12,\"y\":4},\"steps\":11},"
@@ -60,7 +60,7 @@ TEST(a_request_may_bring_its_own_map_and_leaves_nothing)
 TEST(a_path_comes_as_a_description)
 {
     server s = start_server("maps" WITH_HTTP);
-    page got = http_get(&s, "/v1/maps/yard/path?from=1%2C5&to=12,4");
+    http_reply got = http_get(&s, "/v1/maps/yard/path?from=1%2C5&to=12,4");
     write_scratch("got.json", got.body);
     assert_string_equal(octway("path convert @/got.json --to moves").out, "SE2,E6,NE3\n");
     assert_page(http_get(&s, "/v1/maps/harbour/Quay/path?from=-1,0&to=1,1"), 200, "out-of-bounds");
@@ -105,7 +105,7 @@ TEST(each_refusal_has_its_status)
 {
     server s = start_server("maps/yard.json --goals 1" WITH_HTTP);
     assert_page(http_get(&s, "/v2/maps"), 404, "nothing at");
-    page got = http_get(&s, "/v1/find");
+    http_reply got = http_get(&s, "/v1/find");
     assert_page(got, 405, "use POST");
     assert_contains(got.headers, "Allow: POST");
     assert_page(http_post(&s, "/v1/find", "{\"world\": {\"map\": \"moon\"}}"), 404, "UNKNOWN_MAP");
@@ -173,7 +173,7 @@ TEST(past_the_limit_on_connections_only_the_probes_answer)
 {
     server s = start_server("maps/yard.json --http-connections 1 --frame-ms 100000" WITH_HTTP);
     ow_channel held = http_open(&s);
-    page got = http_post(&s, "/v1/find", FIND);
+    http_reply got = http_post(&s, "/v1/find", FIND);
     assert_page(got, 503, "http_connections (1)");
     assert_contains(got.headers, "Retry-After");
     assert_page(http_get(&s, "/readyz"), 200, "ok");

@@ -2,7 +2,7 @@
  * the indented lines that follow it. */
 #include "formats/file.h"
 #include "support/check.h"
-#include "support/server.h"
+#include "support/http.h"
 
 #define INDENT "    "
 #define PROMPT INDENT "$ build/octway "
@@ -60,6 +60,23 @@ TEST(the_robot_arrives)
     assert_example_says(built("examples/robot").text, "found after");
 }
 
+TEST(the_example_records_a_crowd)
+{
+    server s = {start_program("examples/sync/live", "live", "127.0.0.1:0"), "live"};
+    await_log(&s, "Open http://");
+    ow_buffer log = read_log(&s);
+    sscanf(strstr(ow_buffer_text(&log), "Open http://"), "Open http://%79[0-9.:]", s.http);
+    ow_buffer_free(&log);
+    const char *last = "{\"match\": \"demo\", \"afterUnit\": \"villager199\"}";
+    for (int waited = 0; !strstr(http_post(&s, "/v1/snapshot", last).body, "\"sequence\"");
+         waited += 20) {
+        require(waited < PATIENCE_MS);
+        sleep_ms(20);
+    }
+    assert_page(http_post(&s, "/v1/snapshot", last), 200, "villager200");
+    stop_server(&s);
+}
+
 TEST(the_player_who_reconnects_stands_where_the_server_says)
 {
     assert_example_says("examples/sync/run", "in step\n");
@@ -72,6 +89,7 @@ int main(void)
         cmocka_unit_test(the_recipes_are_true),
         cmocka_unit_test(the_page_on_descriptions_is_true),
         cmocka_unit_test(the_robot_arrives),
+        cmocka_unit_test(the_example_records_a_crowd),
         cmocka_unit_test(the_player_who_reconnects_stands_where_the_server_says),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

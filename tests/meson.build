@@ -17,6 +17,7 @@ support_dep = declare_dependency(
       'support/oracle.c',
       'support/process.c',
       'support/queries.c',
+      'support/recorder.c',
       'support/server.c',
     ),
     dependencies: [cmocka, server_dep],
@@ -57,6 +58,8 @@ foreach name, suite : {
   'http': 'threads',
   'access': 'threads',
   'metrics': 'threads',
+  'recording': 'threads',
+  'recording_file': 'threads',
   'reload': 'threads',
   'determinism': 'threads',
 }

@@ -1,7 +1,9 @@
 /* An authoritative game server with one player. It owns the clock and the walk, and asks octway
  * for paths without ever waiting for one.
  *
- *     game_server OCTWAY_ADDRESS MAP X Y
+ *     game_server OCTWAY_ADDRESS MAP X Y [RECORDER_ADDRESS]
+ *
+ * With a recorder, it adds a crowd of wandering units and records everyone as the match "demo".
  */
 #include "common.h"
 
@@ -12,10 +14,13 @@
 
 enum {
     TICK_MS = 10,
-    SPEED = 5000, /* five cells a second */
+    CROWD = 200,
+    CLOCK_MS = 500, /* how often the recorder is told the time, if nothing happens */
+    SPEED = 5000,   /* five cells a second */
 };
 
 typedef struct unit {
+    char name[16];
     ow_walk walk;
     uint32_t storage[MOST_MOVES];
     bool asking;
@@ -25,9 +30,13 @@ typedef struct unit {
 } unit;
 
 typedef struct game {
-    ow_client *octway;
+    ow_client *octway, *recorder;
     const char *map;
-    unit player;
+    unit units[1 + CROWD]; /* the player is the first */
+    size_t unit_count;
+    uint64_t recorded_at;
+    ow_cell *ground; /* where the crowd can go */
+    size_t ground_count;
     int listener, connection;
     char line[LINE_SIZE];
     size_t line_length;
@@ -38,12 +47,21 @@ static uint64_t now(void)
     return clock_ms(CLOCK_REALTIME);
 }
 
+/* With no unit, it only tells the time. The client resends it until it is on disk. */
+static void record(game *g, const unit *u)
+{
+    ow_walk_event event = {u ? u->name : NULL, u ? u->walk : (ow_walk){.speed = 0}, .map = g->map};
+    ow_record request = {"demo", &event, u != NULL, g->recorded_at = now()};
+    if (g->recorder)
+        MUST(ow_client_send(g->recorder, &(ow_client_request){.record = &request}, &error));
+}
+
 static void send_walk(const game *g)
 {
     uint8_t bytes[MOST_BYTES];
     char token[LINE_SIZE];
     size_t size = 0;
-    MUST(ow_walk_encode(&g->player.walk, bytes, sizeof bytes, &size));
+    MUST(ow_walk_encode(&g->units->walk, bytes, sizeof bytes, &size));
     MUST(ow_token_format(bytes, size, token, sizeof token, &size));
     dprintf(g->connection, "walk %" PRIu64 " %s\n", now(), token);
 }
@@ -76,17 +94,19 @@ static void take_path(game *g, const ow_client_reply *reply)
         return;
     MUST(ow_walk_splice(&u->walk, u->asked_at, &reply->routes->path, u->storage, MOST_MOVES, &words,
                         &error));
-    send_walk(g);
+    record(g, u);
+    if (u == g->units)
+        send_walk(g);
 }
 
 static void obey(game *g, const char *line)
 {
     int64_t first = 0, second = 0;
     if (read_numbers(line, "click", &first, &second, NULL)) {
-        g->player.goal = (ow_goal){(int32_t)first, (int32_t)second};
-        g->player.wants = true;
+        g->units->goal = (ow_goal){(int32_t)first, (int32_t)second};
+        g->units->wants = true;
     } else if (read_numbers(line, "where", &first, NULL, NULL)) {
-        ow_place place = ow_walk_at(&g->player.walk, (uint64_t)first);
+        ow_place place = ow_walk_at(&g->units->walk, (uint64_t)first);
         dprintf(g->connection, "at %" PRId64 " %" PRId64 "\n", place.x, place.y);
     }
 }
@@ -112,6 +132,46 @@ static void listen_to_player(game *g)
     }
 }
 
+static ow_cell somewhere(const game *g)
+{
+    return g->ground[(size_t)lrand48() % g->ground_count];
+}
+
+static void think(game *g, unit *u)
+{
+    if (u != g->units && !u->asking && now() >= ow_walk_arrival(&u->walk) + 1000) {
+        ow_cell there = somewhere(g);
+        u->goal = (ow_goal){there.x, there.y};
+        u->wants = true;
+    }
+    if (u->wants && !u->asking)
+        ask_for_path(g, u);
+}
+
+static void add_unit(game *g, ow_cell home, uint32_t speed)
+{
+    unit *u = &g->units[g->unit_count];
+    snprintf(u->name, sizeof u->name, g->unit_count ? "villager%03zu" : "player", g->unit_count);
+    u->walk = (ow_walk){.path = {home, home}, .start_time = now(), .speed = speed};
+    g->unit_count++;
+    record(g, u);
+}
+
+static void add_crowd(game *g, ow_cell home)
+{
+    const ow_client_reply *reply = NULL;
+    ow_reach anywhere = {.start = home, .max_cost = 200};
+    MUST(ow_client_call(g->octway, &(ow_client_request){g->map, .reach = &anywhere}, &reply,
+                        &error));
+    g->ground_count = reply->range.count;
+    g->ground = g->ground_count ? calloc(g->ground_count, sizeof *g->ground) : NULL;
+    if (!g->ground)
+        return;
+    memcpy(g->ground, reply->range.cells, g->ground_count * sizeof *g->ground);
+    for (int i = 0; i < CROWD; i++)
+        add_unit(g, somewhere(g), SPEED / 5 + (uint32_t)(lrand48() % (SPEED / 2)));
+}
+
 static void tick(game *g)
 {
     struct pollfd sockets[] = {{g->listener, POLLIN, 0}, {g->connection, POLLIN, 0}};
@@ -124,24 +184,38 @@ static void tick(game *g)
         g->connection = accept(g->listener, NULL, NULL);
         send_walk(g);
     }
-    if (g->player.wants && !g->player.asking)
-        ask_for_path(g, &g->player);
+    for (size_t i = 0; i < g->unit_count; i++)
+        think(g, &g->units[i]);
     for (const ow_client_reply *reply; (reply = ow_client_receive(g->octway, 0));)
         take_path(g, reply);
+
+    if (now() >= g->recorded_at + CLOCK_MS)
+        record(g, NULL);
+    for (const ow_client_reply *reply;
+         g->recorder && (reply = ow_client_receive(g->recorder, 0));) {
+        if (reply->status != OW_OK)
+            fprintf(stderr, "not recorded: %s\n", reply->message);
+    }
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 5) {
-        fprintf(stderr, "usage: game_server OCTWAY_ADDRESS MAP X Y\n");
+    if (argc != 5 && argc != 6) {
+        fprintf(stderr, "usage: game_server OCTWAY_ADDRESS MAP X Y [RECORDER_ADDRESS]\n");
         return 2;
     }
     ow_cell home = {(int32_t)strtol(argv[3], NULL, 10), (int32_t)strtol(argv[4], NULL, 10)};
-    game g = {.map = argv[2],
-              .player.walk = {.path = {home, home}, .start_time = now(), .speed = SPEED},
-              .listener = socket(AF_INET, SOCK_STREAM, 0),
-              .connection = -1};
+    static game g;
+    g.map = argv[2];
+    g.listener = socket(AF_INET, SOCK_STREAM, 0);
+    g.connection = -1;
     MUST(ow_client_create(&(ow_client_options){(const char *[]){argv[1]}, 1}, &g.octway, &error));
+    if (argc == 6)
+        MUST(ow_client_create(&(ow_client_options){(const char *[]){argv[5]}, 1}, &g.recorder,
+                              &error));
+    add_unit(&g, home, SPEED);
+    if (g.recorder)
+        add_crowd(&g, home);
 
     struct sockaddr_in address = loopback(0);
     socklen_t size = sizeof address;

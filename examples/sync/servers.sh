@@ -1,5 +1,7 @@
 # shellcheck shell=sh
-# Starts servers on ports that the system picks, and stops them when the script ends.
+# Builds, unless OCTWAY_BUILD names a build. Then starts servers, and stops them when the script ends.
+[ -n "${OCTWAY_BUILD:-}" ] || { deploy/setup && ninja -C build examples >&2; }
+# shellcheck disable=SC2034 # for the scripts that read this one
 build=${OCTWAY_BUILD:-build}
 logs=$(mktemp -d)
 started=

@@ -5,6 +5,7 @@
 #define OCTWAY_CLIENT_H
 
 #include <octway/search.h>
+#include <octway/walk.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -29,6 +30,35 @@ OW_API ow_status ow_client_create(const ow_client_options *options, ow_client **
 /* Unanswered requests are dropped. */
 OW_API void ow_client_destroy(ow_client *client);
 
+/* A unit's walk, or its leaving. Text may be NULL in a request. */
+typedef struct ow_walk_event {
+    const char *unit;
+    ow_walk walk;
+    bool left; /* at the walk's start time. Then only that and its sequence count */
+    const char *map, *map_hash;
+} ow_walk_event;
+
+/* These three are for a recorder, and mean what the protocol's messages mean. */
+typedef struct ow_record {
+    const char *match;
+    const ow_walk_event *events;
+    size_t event_count;
+    uint64_t now;
+    uint32_t ticks_per_second;
+} ow_record;
+
+typedef struct ow_snapshot {
+    const char *match;
+    bool has_time; /* if not, it is of the latest */
+    uint64_t time, until;
+    const char *after_unit;
+} ow_snapshot;
+
+typedef struct ow_watch {
+    const char *match;
+    uint64_t after;
+} ow_watch;
+
 /* Set one operation. The `map` and `index` of its world are not used. */
 typedef struct ow_client_request {
     const char *map;     /* the name of the server's map, or its hash */
@@ -43,6 +73,9 @@ typedef struct ow_client_request {
     const ow_map_data *put_map;
     const ow_world *put_edited;
     bool info, list_maps; /* the second is an Info that lists the maps */
+    const ow_record *record;
+    const ow_snapshot *snapshot;
+    const ow_watch *watch;
 } ow_client_request;
 
 typedef struct ow_served_map {
@@ -62,12 +95,17 @@ typedef struct ow_client_reply {
     const char *message;  /* why it failed, or "" */
     const char *map_hash; /* of the map that answered */
 
-    size_t count;               /* of whichever of these four the operation gives */
-    const ow_route *routes;     /* find */
-    const ow_verdict *verdicts; /* check */
-    const bool *visible;        /* sight */
-    const ow_served_map *maps;  /* get_map, put_map, put_edited, list_maps */
-    ow_range range;             /* reach */
+    size_t count;                /* of whichever of these five the operation gives */
+    const ow_route *routes;      /* find */
+    const ow_verdict *verdicts;  /* check */
+    const bool *visible;         /* sight */
+    const ow_served_map *maps;   /* get_map, put_map, put_edited, list_maps */
+    const ow_walk_event *events; /* snapshot, watch */
+    ow_range range;              /* reach */
+
+    uint64_t cursor, now; /* snapshot, watch */
+    uint32_t ticks_per_second;
+    bool more;
 
     const char *version; /* info */
     const ow_served_limit *limits;

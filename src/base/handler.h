@@ -9,6 +9,24 @@
 
 #include <stdatomic.h>
 
+/* A request that is put aside, and holds no worker, until whoever keeps it wakes it, just once. It
+ * is then answered afresh. */
+typedef struct ow_waiter {
+    void (*wake)(struct ow_waiter *waiter);
+    bool settled; /* what it waited for has ended, with this status and message */
+    ow_status status;
+    ow_buffer message;
+} ow_waiter;
+
+static inline void ow_waiter_settle(ow_waiter *waiter, const ow_error *verdict)
+{
+    waiter->settled = true;
+    waiter->status = verdict->status;
+    if (verdict->status != OW_OK)
+        ow_buffer_print(&waiter->message, "%s", verdict->message);
+    waiter->wake(waiter);
+}
+
 typedef struct ow_call {
     const uint8_t *frame; /* without its length */
     size_t size;
@@ -17,11 +35,13 @@ typedef struct ow_call {
      * NULL on a worker, where there is no such bound. */
     uint64_t *allowance;
     const atomic_bool *abandoned; /* on a worker: turns true when the answer is no longer awaited */
+    ow_waiter *waiter;            /* on a worker */
 } ow_call;
 
 typedef enum ow_handled {
     OW_ANSWERED,
     OW_DEFERRED,     /* only on the loop: nothing was written, and a worker must answer */
+    OW_WAITING,      /* only on a worker: nothing was written, and the waiter will be woken */
     OW_BROKEN_FRAME, /* an error was written, and the connection must close */
 } ow_handled;
 

@@ -2,6 +2,8 @@
 #ifndef OW_BASE_THREAD_H
 #define OW_BASE_THREAD_H
 
+#include "base/clock.h"
+
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -25,6 +27,19 @@ static inline void ow_condition_init(pthread_cond_t *condition)
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
     pthread_cond_init(condition, &monotonic);
     pthread_condattr_destroy(&monotonic);
+}
+
+/* UINT64_MAX: with no end. */
+static inline void ow_condition_wait(pthread_cond_t *condition, pthread_mutex_t *lock,
+                                     uint64_t until_ns)
+{
+    const uint64_t second = 1000 * OW_NS_PER_MS;
+    if (until_ns == UINT64_MAX)
+        pthread_cond_wait(condition, lock);
+    else
+        pthread_cond_timedwait(
+            condition, lock,
+            &(struct timespec){(time_t)(until_ns / second), (long)(until_ns % second)});
 }
 
 #endif

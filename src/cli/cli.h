@@ -24,6 +24,8 @@ int run_sight(int argc, char **argv);
 int run_map(int argc, char **argv);
 int run_path(int argc, char **argv);
 int run_test(int argc, char **argv);
+int run_observe(int argc, char **argv);
+int run_replay(int argc, char **argv);
 int run_bench(int argc, char **argv);
 
 void log_line(const char *format, ...) OW_PRINTF(1, 2);
@@ -42,6 +44,12 @@ ow_status load_map(const char *file, const ow_settings *settings, ow_buffer *not
     (flag)                                                    \
     {                                                         \
         "token-file", "FILE", help, read_text, (void *)(file) \
+    }
+
+#define MAPS_FLAG(help, list)                                              \
+    (flag)                                                                 \
+    {                                                                      \
+        "maps", "MAPS", "a map file or folder " help, read_word_list, list \
     }
 
 #define SET_FLAG(list)                                                                      \

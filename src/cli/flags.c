@@ -58,6 +58,11 @@ bool read_number(const flag *self, const char *text)
     return ow_parse_number(text, self->into);
 }
 
+bool read_days(const flag *self, const char *text)
+{
+    return read_number(self, text) && *(double *)self->into > 0;
+}
+
 bool read_choice(const flag *self, const char *text)
 {
     int place = ow_find_choice(self->value, text);
@@ -112,6 +117,7 @@ static ow_status apply(const flag *f, const char *prefix, const char *name, cons
     return OW_FAIL(error, OW_INVALID, "%s%s: \"%s\" is not %s", prefix, name, shown.text,
                    f->read == read_small_count ? "a whole number"
                    : f->read == read_number    ? "a number"
+                   : f->read == read_days      ? "a number above 0"
                    : f->value                  ? f->value
                                                : "yes or no");
 }

@@ -46,6 +46,7 @@ bool read_word_list(const flag *self, const char *text);   /* word_list */
 bool read_count(const flag *self, const char *text);       /* uint64_t */
 bool read_small_count(const flag *self, const char *text); /* uint32_t */
 bool read_number(const flag *self, const char *text);      /* double */
+bool read_days(const flag *self, const char *text);        /* double, above 0 */
 bool read_choice(const flag *self, const char *text);      /* an enum: the place in "a|b|c" */
 
 ow_status parse_cell(const char *text, ow_cell *cell, ow_error *error);

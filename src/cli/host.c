@@ -88,9 +88,10 @@ static ow_status open_http(host *h, const ow_endpoint *endpoints, ow_error *erro
     return OW_OK;
 }
 
-ow_status host_open(host *h, const ow_endpoint *endpoints, ow_error *error)
+ow_status host_open(host *h, ow_error *error)
 {
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     signal(SIGHUP, SIG_IGN); /* until there is something to reload */
     OW_TRY(ow_log_open(STDERR_FILENO, h->log_level, h->log_format, &h->log, error));
     if (h->token_file && h->access.open)
@@ -110,13 +111,15 @@ ow_status host_open(host *h, const ow_endpoint *endpoints, ow_error *error)
     ow_inbox_init(&h->inbox);
     h->options = (ow_server_options){h->address, (unsigned)h->workers, &h->limits, &h->handler,
                                      &h->access, &h->vitals,           &h->inbox};
-    return h->http_address && *h->http_address ? open_http(h, endpoints, error) : OW_OK;
+    return OW_OK;
 }
 
 static void on_drain_delay(uv_timer_t *timer)
 {
     host *h = timer->data;
     ow_server_drain(h->server);
+    if (h->service.role)
+        h->service.role->drain(h->service.role->context);
 }
 
 static void on_signal(uv_poll_t *handle, int failure, int events)
@@ -187,7 +190,8 @@ static ow_status run_loop(host *h, ow_error *error)
     return status;
 }
 
-ow_status host_run(host *h, char *const *maps, size_t map_count, ow_error *error)
+ow_status host_run(host *h, const ow_endpoint *endpoints, char *const *maps, size_t map_count,
+                   ow_error *error)
 {
     ow_keeper_options keeping = {maps,
                                  map_count,
@@ -196,6 +200,8 @@ ow_status host_run(host *h, char *const *maps, size_t map_count, ow_error *error
                                  h->limits.reload_ms,
                                  h->limits.grace_ms,
                                  &h->vitals};
+    if (h->http_address && *h->http_address)
+        OW_TRY(open_http(h, endpoints, error));
     if (map_count)
         OW_TRY(ow_keeper_start(h->service.catalog, &keeping, &h->keeper, error));
     ow_status status = run_loop(h, error);
@@ -203,10 +209,17 @@ ow_status host_run(host *h, char *const *maps, size_t map_count, ow_error *error
     return status;
 }
 
-int host_close(host *h, ow_status status, const ow_error *error)
+void host_stop(host *h)
 {
     ow_http_stop(h->http);
     ow_keeper_stop(h->keeper);
+    h->http = NULL;
+    h->keeper = NULL;
+}
+
+int host_close(host *h, ow_status status, const ow_error *error)
+{
+    host_stop(h);
     bool logged = h->log && status != OW_OK;
     if (logged)
         ow_log_print(h->log, OW_LOG_ERROR, "%s", error->message);

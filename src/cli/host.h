@@ -36,13 +36,17 @@ typedef struct host {
 /* Sets the defaults, and adds the flags. */
 void host_init(host *h, command *c, const char *address);
 
-/* Opens the log, and the HTTP side with these endpoints beside the usual ones. */
-ow_status host_open(host *h, const ow_endpoint *endpoints, ow_error *error);
+/* Opens the log and reads the tokens. */
+ow_status host_open(host *h, ow_error *error);
 
-/* Loads the maps, then serves until it has drained. */
-ow_status host_run(host *h, char *const *maps, size_t map_count, ow_error *error);
+/* Loads the maps, then serves until it has drained. HTTP gets these endpoints beside the usual. */
+ow_status host_run(host *h, const ow_endpoint *endpoints, char *const *maps, size_t map_count,
+                   ow_error *error);
 
-/* Ends whatever was begun, logs the error if there is one, and gives the exit code. */
+/* After this, nothing uses the service. */
+void host_stop(host *h);
+
+/* Stops, logs the error if there is one, and gives the exit code. */
 int host_close(host *h, ow_status status, const ow_error *error);
 
 #endif

@@ -15,6 +15,8 @@ static const struct {
     {"map", "describe, draw or convert a map, or put it on a server", run_map},
     {"path", "check a path's description, or convert it", run_path},
     {"test", "run descriptions as regression cases", run_test},
+    {"observe", "record walks, and serve spectators", run_observe},
+    {"replay", "read a recording, or delete from it", run_replay},
     {"bench", "time the engine or a server on Moving AI scenarios", run_bench},
 };
 

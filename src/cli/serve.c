@@ -18,8 +18,8 @@ int run_serve(int argc, char **argv)
     ow_error error;
     ow_status status = parse_command(&c, argc, argv, &error);
     if (status == OW_OK)
-        status = host_open(&h, ow_path_endpoints, &error);
+        status = host_open(&h, &error);
     if (status == OW_OK)
-        status = host_run(&h, c.words, c.word_count, &error);
+        status = host_run(&h, ow_path_endpoints, c.words, c.word_count, &error);
     return host_close(&h, status, &error);
 }

@@ -118,6 +118,21 @@ static ow_status unpack_info(ow_arena *arena, const Octway__V1__InfoReply *info,
             return OW_FAIL_MEMORY(error);                                               \
     } while (0)
 
+static ow_status unpack_page(ow_arena *arena, const Octway__V1__EventPage *page,
+                             ow_client_reply *reply, ow_error *error)
+{
+    ow_walk_event *items = NULL;
+    reply->count = page->n_events;
+    reply->cursor = page->cursor;
+    reply->now = page->now;
+    reply->ticks_per_second = page->ticks_per_second;
+    reply->more = page->more;
+    TAKE(events);
+    for (size_t i = 0; i < page->n_events; i++)
+        OW_TRY(ow_unpack_event(page->events[i], &items[i], error));
+    return OW_OK;
+}
+
 static ow_status unpack_result(ow_arena *arena, const Octway__V1__Response *response,
                                ow_client_reply *reply, ow_error *error)
 {
@@ -144,6 +159,9 @@ static ow_status unpack_result(ow_arena *arena, const Octway__V1__Response *resp
         return unpack_map_info(arena, response->put_map, items, error);
     case OCTWAY__V1__RESPONSE__RESULT_INFO:
         return unpack_info(arena, response->info, reply, error);
+    case OCTWAY__V1__RESPONSE__RESULT_SNAPSHOT:
+    case OCTWAY__V1__RESPONSE__RESULT_WATCH:
+        return unpack_page(arena, response->watch, reply, error);
     default:
         return OW_OK;
     }

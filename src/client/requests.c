@@ -167,12 +167,72 @@ Octway__V1__Request *ow_request_info(ow_arena *arena, bool list_maps)
     return REQUEST(INFO, info);
 }
 
+static char *text_of(const char *text)
+{
+    return ow_for_packing(text ? text : "");
+}
+
+static Octway__V1__Walk *pack_walk(ow_arena *arena, const ow_walk_event *event)
+{
+    const ow_walk *walk = &event->walk;
+    NEW_MESSAGE(Walk, walk);
+    message->sequence = walk->sequence;
+    message->start_time = walk->start_time;
+    if (event->left)
+        return message;
+    message->path = ow_pack_path(arena, &walk->path);
+    message->offset = walk->offset;
+    message->speed = walk->speed;
+    message->diagonal = walk->diagonal;
+    message->lead_x = walk->lead_x;
+    message->lead_y = walk->lead_y;
+    return message;
+}
+
+static Octway__V1__Request *request_record(ow_arena *arena, const ow_record *record)
+{
+    NEW_MESSAGE(RecordRequest, record_request);
+    message->match = text_of(record->match);
+    message->now = record->now;
+    message->ticks_per_second = record->ticks_per_second;
+    message->events = ow_new_messages(arena, &octway__v1__walk_event__descriptor,
+                                      record->event_count, &message->n_events);
+    for (size_t i = 0; i < message->n_events; i++) {
+        const ow_walk_event *event = &record->events[i];
+        *message->events[i] = (Octway__V1__WalkEvent){
+            message->events[i]->base, text_of(event->unit), pack_walk(arena, event),
+            text_of(event->map), text_of(event->map_hash)};
+    }
+    return REQUEST(RECORD, record);
+}
+
+static Octway__V1__Request *request_snapshot(ow_arena *arena, const ow_snapshot *snapshot)
+{
+    NEW_MESSAGE(Snapshot, snapshot);
+    message->match = text_of(snapshot->match);
+    message->at_case =
+        snapshot->has_time ? OCTWAY__V1__SNAPSHOT__AT_TIME : OCTWAY__V1__SNAPSHOT__AT__NOT_SET;
+    message->time = snapshot->time;
+    message->until = snapshot->until;
+    message->after_unit = text_of(snapshot->after_unit);
+    return REQUEST(SNAPSHOT, snapshot);
+}
+
+static Octway__V1__Request *request_watch(ow_arena *arena, const ow_watch *watch)
+{
+    NEW_MESSAGE(Watch, watch);
+    message->match = text_of(watch->match);
+    message->after = watch->after;
+    return REQUEST(WATCH, watch);
+}
+
 ow_status ow_request_message(ow_arena *arena, const ow_client_request *r,
                              Octway__V1__Request **message, ow_error *error)
 {
     int on_a_map =
         !!r->find + !!r->check + !!r->reach + !!r->sight + !!r->get_map + !!r->put_edited;
-    if (on_a_map + !!r->put_map + (r->info || r->list_maps) != 1)
+    int on_a_match = !!r->record + !!r->snapshot + !!r->watch;
+    if (on_a_map + on_a_match + !!r->put_map + (r->info || r->list_maps) != 1)
         return OW_FAIL(error, OW_INVALID, "a request has exactly one operation");
     if (on_a_map && !r->map)
         return OW_FAIL(error, OW_INVALID, "map: give the name or the hash of one");
@@ -186,6 +246,9 @@ ow_status ow_request_message(ow_arena *arena, const ow_client_request *r,
                : r->get_map    ? ow_request_get_map(arena, r->map, r->get_map)
                : r->put_edited ? ow_request_put_edited(arena, r->map, r->put_edited)
                : r->put_map    ? ow_request_put_data(arena, r->put_map)
+               : r->record     ? request_record(arena, r->record)
+               : r->snapshot   ? request_snapshot(arena, r->snapshot)
+               : r->watch      ? request_watch(arena, r->watch)
                                : ow_request_info(arena, r->list_maps);
     return *message ? OW_OK : OW_FAIL_MEMORY(error);
 }

@@ -84,8 +84,26 @@ void ow_json_write_number(ow_buffer *out, double number)
 
 void ow_json_write_text(ow_buffer *out, const char *text)
 {
+    ow_json_write_span(out, text, strlen(text));
+}
+
+static size_t plain_length(const char *text, size_t size)
+{
+    size_t length = 0;
+    while (length < size && text[length] >= ' ' && text[length] <= '~' && text[length] != '"' &&
+           text[length] != '\\')
+        length++;
+    return length;
+}
+
+void ow_json_write_span(ow_buffer *out, const char *text, size_t size)
+{
     ow_buffer_append(out, "\"", 1);
-    for (size_t left = strlen(text), length; left; left -= length, text += length) {
+    for (size_t left = size, length; left; left -= length, text += length) {
+        if ((length = plain_length(text, left))) {
+            ow_buffer_append(out, text, length);
+            continue;
+        }
         uint32_t code = 0;
         length = ow_utf8_decode(text, left, &code);
         if (!length) {

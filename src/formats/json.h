@@ -25,6 +25,7 @@ cJSON *ow_json_section(cJSON *object, const char *name);
  * UTF-8 is mended. */
 void ow_json_write_number(ow_buffer *out, double number);
 void ow_json_write_text(ow_buffer *out, const char *text);
+void ow_json_write_span(ow_buffer *out, const char *text, size_t size);
 
 /* An object with a line for each member, and for each of `path`'s, so that it diffs well. */
 void ow_json_write_document(ow_buffer *out, const cJSON *object);

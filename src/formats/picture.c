@@ -35,6 +35,14 @@ static void include_path(canvas *c, const ow_path *path, int margin)
     }
 }
 
+static void include_contents(canvas *c, const ow_picture *picture, int margin)
+{
+    if (picture->path)
+        include_path(c, picture->path, margin);
+    for (size_t i = 0; i < picture->world.occupied_count; i++)
+        include_cell(c, picture->world.occupied[i], margin);
+}
+
 static void narrow_around(int64_t *low, int64_t *high, int64_t middle, int64_t size)
 {
     if (!size || *high - *low < size)
@@ -51,15 +59,15 @@ static canvas frame(const ow_picture *picture)
     if (map) {
         canvas whole = {0, 0, map->data.width - 1, map->data.height - 1, NULL};
         bool large = OW_MAX(map->data.width, map->data.height) > UNCROPPED_SIDE;
-        if (path && (large || picture->most_width))
-            include_path(&c, path, MARGIN);
+        if ((path || picture->world.occupied_count) && (large || picture->most_width))
+            include_contents(&c, picture, MARGIN);
         else
             c = whole;
         c = (canvas){OW_MAX(c.left, 0), OW_MAX(c.top, 0), OW_MIN(c.right, whole.right),
                      OW_MIN(c.bottom, whole.bottom), NULL};
     }
+    include_contents(&c, picture, 0);
     if (path) {
-        include_path(&c, path, 0);
         narrow_around(&c.left, &c.right, path->start.x, picture->most_width);
         narrow_around(&c.top, &c.bottom, path->start.y, picture->most_height);
     }
@@ -155,6 +163,8 @@ void ow_write_picture(ow_buffer *out, const ow_picture *picture)
     }
     for (size_t i = 0; map && i < picture->world.patch_count; i++)
         mark_patch(&c, map, &picture->world.patches[i]);
+    for (size_t i = 0; i < picture->world.occupied_count; i++)
+        mark(&c, picture->world.occupied[i], '@');
     if (picture->path)
         mark_path(&c, picture->path);
     write_canvas(out, &c, picture->y_axis);

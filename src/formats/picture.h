@@ -15,7 +15,8 @@ typedef struct ow_picture {
 } ow_picture;
 
 /* A picture with its axes. Terrain that has a cost of its own is '~'. A path is marked S, G, and
- * between them each step's number modulo 10. A large map is cropped to it. */
+ * between them each step's number modulo 10. Occupied cells are '@'. A large map is cropped to what
+ * is on it. */
 void ow_write_picture(ow_buffer *out, const ow_picture *picture);
 
 #endif

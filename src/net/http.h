@@ -14,6 +14,7 @@ typedef enum ow_endpoint_kind {
     OW_PAGE,   /* needs no token */
     OW_STATUS, /* needs the token */
     OW_WORK,   /* needs the token, and is served on one of the server's workers */
+    OW_STREAM, /* the same, again and again, each time that the last part has been sent */
 } ow_endpoint_kind;
 
 typedef struct ow_endpoint {
@@ -21,7 +22,7 @@ typedef struct ow_endpoint {
     const char *path; /* one * in it stands for the visit's name */
     ow_endpoint_kind kind;
     const char *content_type;
-    /* Writes the body to the visit's `out`. */
+    /* Writes the body to the visit's `out`. OW_INTERRUPTED: its call is waiting to be woken. */
     ow_status (*serve)(ow_visit *visit, ow_error *error);
     const void *detail;
     const char *parameters; /* that OW_WORK takes besides timeout_ms, as "from|to" */
@@ -39,6 +40,11 @@ struct ow_visit {
     OW_ARRAY(ow_parameter) parameters;
     uint32_t timeout_ms;
     ow_buffer body;
+
+    /* Of a stream. */
+    const char *last_event; /* the header, or NULL */
+    bool streaming;         /* past its first part */
+    uint64_t position;      /* the endpoint's own */
 
     /* On a worker. */
     const ow_handler *handler;

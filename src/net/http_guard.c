@@ -169,6 +169,8 @@ static ow_status admit_work(const ow_http *http, struct MHD_Connection *connecti
         return ow_refuse_overload("http_connections", http->limits->http_connections, why);
     if (http->held_bytes >= http->limits->queued_bytes)
         return ow_refuse_overload("queued_bytes", http->limits->queued_bytes, why);
+    const char *last_event = header(connection, "Last-Event-ID");
+    visit->last_event = last_event && *last_event ? ow_arena_text(arena, last_event) : NULL;
     return read_query(connection, visit, arena, why);
 }
 
@@ -185,11 +187,10 @@ unsigned ow_http_admit(const ow_http *http, struct MHD_Connection *connection, c
         ow_error_set(why, OW_INVALID, "there is nothing at \"%s\"", ow_quote(path).text);
         return MHD_HTTP_NOT_FOUND;
     }
-    if (strcmp(kind != OW_WORK && !strcmp(method, "HEAD") ? "GET" : method, endpoint->method) !=
-        0) {
+    if (strcmp(kind < OW_WORK && !strcmp(method, "HEAD") ? "GET" : method, endpoint->method) != 0) {
         ow_error_set(why, OW_INVALID, "use %s for this", endpoint->method);
         return MHD_HTTP_METHOD_NOT_ALLOWED;
     }
-    ow_status status = kind == OW_WORK ? admit_work(http, connection, visit, arena, why) : OW_OK;
+    ow_status status = kind >= OW_WORK ? admit_work(http, connection, visit, arena, why) : OW_OK;
     return status == OW_OK ? 0 : ow_http_status_of(status);
 }

@@ -8,10 +8,12 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     /* Closing on unread input can lose the refusal, so a refused body up to this is read first. */
     MOST_DISCARDED_BYTES = 64 * 1024 * 1024,
+    STREAM_BLOCK_BYTES = 16 * 1024,
 };
 
 typedef struct visit {
@@ -22,6 +24,7 @@ typedef struct visit {
     ow_errand errand;
     ow_link link;
     size_t held_bytes;
+    size_t streamed; /* of `out` */
     unsigned status; /* 0 until the reply is known */
     ow_error why;
 } visit;
@@ -43,6 +46,7 @@ static bool add_headers(const visit *v, struct MHD_Response *response)
     const char *const headers[][2] = {
         {"Content-Type", ok ? open->endpoint->content_type : "application/json"},
         {"Cache-Control", "no-store"},
+        {"X-Accel-Buffering", ok && open->endpoint->kind == OW_STREAM ? "no" : NULL},
         {"X-Content-Type-Options", "nosniff"},
         {"Content-Security-Policy",
          "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'"},
@@ -58,6 +62,38 @@ static bool add_headers(const visit *v, struct MHD_Response *response)
     return added;
 }
 
+static void send_to_worker(visit *v);
+
+/* The next part is not asked for until the last has gone, so a slow reader holds only one. */
+static ssize_t read_stream(void *context, uint64_t position, char *into, size_t room)
+{
+    (void)position;
+    visit *v = context;
+    ow_buffer *out = &v->open.out;
+    if (v->status != MHD_HTTP_OK)
+        return MHD_CONTENT_READER_END_OF_STREAM;
+    size_t size = OW_MIN(room, out->count - v->streamed);
+    if (size)
+        memcpy(into, out->items + v->streamed, size);
+    else
+        ow_buffer_free(out);
+    v->streamed = size ? v->streamed + size : 0;
+    count_held_bytes(v);
+    v->open.streaming = true;
+    if (!size)
+        send_to_worker(v);
+    return (ssize_t)size;
+}
+
+static struct MHD_Response *create_response(visit *v)
+{
+    ow_buffer *out = &v->open.out;
+    if (v->status == MHD_HTTP_OK && v->open.endpoint->kind == OW_STREAM)
+        return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK_BYTES, read_stream,
+                                                 v, NULL);
+    return MHD_create_response_from_buffer(out->count, out->items, MHD_RESPMEM_PERSISTENT);
+}
+
 static enum MHD_Result respond(visit *v)
 {
     ow_buffer *out = &v->open.out;
@@ -68,10 +104,7 @@ static enum MHD_Result respond(visit *v)
     ow_buffer_free(&v->open.body);
     count_held_bytes(v);
     ow_http_await_request(v->http, v->connection, false);
-    struct MHD_Response *response =
-        out->failed
-            ? NULL
-            : MHD_create_response_from_buffer(out->count, out->items, MHD_RESPMEM_PERSISTENT);
+    struct MHD_Response *response = out->failed ? NULL : create_response(v);
     if (!response)
         return MHD_NO;
     ow_counter_add(&v->http->vitals->http_responses[v->status], 1);
@@ -81,12 +114,15 @@ static enum MHD_Result respond(visit *v)
     return queued;
 }
 
-static void serve(visit *v)
+static ow_handled serve(visit *v)
 {
     ow_status status = v->open.endpoint->serve(&v->open, &v->why);
+    if (status == OW_INTERRUPTED)
+        return OW_WAITING;
     if (status == OW_OK && v->open.out.failed)
         status = OW_FAIL_MEMORY(&v->why);
     v->status = ow_http_status_of(status);
+    return OW_ANSWERED;
 }
 
 static ow_handled run_on_worker(ow_errand *errand, const ow_handler *handler, void *scratch,
@@ -96,8 +132,7 @@ static ow_handled run_on_worker(ow_errand *errand, const ow_handler *handler, vo
     v->open.handler = handler;
     v->open.scratch = scratch;
     v->open.call = call;
-    serve(v);
-    return OW_ANSWERED;
+    return serve(v);
 }
 
 static void come_back(ow_errand *errand, const ow_error *refusal)
@@ -113,8 +148,10 @@ static void come_back(ow_errand *errand, const ow_error *refusal)
 static void send_to_worker(visit *v)
 {
     ow_http *http = v->http;
+    bool patient = v->open.endpoint->kind == OW_STREAM;
     v->errand =
-        (ow_errand){ow_limit_timeout(http->limits, v->open.timeout_ms), run_on_worker, come_back};
+        (ow_errand){patient ? OW_DAY_MS : ow_limit_timeout(http->limits, v->open.timeout_ms),
+                    run_on_worker, come_back};
     ow_http_await_request(http, v->connection, false);
     MHD_suspend_connection(v->connection);
     http->away_count++;
@@ -188,7 +225,7 @@ enum MHD_Result ow_visit_advance(void *context, struct MHD_Connection *connectio
         *upload_size = 0;
         return MHD_YES;
     }
-    if (!v->status && v->open.endpoint->kind == OW_WORK) {
+    if (!v->status && v->open.endpoint->kind >= OW_WORK) {
         send_to_worker(v);
         return MHD_YES;
     }

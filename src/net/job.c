@@ -53,6 +53,7 @@ void ow_job_destroy(ow_server *server, ow_job *job)
 {
     *frame_tally(server, job->size) -= job->size;
     ow_buffer_free(&job->reply);
+    ow_buffer_free(&job->waiter.message);
     free(job);
 }
 

@@ -71,6 +71,55 @@ static bool finish_job(ow_pool *pool, ow_job *job, uint64_t now_ns)
            now_ns >= pool->oldest_done_ns + GATHER_NS;
 }
 
+/* Puts a lane in line if it has jobs and may run them. True if a worker could take one now. */
+static bool offer_lane(ow_pool *pool, ow_lane *lane)
+{
+    if (lane->held || ow_link_alone(&lane->waiting))
+        return false;
+    if (ow_link_alone(&lane->turn))
+        ow_list_append(&pool->lanes, &lane->turn);
+    return lane->running < pool->lane_share;
+}
+
+/* True if a worker could take it now. */
+static bool queue_job(ow_pool *pool, ow_job *job)
+{
+    bool abandoned = atomic_load(&job->lane->abandoned);
+    ow_list_append(abandoned ? &pool->done : &job->lane->waiting, &job->link);
+    pool->next_expiry_ns = OW_MIN(pool->next_expiry_ns, job->deadline_ns);
+    return offer_lane(pool, job->lane);
+}
+
+/* A job may be woken before its worker has let go of it, so whichever comes second queues it. Its
+ * answer is owed by now, so it no longer expires. */
+static void requeue_if_ready(ow_pool *pool, ow_job *job)
+{
+    if (!job->aside || !job->due)
+        return;
+    job->aside = job->due = false;
+    job->handled = OW_DEFERRED;
+    job->deadline_ns = UINT64_MAX;
+    if (queue_job(pool, job))
+        uv_cond_signal(&pool->work_arrived);
+}
+
+static void wake_job(ow_waiter *waiter)
+{
+    ow_job *job = OW_ITEM(waiter, ow_job, waiter);
+    ow_pool *pool = job->pool;
+    uv_mutex_lock(&pool->lock);
+    job->due = true;
+    requeue_if_ready(pool, job);
+    uv_mutex_unlock(&pool->lock);
+}
+
+static void set_aside(ow_pool *pool, ow_job *job)
+{
+    job->lane->running--;
+    job->aside = true;
+    requeue_if_ready(pool, job);
+}
+
 static void work(void *argument)
 {
     worker *self = argument;
@@ -87,26 +136,20 @@ static void work(void *argument)
         if (wake_loop)
             uv_async_send(pool->wake);
         if (job) {
-            ow_call call = {job->frame, job->size, job->received_ns, NULL, &job->lane->abandoned};
+            ow_call call = {job->frame,  job->size, job->received_ns, NULL, &job->lane->abandoned,
+                            &job->waiter};
             job->handled = job->errand
                                ? job->errand->run(job->errand, pool->handler, self->scratch, &call)
                                : pool->handler->answer(self->scratch, &call, &job->reply);
         }
         uint64_t now_ns = ow_now_ns();
         uv_mutex_lock(&pool->lock);
-        wake_loop = job && finish_job(pool, job, now_ns);
+        bool waits = job && job->handled == OW_WAITING;
+        if (waits)
+            set_aside(pool, job);
+        wake_loop = job && !waits && finish_job(pool, job, now_ns);
     }
     uv_mutex_unlock(&pool->lock);
-}
-
-/* Puts a lane in line if it has jobs and may run them. True if a worker could take one now. */
-static bool offer_lane(ow_pool *pool, ow_lane *lane)
-{
-    if (lane->held || ow_link_alone(&lane->waiting))
-        return false;
-    if (ow_link_alone(&lane->turn))
-        ow_list_append(&pool->lanes, &lane->turn);
-    return lane->running < pool->lane_share;
 }
 
 static void unlock_and_call_workers(ow_pool *pool, size_t jobs)
@@ -122,10 +165,9 @@ void ow_pool_submit(ow_pool *pool, ow_link *jobs)
     uv_mutex_lock(&pool->lock);
     for (ow_link *link; (link = ow_list_shift(jobs));) {
         ow_job *job = OW_ITEM(link, ow_job, link);
-        bool abandoned = atomic_load(&job->lane->abandoned);
-        ow_list_append(abandoned ? &pool->done : &job->lane->waiting, link);
-        pool->next_expiry_ns = OW_MIN(pool->next_expiry_ns, job->deadline_ns);
-        ready += offer_lane(pool, job->lane);
+        job->pool = pool;
+        job->waiter.wake = wake_job;
+        ready += queue_job(pool, job);
     }
     unlock_and_call_workers(pool, ready);
 }

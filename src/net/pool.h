@@ -26,6 +26,9 @@ typedef struct ow_job {
     struct ow_errand *errand; /* if set, this is run in place of a frame */
     uint64_t received_ns, deadline_ns;
     ow_handled handled; /* OW_DEFERRED if no worker ran it */
+    ow_waiter waiter;
+    struct ow_pool *pool;
+    bool aside, due; /* its worker has left it to wait; it has been woken */
     ow_buffer reply;
     size_t size;
     uint8_t frame[];

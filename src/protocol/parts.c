@@ -105,6 +105,23 @@ ow_path ow_unpack_path(const Octway__V1__GridPath *message)
                      .leg_count = half_leg ? 1 : message->n_legs / 2};
 }
 
+ow_status ow_unpack_event(const Octway__V1__WalkEvent *message, ow_walk_event *event,
+                          ow_error *error)
+{
+    const Octway__V1__Walk *walk = message->walk;
+    if (!walk)
+        return OW_FAIL(error, OW_MALFORMED,
+                       "walk: there is none; a unit leaves by one with no path");
+    *event = (ow_walk_event){message->unit,
+                             {walk->path ? ow_unpack_path(walk->path) : (ow_path){.steps = 0},
+                              walk->sequence, walk->start_time, walk->offset, walk->speed,
+                              walk->diagonal, walk->lead_x, walk->lead_y},
+                             !walk->path,
+                             message->map,
+                             message->map_hash};
+    return ow_walk_check(&event->walk, error);
+}
+
 const ow_patch *ow_unpack_patches(ow_arena *arena, const Octway__V1__World *world)
 {
     ow_patch *patches = ow_arena_array(arena, world->n_patches, sizeof *patches);

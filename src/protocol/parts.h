@@ -7,7 +7,7 @@
 
 #include "protocol/envelope.h"
 
-#include <octway/search.h>
+#include <octway/client.h>
 
 void *ow_new_message(ow_arena *arena, const ProtobufCMessageDescriptor *type);
 
@@ -33,6 +33,10 @@ static inline ow_cell ow_unpack_cell(const Octway__V1__Cell *message)
 
 /* Not checked. A path that the engine's type cannot hold is made to fail ow_path_check. */
 ow_path ow_unpack_path(const Octway__V1__GridPath *message);
+
+/* Checks the walk. The event borrows from the message. */
+ow_status ow_unpack_event(const Octway__V1__WalkEvent *message, ow_walk_event *event,
+                          ow_error *error);
 
 /* These two give NULL if memory ran out. */
 const ow_patch *ow_unpack_patches(ow_arena *arena, const Octway__V1__World *world);

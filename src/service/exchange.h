@@ -15,11 +15,13 @@ typedef struct ow_exchange {
 
     ow_search *search;
     ow_budget budget;
+    void *role_scratch;
     ow_arena *arena; /* holds the request, and ends with it */
     ow_entry *entry; /* the map that answers, once the world has been read */
 
     ow_outcome outcome; /* these two are of a Find, for the metrics */
     ow_algorithm algorithm;
+    bool waiting; /* the call's waiter has been handed on, and there is no reply yet */
     ow_buffer *out;
     ow_error *error;
 } ow_exchange;
@@ -33,6 +35,10 @@ ow_status ow_answer_sight(ow_exchange *exchange, const Octway__V1__Sight *reques
 ow_status ow_answer_get_map(ow_exchange *exchange, const Octway__V1__GetMap *request);
 ow_status ow_answer_put_map(ow_exchange *exchange, const Octway__V1__PutMap *request);
 ow_status ow_answer_info(ow_exchange *exchange, const Octway__V1__Info *request);
+
+/* `instead` is who does offer it. */
+ow_status ow_refuse_operation(ow_exchange *exchange, const Octway__V1__Request *request,
+                              const char *instead);
 
 /* request.c: messages into the engine's terms. An absent message means the defaults. */
 ow_status ow_read_known(ow_exchange *exchange, const ProtobufCMessage *message);
@@ -67,6 +73,9 @@ ow_status ow_refuse_past_limit(ow_exchange *exchange, const char *field, uint64_
 
 /* reply.c: the engine's results into messages. */
 ow_status ow_reply(ow_exchange *exchange, Octway__V1__Response *response);
+
+/* The reply of an operation whose message has no fields. */
+ow_status ow_reply_empty(ow_exchange *exchange);
 
 #define OW_REPLY(exchange, CASE, member, message)                                                \
     ow_reply(exchange,                                                                           \

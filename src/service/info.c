@@ -41,6 +41,7 @@ ow_status ow_answer_info(ow_exchange *exchange, const Octway__V1__Info *request)
 
     Octway__V1__InfoReply reply = OCTWAY__V1__INFO_REPLY__INIT;
     reply.version = ow_for_packing(ow_version());
+    reply.recorder = exchange->service->role != NULL;
     write_limits(exchange, &reply);
     if (request->list_maps)
         write_maps(exchange, &reply);

@@ -323,10 +323,9 @@ static void *watch_files(void *context)
     uint64_t every_ms = k->options.reload_ms ? k->options.reload_ms : EXPIRY_MS;
     pthread_mutex_lock(&k->lock);
     while (!k->stopping) {
-        uint64_t until_ns = ow_now_ns() + every_ms * OW_NS_PER_MS, second = 1000 * OW_NS_PER_MS;
-        struct timespec until = {(time_t)(until_ns / second), (long)(until_ns % second)};
-        while (!k->prodded && !k->stopping && !pthread_cond_timedwait(&k->wake, &k->lock, &until))
-            continue;
+        uint64_t until_ns = ow_now_ns() + every_ms * OW_NS_PER_MS;
+        while (!k->prodded && !k->stopping && ow_now_ns() < until_ns)
+            ow_condition_wait(&k->wake, &k->lock, until_ns);
         bool prodded = k->prodded, looking = !k->stopping && (prodded || k->options.reload_ms);
         k->prodded = false;
         pthread_mutex_unlock(&k->lock);

@@ -16,6 +16,15 @@ ow_status ow_reply(ow_exchange *exchange, Octway__V1__Response *response)
     return OW_OK;
 }
 
+ow_status ow_reply_empty(ow_exchange *exchange)
+{
+    Octway__V1__AuthReply nothing = OCTWAY__V1__AUTH_REPLY__INIT;
+    Octway__V1__Response response = OCTWAY__V1__RESPONSE__INIT;
+    response.result_case = (Octway__V1__Response__ResultCase)exchange->operation;
+    response.auth = &nothing;
+    return ow_reply(exchange, &response);
+}
+
 ow_status ow_searched(ow_exchange *exchange, ow_status status)
 {
     uint64_t *allowance = exchange->call->allowance;

@@ -8,12 +8,15 @@
 typedef struct scratch {
     ow_service *service;
     ow_search *search;
+    void *of_role;
     ow_arena arena;
 } scratch;
 
 static void destroy_scratch(void *context)
 {
     scratch *s = context;
+    if (s->of_role)
+        s->service->role->destroy_scratch(s->of_role);
     ow_search_destroy(s->search);
     ow_arena_free(&s->arena);
     free(s);
@@ -25,16 +28,27 @@ static void *create_scratch(void *service)
     if (!s)
         return NULL;
     *s = (scratch){.service = service, .search = ow_search_create()};
-    if (s->search)
+    const ow_role *role = s->service->role;
+    s->of_role = role ? role->create_scratch() : NULL;
+    if (s->search && (!role || s->of_role))
         return s;
     destroy_scratch(s);
     return NULL;
 }
 
+/* To a Watch, running out of time is an answer and not a failure. */
+static bool answers_late(uint32_t operation)
+{
+    return operation == OCTWAY__V1__REQUEST__OPERATION_WATCH;
+}
+
 static uint64_t timeout_ms(void *context, const uint8_t *frame, size_t size)
 {
     const ow_service *service = context;
-    return ow_limit_timeout(service->limits, ow_envelope_peek(frame, size).timeout_ms);
+    ow_envelope envelope = ow_envelope_peek(frame, size);
+    return answers_late(envelope.operation)
+               ? OW_DAY_MS
+               : ow_limit_timeout(service->limits, envelope.timeout_ms);
 }
 
 static void note_refusal(ow_service *service, uint32_t operation, const ow_error *why)
@@ -69,11 +83,18 @@ static ow_status explain_interruption(ow_exchange *exchange)
                    (exchange->deadline_ns - exchange->call->received_ns) / OW_NS_PER_MS);
 }
 
-static ow_status dispatch(ow_exchange *exchange, const Octway__V1__Request *request)
+ow_status ow_refuse_operation(ow_exchange *exchange, const Octway__V1__Request *request,
+                              const char *instead)
 {
-    OW_TRY(ow_read_known(exchange, &request->base));
-    if (!request->id)
-        return OW_FAIL(exchange->error, OW_INVALID, "id: choose a number other than 0");
+    return OW_FAIL(
+        exchange->error, OW_UNSUPPORTED, "%s: this server does not offer it; %s does",
+        protobuf_c_message_descriptor_get_field(request->base.descriptor, request->operation_case)
+            ->name,
+        instead);
+}
+
+static ow_status answer_about_paths(ow_exchange *exchange, const Octway__V1__Request *request)
+{
     switch (request->operation_case) {
     case OCTWAY__V1__REQUEST__OPERATION_FIND:
         return ow_answer_find(exchange, request->find);
@@ -83,22 +104,31 @@ static ow_status dispatch(ow_exchange *exchange, const Octway__V1__Request *requ
         return ow_answer_reach(exchange, request->reach);
     case OCTWAY__V1__REQUEST__OPERATION_SIGHT:
         return ow_answer_sight(exchange, request->sight);
-    case OCTWAY__V1__REQUEST__OPERATION_GET_MAP:
-        return ow_answer_get_map(exchange, request->get_map);
     case OCTWAY__V1__REQUEST__OPERATION_PUT_MAP:
         return ow_answer_put_map(exchange, request->put_map);
+    default:
+        return ow_refuse_operation(exchange, request, "\"octway observe\"");
+    }
+}
+
+static ow_status dispatch(ow_exchange *exchange, const Octway__V1__Request *request)
+{
+    const ow_role *role = exchange->service->role;
+    OW_TRY(ow_read_known(exchange, &request->base));
+    if (!request->id)
+        return OW_FAIL(exchange->error, OW_INVALID, "id: choose a number other than 0");
+    switch (request->operation_case) {
+    case OCTWAY__V1__REQUEST__OPERATION_GET_MAP:
+        return ow_answer_get_map(exchange, request->get_map);
     case OCTWAY__V1__REQUEST__OPERATION_INFO:
         return ow_answer_info(exchange, request->info);
     case OCTWAY__V1__REQUEST__OPERATION_AUTH:
         /* The network layer lets it through only if its token is right, or none is needed. */
-        return OW_REPLY(exchange, AUTH, auth, &(Octway__V1__AuthReply)OCTWAY__V1__AUTH_REPLY__INIT);
+        return ow_reply_empty(exchange);
     case OCTWAY__V1__REQUEST__OPERATION__NOT_SET:
         return OW_FAIL(exchange->error, OW_UNSUPPORTED, "operation: the request has none");
     default:
-        return OW_FAIL(exchange->error, OW_UNSUPPORTED, "%s: this server does not offer it",
-                       protobuf_c_message_descriptor_get_field(request->base.descriptor,
-                                                               request->operation_case)
-                           ->name);
+        return role ? role->answer(exchange, request) : answer_about_paths(exchange, request);
     }
 }
 
@@ -106,6 +136,7 @@ static ow_status run(ow_exchange *exchange, const Octway__V1__Request *request)
 {
     const ow_call *call = exchange->call;
     exchange->id = request->id;
+    exchange->operation = request->operation_case;
     exchange->deadline_ns =
         call->received_ns + ow_limit_timeout(exchange->limits, request->timeout_ms) * OW_NS_PER_MS;
     /* Each item of an answer takes at least a byte of the reply. */
@@ -115,7 +146,8 @@ static ow_status run(ow_exchange *exchange, const Octway__V1__Request *request)
         return dispatch(exchange, request);
     }
     exchange->budget.interrupted = is_interrupted;
-    ow_status status = is_interrupted(exchange) ? OW_INTERRUPTED : dispatch(exchange, request);
+    bool late = !answers_late(exchange->operation) && is_interrupted(exchange);
+    ow_status status = late ? OW_INTERRUPTED : dispatch(exchange, request);
     return status == OW_INTERRUPTED ? explain_interruption(exchange) : status;
 }
 
@@ -126,6 +158,11 @@ static ow_status unpack_and_run(ow_exchange *exchange)
     ow_envelope envelope = ow_envelope_peek(call->frame, call->size);
     exchange->id = envelope.id;
     exchange->operation = envelope.operation;
+    if (call->waiter && call->waiter->settled && call->waiter->status != OW_OK)
+        return OW_FAIL(exchange->error, call->waiter->status, "%s",
+                       ow_buffer_text(&call->waiter->message));
+    if (call->waiter && call->waiter->settled)
+        return ow_reply_empty(exchange);
     if (envelope.operation != OCTWAY__V1__REQUEST__OPERATION_PUT_MAP)
         OW_WITHIN(exchange, "the frame's size", call->size, small_frame_bytes);
 
@@ -152,6 +189,7 @@ static ow_handled answer(void *context, const ow_call *call, ow_buffer *out)
                             .limits = s->service->limits,
                             .call = call,
                             .search = s->search,
+                            .role_scratch = s->of_role,
                             .arena = &s->arena,
                             .out = out,
                             .error = &error};
@@ -160,6 +198,8 @@ static ow_handled answer(void *context, const ow_call *call, ow_buffer *out)
     ow_arena_reset(&s->arena);
     if (status == OW_OVER_BUDGET)
         return OW_DEFERRED;
+    if (exchange.waiting)
+        return OW_WAITING;
     ow_tally_duration(&s->service->tally, exchange.operation, ow_now_ns() - call->received_ns);
     if (status == OW_OK) {
         ow_tally_answer(&s->service->tally, exchange.operation, exchange.outcome,

@@ -5,9 +5,22 @@
 #include "base/handler.h"
 #include "base/server_limits.h"
 #include "monitor/log.h"
+#include "protocol/envelope.h"
 #include "service/tally.h"
 
 #include <octway/search.h>
+
+struct ow_exchange;
+
+/* Operations that a service offers in place of those about paths. */
+typedef struct ow_role {
+    void *context;
+    ow_status (*answer)(struct ow_exchange *exchange, const Octway__V1__Request *request);
+    void *(*create_scratch)(void); /* one for each thread. NULL if memory ran out */
+    void (*destroy_scratch)(void *scratch);
+    void (*write_metrics)(void *context, ow_buffer *out);
+    void (*drain)(void *context); /* the server is stopping, so nothing may wait any longer */
+} ow_role;
 
 typedef struct ow_service {
     ow_catalog *catalog;
@@ -15,6 +28,7 @@ typedef struct ow_service {
     ow_algorithm algorithm; /* what AUTO means, wherever it can serve */
     ow_log *log;            /* optional */
     bool logs_paths;
+    const ow_role *role; /* optional */
     ow_tally tally;
 } ow_service;
 

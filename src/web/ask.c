@@ -23,17 +23,20 @@ ow_status ow_web_ask(ow_visit *visit, Octway__V1__Request *request, ow_buffer *o
 {
     ow_buffer frame = {0};
     request->id = 1;
-    request->timeout_ms = visit->timeout_ms;
+    request->timeout_ms = request->timeout_ms ? request->timeout_ms : visit->timeout_ms;
+    ow_handled handled = OW_DEFERRED;
     ow_pack(&request->base, &frame);
     if (!frame.failed) {
         ow_call call = *visit->call;
         call.frame = frame.items + OW_FRAME_HEADER;
         call.size = frame.count - OW_FRAME_HEADER;
         uint64_t began_ns = ow_now_ns();
-        visit->handler->answer(visit->scratch, &call, out);
+        handled = visit->handler->answer(visit->scratch, &call, out);
         visit->answer_ns = ow_now_ns() - began_ns;
     }
     ow_buffer_free(&frame);
+    if (handled == OW_WAITING)
+        return OW_INTERRUPTED;
     if (out->failed || !out->count)
         return OW_FAIL_MEMORY(error);
 

@@ -28,6 +28,8 @@ static ow_status serve_metrics(ow_visit *visit, ow_error *error)
     const ow_service *service = site->service;
     ow_write_request_metrics(&visit->out, &service->tally);
     ow_write_map_metrics(&visit->out, service->catalog);
+    if (service->role)
+        service->role->write_metrics(service->role->context, &visit->out);
     ow_vitals_write(&visit->out, site->vitals);
     ow_metric_begin(&visit->out, "limit", "The server's limits.");
     for (size_t i = 0; i < OW_LIMIT_COUNT; i++)

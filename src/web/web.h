@@ -17,11 +17,13 @@ extern const ow_endpoint ow_status_endpoints[];  /* the probes and the metrics *
 extern const ow_endpoint ow_console_endpoints[]; /* the page */
 extern const ow_endpoint ow_map_endpoints[];     /* listing and fetching maps */
 extern const ow_endpoint ow_path_endpoints[];    /* asking about them */
+extern const ow_endpoint ow_match_endpoints[];   /* a recorder's */
 
 void ow_web_write_error(ow_buffer *out, const ow_error *error);
 
 /* ask.c: has a request answered by the visit's handler, as if it had come over TCP. `out` gets the
- * Response, without its length. An ErrorReply is a failure. */
+ * Response, without its length. An ErrorReply is a failure, and OW_INTERRUPTED means that it waits.
+ */
 ow_status ow_web_ask(ow_visit *visit, Octway__V1__Request *request, ow_buffer *out,
                      ow_error *error);
 

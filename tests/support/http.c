@@ -38,7 +38,7 @@ const char *http_await(ow_channel *channel, const char *text)
     return ow_buffer_text(&channel->input);
 }
 
-page http_receive(ow_channel *channel)
+http_reply http_receive(ow_channel *channel)
 {
     static ow_buffer headers, body;
     ow_buffer *input = &channel->input;
@@ -52,32 +52,32 @@ page http_receive(ow_channel *channel)
         read_more(channel);
     ow_buffer_append(&body, input->items, length);
     ow_buffer_drop_front(input, length);
-    return (page){(int)strtol(ow_buffer_text(&headers) + strlen("HTTP/1.1 "), NULL, 10),
-                  ow_buffer_text(&headers), ow_buffer_text(&body)};
+    return (http_reply){(int)strtol(ow_buffer_text(&headers) + strlen("HTTP/1.1 "), NULL, 10),
+                        ow_buffer_text(&headers), ow_buffer_text(&body)};
 }
 
-page http_fetch(const server *s, const char *target, const char *headers, const char *body)
+http_reply http_fetch(const server *s, const char *target, const char *headers, const char *body)
 {
     ow_channel channel = http_open(s);
     http_send(&channel, "%s %s HTTP/1.1\r\n%s%sContent-Length: %zu\r\n\r\n%s",
               body ? "POST" : "GET", target, strstr(headers, "Host:") ? "" : "Host: localhost\r\n",
               headers, body ? strlen(body) : 0, body ? body : "");
-    page got = http_receive(&channel);
+    http_reply got = http_receive(&channel);
     ow_channel_close(&channel);
     return got;
 }
 
-page http_get(const server *s, const char *target)
+http_reply http_get(const server *s, const char *target)
 {
     return http_fetch(s, target, "", NULL);
 }
 
-page http_post(const server *s, const char *target, const char *body)
+http_reply http_post(const server *s, const char *target, const char *body)
 {
     return http_fetch(s, target, "", body);
 }
 
-void assert_page(page got, int status, const char *part)
+void assert_page(http_reply got, int status, const char *part)
 {
     assert_contains(got.body, part);
     assert_int_equal(got.status, status);

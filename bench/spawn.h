@@ -1,0 +1,55 @@
+/* Running the real binary as a server. */
+#ifndef BENCH_SPAWN_H
+#define BENCH_SPAWN_H
+
+#include "measure.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct spawned {
+    pid_t process;
+    int log; /* its standard error, which never blocks */
+    char address[80], http[80];
+} spawned;
+
+/* The words end with NULL. Waits until it listens. */
+static inline spawned spawn_server(const char *const *words)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC))
+        give_up("cannot make a pipe");
+    spawned s = {fork(), ends[0]};
+    if (!s.process) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        dup2(ends[1], STDERR_FILENO);
+        execv(words[0], (char *const *)words);
+        _exit(127);
+    }
+    close(ends[1]);
+    char text[4096] = "";
+    const char *notice = NULL;
+    for (size_t size = 0; !notice || !strchr(notice, '\n'); size++) {
+        if (size + 1 == sizeof text || read(s.log, text + size, 1) != 1)
+            give_up(*text ? text : "the server did not start");
+        notice = strstr(text, "listening on ");
+    }
+    sscanf(notice, "listening on %79s", s.address);
+    if ((notice = strstr(text, "http://")))
+        sscanf(notice, "http://%79s", s.http);
+    fcntl(s.log, F_SETFL, O_NONBLOCK);
+    return s;
+}
+
+static inline void stop_spawned(spawned *s)
+{
+    kill(s->process, SIGTERM);
+    waitpid(s->process, NULL, 0);
+    close(s->log);
+}
+
+#endif

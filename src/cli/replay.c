@@ -1,0 +1,336 @@
+/* octway replay: reading a recording, and deleting from it. It works while the recorder runs, so no
+ * transaction here stays open for long. */
+#include "base/clock.h"
+#include "cli/cli.h"
+#include "formats/picture.h"
+#include "observe/recorder.h"
+#include "protocol/json.h"
+#include "service/keeper.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define NO_TIME UINT64_MAX
+
+enum {
+    PAGE_BYTES = 256 * 1024,
+    /* Between two parts of a deletion, for the recorder to take the lock. */
+    YIELD_US = 20 * 1000,
+};
+
+typedef struct sighting {
+    const char *unit, *map, *map_hash;
+    ow_place place;
+} sighting;
+
+typedef struct replay {
+    const char *name, *backup;
+    uint64_t time;
+    bool json, draw, export, delete;
+    double older_than;
+    word_list maps, settings;
+
+    ow_recording recording;
+    ow_arena kept, page_arena;
+    OW_ARRAY(sighting) sightings;
+    ow_buffer out;
+} replay;
+
+static void write_match(replay *r, const Octway__V1__MatchInfo *info, bool first)
+{
+    if (r->json) {
+        ow_buffer_print(&r->out, first ? "" : ",\n ");
+        ow_message_to_json(&r->out, &info->base);
+        return;
+    }
+    ow_buffer_print(
+        &r->out,
+        "%s: %" PRIu64 " events from %" PRIu64 " to %" PRIu64 ", %.1f s, recorded %.19sZ\n",
+        ow_quote(info->name).text, info->events, info->first_time, info->last_time,
+        (double)(info->last_time - info->first_time) / OW_MAX(info->ticks_per_second, 1),
+        ow_format_time(info->recorded_at * 1000 * OW_NS_PER_MS).text);
+}
+
+static ow_status list_page(replay *r, const char *after, Octway__V1__MatchList **list,
+                           ow_error *error)
+{
+    *list = ow_list_matches(&r->recording.db, after, &r->kept);
+    OW_TRY(ow_db_outcome(&r->recording.db, error));
+    return *list ? OW_OK : OW_FAIL_MEMORY(error);
+}
+
+static ow_status list(replay *r, ow_error *error)
+{
+    Octway__V1__MatchList *page = NULL;
+    ow_buffer_print(&r->out, r->json ? "[" : "");
+    for (const char *after = ""; !page || page->more;) {
+        OW_TRY(list_page(r, after, &page, error));
+        for (size_t i = 0; i < page->n_matches; after = page->matches[i++]->name)
+            write_match(r, page->matches[i], !*after);
+    }
+    ow_buffer_print(&r->out, r->json ? "]\n" : "");
+    return OW_OK;
+}
+
+static ow_status choose_match(replay *r, ow_error *error)
+{
+    Octway__V1__MatchList *page = NULL;
+    if (r->name)
+        return OW_OK;
+    OW_TRY(list_page(r, "", &page, error));
+    if (page->n_matches != 1)
+        return OW_FAIL(error, OW_INVALID, "the recording has %s\n  try --match NAME",
+                       page->n_matches ? "several matches" : "no match");
+    r->name = page->matches[0]->name;
+    return OW_OK;
+}
+
+static ow_status refuse_match(const replay *r, ow_error *error)
+{
+    return OW_FAIL(error, OW_INVALID, "no match is called \"%s\"", ow_quote(r->name).text);
+}
+
+/* With `after_unit` it is a snapshot's page, and otherwise the one after the cursor. */
+static ow_status read_page(replay *r, const char *after_unit, ow_page *page,
+                           const Octway__V1__EventPage **events, ow_error *error)
+{
+    ow_db *db = &r->recording.db;
+    uint64_t cursor = page->cursor;
+    *page = (ow_page){.full_bytes = PAGE_BYTES};
+    ow_db_begin(db, false);
+    ow_match match = ow_match_find(db, r->name);
+    r->time = r->time == NO_TIME ? ow_match_last_time(&match) : r->time;
+    if (after_unit)
+        ow_page_of_snapshot(db, &match, &(ow_snapshot_query){r->time, 0, after_unit}, page);
+    else
+        ow_page_after(db, &match, cursor, page);
+    ow_status status = ow_db_end(db, error);
+    *events = (const Octway__V1__EventPage *)ow_unpack(
+        &octway__v1__event_page__descriptor, page->events.items, page->events.count, &r->page_arena,
+        ow_default_limits().unpack_bytes);
+    bool failed = page->events.failed || r->page_arena.failed;
+    ow_buffer_free(&page->events);
+    OW_TRY(status);
+    if (failed)
+        return OW_FAIL_MEMORY(error);
+    if (!*events)
+        return OW_FAIL(error, OW_IO, "the recording is damaged: an event cannot be read");
+    return match.id ? OW_OK : refuse_match(r, error);
+}
+
+static ow_status export(replay *r, ow_error *error)
+{
+    for (ow_page page = {.more = true}; page.more;) {
+        const Octway__V1__EventPage *events = NULL;
+        OW_TRY(read_page(r, NULL, &page, &events, error));
+        for (size_t i = 0; i < events->n_events; i++) {
+            ow_message_to_json(&r->out, &events->events[i]->base);
+            ow_buffer_print(&r->out, "\n");
+        }
+        OW_TRY(print_buffer(&r->out, error));
+    }
+    return OW_OK;
+}
+
+static ow_status place_units(replay *r, ow_error *error)
+{
+    const char *after = "";
+    for (ow_page page = {.more = true}; page.more;) {
+        const Octway__V1__EventPage *events = NULL;
+        OW_TRY(read_page(r, after, &page, &events, error));
+        for (size_t i = 0; i < events->n_events; i++) {
+            ow_walk_event event;
+            OW_TRY(ow_unpack_event(events->events[i], &event, error));
+            after = ow_arena_text(&r->kept, event.unit);
+            sighting seen = {after, ow_arena_text(&r->kept, event.map),
+                             ow_arena_text(&r->kept, event.map_hash),
+                             ow_walk_at(&event.walk, r->time)};
+            if (r->kept.failed || !OW_PUSH(&r->sightings, seen))
+                return OW_FAIL_MEMORY(error);
+        }
+    }
+    return OW_OK;
+}
+
+static void write_position(ow_buffer *out, const ow_place *place, const char *between)
+{
+    ow_json_write_number(out, (double)place->x / OW_CELL_LENGTH);
+    ow_buffer_print(out, "%s", between);
+    ow_json_write_number(out, (double)place->y / OW_CELL_LENGTH);
+}
+
+static void write_positions(replay *r)
+{
+    ow_buffer *out = &r->out;
+    ow_buffer_print(out, r->json ? "{" : "");
+    for (size_t i = 0; i < r->sightings.count; i++) {
+        const sighting *seen = &r->sightings.items[i];
+        if (r->json) {
+            ow_buffer_print(out, i ? ",\n " : "");
+            ow_json_write_text(out, seen->unit);
+        } else {
+            ow_buffer_print(out, "%s", ow_quote(seen->unit).text);
+        }
+        ow_buffer_print(out, r->json ? ": [" : " ");
+        write_position(out, &seen->place, r->json ? ", " : ",");
+        ow_buffer_print(out, r->json ? "]" : "\n");
+    }
+    ow_buffer_print(out, r->json ? "}\n" : "");
+}
+
+static int by_map(const void *a, const void *b)
+{
+    return strcmp(((const sighting *)a)->map, ((const sighting *)b)->map);
+}
+
+static void draw_map(replay *r, ow_catalog *catalog, const sighting *first, size_t count)
+{
+    ow_cell *cells = ow_arena_array(&r->kept, count, sizeof *cells);
+    ow_entry *entry = NULL;
+    r->out.failed |= !cells;
+    for (size_t i = 0; cells && i < count; i++)
+        cells[i] = first[i].place.cell;
+    ow_catalog_get(catalog, first->map, "", &entry, NULL);
+    const ow_map *map = entry ? entry->map : NULL;
+    bool changed = map && *first->map_hash && strcmp(first->map_hash, ow_map_hash(map)) != 0;
+    ow_buffer_print(&r->out, "%zu on \"%s\" at %" PRIu64 "%s\n", count, ow_quote(first->map).text,
+                    r->time,
+                    changed ? "; the map has changed since"
+                    : map   ? ""
+                            : "; --maps would draw its walls");
+    ow_write_picture(
+        &r->out, &(ow_picture){{map, .occupied = cells, .occupied_count = cells ? count : 0},
+                               .y_axis = map ? ow_map_contents(map)->geometry.y_axis : OW_Y_DOWN});
+    ow_entry_release(entry);
+}
+
+static ow_status draw(replay *r, ow_error *error)
+{
+    ow_catalog *catalog = ow_catalog_create();
+    ow_keeper *keeper = NULL;
+    ow_vitals vitals = {0};
+    ow_keeper_options options = {(char *const *)r->maps.items, r->maps.count, .threads = 1,
+                                 .vitals = &vitals};
+    ow_status status =
+        catalog && OW_PUSH(&r->settings, "index=no")
+            ? ow_log_open(STDERR_FILENO, OW_LOG_ERROR, OW_LOG_TEXT, &options.load.log, error)
+            : OW_FAIL_MEMORY(error);
+    options.load.settings = r->settings.items;
+    options.load.setting_count = r->settings.count;
+    if (status == OW_OK && r->maps.count)
+        status = ow_keeper_start(catalog, &options, &keeper, error);
+
+    sighting *all = r->sightings.items;
+    if (all)
+        qsort(all, r->sightings.count, sizeof *all, by_map);
+    for (size_t first = 0, end = 0; status == OW_OK && first < r->sightings.count; first = end) {
+        while (end < r->sightings.count && !by_map(&all[first], &all[end]))
+            end++;
+        draw_map(r, catalog, &all[first], end - first);
+    }
+    ow_keeper_stop(keeper);
+    ow_log_close(options.load.log);
+    ow_catalog_destroy(catalog);
+    return status;
+}
+
+static ow_status delete_matches(replay *r, ow_error *error)
+{
+    ow_db *db = &r->recording.db;
+    ow_db_begin(db, true);
+    uint64_t deleted =
+        r->delete ? ow_match_delete(db, r->name) : ow_matches_expire(db, r->older_than);
+    OW_TRY(ow_db_end(db, error));
+    if (r->delete &&!deleted)
+        return refuse_match(r, error);
+    for (bool more = true; more; usleep(YIELD_US)) {
+        ow_db_begin(db, true);
+        more = ow_matches_purge(db);
+        OW_TRY(ow_db_end(db, error));
+    }
+    ow_buffer_print(&r->out, "deleted %" PRIu64 " match%s\n", deleted, deleted == 1 ? "" : "es");
+    return OW_OK;
+}
+
+static ow_status back_up(replay *r, ow_error *error)
+{
+    ow_buffer path = {0};
+    ow_buffer_print(&path, "%s%s", *r->backup == '/' ? "" : "./", r->backup);
+    if (!path.failed)
+        OW_SQL(&r->recording.db, "VACUUM INTO ?", {.text = ow_buffer_text(&path)});
+    ow_status status = path.failed ? OW_FAIL_MEMORY(error) : ow_db_outcome(&r->recording.db, error);
+    ow_buffer_free(&path);
+    return status;
+}
+
+static ow_status act(replay *r, const char *file, ow_error *error)
+{
+    bool by_age = r->older_than > 0, timed = r->time != NO_TIME;
+    if (r->export + r->delete + by_age + !!r->backup + (timed || r->draw) > 1 ||
+        (r->name && (by_age || r->backup)))
+        return OW_FAIL(error, OW_INVALID, "those flags ask for more than one thing");
+    if (r->delete &&!r->name)
+        return OW_FAIL(error, OW_INVALID, "--delete needs --match");
+    OW_TRY(ow_recording_open(&r->recording, file, false, error));
+    if (r->backup)
+        return back_up(r, error);
+    if (r->delete || by_age)
+        return delete_matches(r, error);
+    if (!r->name && !r->export && !r->draw && !timed)
+        return list(r, error);
+    OW_TRY(choose_match(r, error));
+    if (r->export)
+        return export(r, error);
+    OW_TRY(place_units(r, error));
+    if (r->draw)
+        return draw(r, error);
+    write_positions(r);
+    return OW_OK;
+}
+
+static bool read_time(const flag *self, const char *text)
+{
+    return read_count(&(flag){.into = self->into, .most = OW_MAX_WALK_NUMBER}, text);
+}
+
+int run_replay(int argc, char **argv)
+{
+    command c = {.usage = "replay FILE",
+                 .about =
+                     "Lists a recording's matches, or says where each unit of one is, in cells.",
+                 .least_words = 1,
+                 .most_words = 1};
+    replay r = {.time = NO_TIME, .recording.descriptor = -1};
+    add_flag(&c,
+             (flag){"match", "NAME", "needed if there are several", read_text, (void *)&r.name});
+    add_flag(&c,
+             (flag){"at", "TIME", "on the game's clock; otherwise at the end", read_time, &r.time});
+    add_flag(&c, (flag){"json", NULL, "print JSON", read_switch, &r.json});
+    add_flag(&c, (flag){"draw", NULL, "draw the units, each as @", read_switch, &r.draw});
+    add_flag(&c, MAPS_FLAG("to draw them on; may be repeated", &r.maps));
+    add_flag(&c, SET_FLAG(&r.settings));
+    add_flag(&c,
+             (flag){"export", NULL, "print each event as a line of JSON", read_switch, &r.export});
+    add_flag(&c, (flag){"delete", NULL, "delete the match", read_switch, &r.delete});
+    add_flag(&c, (flag){"delete-older-than", "DAYS", "delete those with nothing added for so long",
+                        read_days, &r.older_than});
+    add_flag(&c, (flag){"backup", "COPY", "write a copy of the whole file", read_text,
+                        (void *)&r.backup});
+
+    ow_error error;
+    ow_status status = parse_command(&c, argc, argv, &error);
+    if (status == OW_OK)
+        status = act(&r, c.words[0], &error);
+    if (status == OW_OK)
+        status = print_buffer(&r.out, &error);
+    ow_recording_close(&r.recording);
+    ow_arena_free(&r.kept);
+    ow_arena_free(&r.page_arena);
+    ow_buffer_free(&r.out);
+    free(r.sightings.items);
+    free((void *)r.maps.items);
+    free((void *)r.settings.items);
+    return exit_code(status, &error, true);
+}

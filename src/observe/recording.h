@@ -1,0 +1,83 @@
+/* A recording: its file, and the matches in it. docs/recording.md describes the tables. */
+#ifndef OW_OBSERVE_RECORDING_H
+#define OW_OBSERVE_RECORDING_H
+
+#include "base/buffer.h"
+#include "observe/database.h"
+
+enum {
+    OW_MAX_NAME_BYTES = 255,
+};
+
+/* schema.c */
+typedef struct ow_recording {
+    ow_db db;
+    int descriptor; /* it holds the recorder's lock, and is closed last */
+} ow_recording;
+
+/* A file that is not a recording of a known version is refused untouched. A recorder makes the file
+ * if need be, and is its only one. Close it either way. */
+ow_status ow_recording_open(ow_recording *recording, const char *file, bool as_recorder,
+                            ow_error *error);
+void ow_recording_close(ow_recording *recording);
+
+/* The functions below run within a transaction, unless they say otherwise. */
+
+typedef struct ow_match {
+    uint64_t id; /* 0: there is none */
+    const char *name;
+    uint64_t ticks_per_second, now, first_start, last_start, recorded_at;
+    uint64_t base, last, departures;
+} ow_match;
+
+/* matches.c. The match borrows the name. */
+ow_match ow_match_find(ow_db *db, const char *name);
+ow_match ow_match_after(ow_db *db, const char *name); /* its name lasts until the next call */
+ow_match ow_match_create(ow_db *db, const char *name);
+void ow_match_save(ow_db *db, const ow_match *match);
+
+static inline uint64_t ow_match_last_time(const ow_match *match)
+{
+    return OW_MAX(match->now, match->last_start);
+}
+
+/* These take away names, so that the matches are gone at once, and say how many. */
+uint64_t ow_match_delete(ow_db *db, const char *name);
+uint64_t ow_matches_expire(ow_db *db, double days);
+
+/* Removes a few of the deleted matches' events. False once there are none. */
+bool ow_matches_purge(ow_db *db);
+
+/* store.c */
+typedef struct ow_event {
+    const char *unit;
+    uint32_t sequence;
+    uint64_t start_time;
+    bool departure;
+    const uint8_t *message;
+    size_t size;
+} ow_event;
+
+/* Does nothing for one that is stored already. False if other content is stored in its place. */
+bool ow_event_store(ow_db *db, ow_match *match, const ow_event *event);
+
+/* pages.c. A page is the `events` fields of an EventPage, as bytes. */
+typedef struct ow_page {
+    ow_buffer events;
+    size_t count;
+    uint64_t cursor;
+    bool more;
+    size_t full_bytes; /* set by the caller. A unit's events in a snapshot may run past it, */
+    size_t most_bytes; /* and end only past this */
+} ow_page;
+
+typedef struct ow_snapshot_query {
+    uint64_t time, until;
+    const char *after_unit;
+} ow_snapshot_query;
+
+void ow_page_of_snapshot(ow_db *db, const ow_match *match, const ow_snapshot_query *query,
+                         ow_page *page);
+void ow_page_after(ow_db *db, const ow_match *match, uint64_t cursor, ow_page *page);
+
+#endif

@@ -1,0 +1,139 @@
+/* What makes a file a recording. */
+#include "base/error.h"
+#include "observe/recording.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#define APPLICATION_ID 0x4f435457 /* OCTW */
+#define VERSION 1
+#define TEXT_OF(number) #number
+#define NUMBER(macro) TEXT_OF(macro)
+
+static const char SCHEMA[] = "PRAGMA application_id = " NUMBER(
+    APPLICATION_ID) ";"
+                    "PRAGMA user_version = " NUMBER(
+                        VERSION) ";"
+
+                                 "CREATE TABLE recording (next_base INTEGER NOT NULL);"
+                                 "INSERT INTO recording VALUES (0);"
+
+                                 "CREATE TABLE matches ("
+                                 "  id INTEGER PRIMARY KEY, name TEXT UNIQUE, ticks_per_second "
+                                 "INTEGER NOT NULL,"
+                                 "  now INTEGER NOT NULL, first_start INTEGER NOT NULL, last_start "
+                                 "INTEGER NOT NULL,"
+                                 "  recorded_at INTEGER NOT NULL, base INTEGER NOT NULL, last "
+                                 "INTEGER NOT NULL,"
+                                 "  departures INTEGER NOT NULL);"
+
+                                 "CREATE TABLE events ("
+                                 "  match INTEGER NOT NULL, position INTEGER NOT NULL, unit TEXT "
+                                 "NOT NULL,"
+                                 "  sequence INTEGER NOT NULL, start_time INTEGER NOT NULL, "
+                                 "departure INTEGER NOT NULL,"
+                                 "  overridden INTEGER NOT NULL, horizon INTEGER NOT NULL, left_at "
+                                 "INTEGER,"
+                                 "  message BLOB NOT NULL, PRIMARY KEY (match, position)) WITHOUT "
+                                 "ROWID;"
+                                 "CREATE UNIQUE INDEX by_sequence ON events (match, unit, "
+                                 "sequence);"
+                                 "CREATE INDEX by_time ON events (match, unit, start_time, "
+                                 "sequence) WHERE overridden = 0;"
+                                 "CREATE INDEX departures ON events (match, unit, sequence) WHERE "
+                                 "departure = 1;";
+
+/* The indexes' last pages are rewritten by every commit, so they should stay in the cache, and a
+ * longer log means that fewer of those versions reach the file. */
+static const char WRITING[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                              "PRAGMA cache_size = -65536; PRAGMA temp_store = MEMORY;"
+                              "PRAGMA wal_autocheckpoint = 8192;"
+                              "PRAGMA journal_size_limit = 67108864;";
+
+static ow_status check_identity(uint64_t application, uint64_t version, ow_error *error)
+{
+    if (application != APPLICATION_ID || !version)
+        return OW_FAIL(error, OW_INVALID, "it is not an octway recording");
+    if (version > VERSION)
+        return OW_FAIL(error, OW_UNSUPPORTED,
+                       "it is a recording of version %" PRIu64 ", and this release reads up to %d",
+                       version, VERSION);
+    return OW_OK;
+}
+
+static uint64_t big_endian(const uint8_t *bytes)
+{
+    return (uint64_t)bytes[0] << 24 | (uint64_t)bytes[1] << 16 | (uint64_t)bytes[2] << 8 | bytes[3];
+}
+
+/* Before SQLite sees it, since merely opening a database can replay its journal. */
+static ow_status check_header(int descriptor, bool may_be_empty, ow_error *error)
+{
+    enum {
+        VERSION_AT = 60,
+        APPLICATION_AT = 68,
+    };
+    uint8_t header[100] = {0};
+    ssize_t size = pread(descriptor, header, sizeof header, 0);
+    if (size < 0)
+        return OW_FAIL(error, OW_IO, "%s", strerror(errno));
+    if (!size && may_be_empty)
+        return OW_OK;
+    bool database = !memcmp(header, "SQLite format 3", sizeof "SQLite format 3");
+    return check_identity(database ? big_endian(header + APPLICATION_AT) : 0,
+                          big_endian(header + VERSION_AT), error);
+}
+
+/* The header may be out of date, if a later version is only in the log so far. */
+static ow_status check_contents(ow_db *db, bool as_recorder, ow_error *error)
+{
+    sqlite3_db_config(db->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    if (as_recorder && !ow_column(ow_db_run(db, "PRAGMA page_count", NULL, 0), 0)) {
+        ow_db_begin(db, true);
+        ow_db_script(db, SCHEMA);
+        OW_TRY(ow_db_end(db, error));
+    }
+    uint64_t application = ow_column(ow_db_run(db, "PRAGMA application_id", NULL, 0), 0);
+    uint64_t version = ow_column(ow_db_run(db, "PRAGMA user_version", NULL, 0), 0);
+    OW_TRY(ow_db_outcome(db, error));
+    OW_TRY(check_identity(application, version, error));
+    sqlite3_db_config(db->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    if (as_recorder)
+        ow_db_script(db, WRITING);
+    return ow_db_outcome(db, error);
+}
+
+static ow_status open_file(ow_recording *r, const char *file, bool as_recorder, ow_error *error)
+{
+    r->descriptor =
+        open(file, O_CLOEXEC | O_NONBLOCK | (as_recorder ? O_RDWR | O_CREAT : O_RDONLY), 0666);
+    if (r->descriptor < 0)
+        return OW_FAIL(error, OW_IO, "%s", strerror(errno));
+    if (as_recorder && flock(r->descriptor, LOCK_EX | LOCK_NB))
+        return OW_FAIL(error, OW_IO, "another recorder is using it");
+    OW_TRY(check_header(r->descriptor, as_recorder, error));
+    OW_TRY(ow_db_open(&r->db, file, error));
+    return check_contents(&r->db, as_recorder, error);
+}
+
+ow_status ow_recording_open(ow_recording *recording, const char *file, bool as_recorder,
+                            ow_error *error)
+{
+    *recording = (ow_recording){.descriptor = -1};
+    ow_status status = open_file(recording, file, as_recorder, error);
+    if (status != OW_OK)
+        ow_error_prefix(error, "%s: ", ow_quote(file).text);
+    return status;
+}
+
+void ow_recording_close(ow_recording *recording)
+{
+    ow_db_close(&recording->db);
+    if (recording->descriptor >= 0)
+        close(recording->descriptor);
+    recording->descriptor = -1;
+}

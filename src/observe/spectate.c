@@ -1,0 +1,111 @@
+/* Snapshot, Watch and ListMatches. Events go from the file to the wire as they are. */
+#include "base/frame.h"
+#include "observe/recorder.h"
+#include "path/wire.h"
+
+#include <string.h>
+
+enum {
+    PAGE_BYTES = 256 * 1024,
+    PAGE_MATCHES = 1024,
+    RESPONSE_ID = 1,
+};
+
+static ow_page blank_page(const ow_exchange *exchange)
+{
+    uint64_t most = exchange->limits->reply_bytes;
+    return (ow_page){.full_bytes = OW_MIN(PAGE_BYTES, most / 2), .most_bytes = most};
+}
+
+static ow_status write_page(ow_exchange *exchange, const ow_match *match, const ow_page *page)
+{
+    Octway__V1__EventPage rest = OCTWAY__V1__EVENT_PAGE__INIT;
+    rest.cursor = page->cursor;
+    rest.more = page->more;
+    rest.now = match->now;
+    rest.ticks_per_second = (uint32_t)match->ticks_per_second;
+    size_t page_size = page->events.count + protobuf_c_message_get_packed_size(&rest.base);
+    size_t size = ow_number_size(exchange->id) + ow_nested_size(page_size);
+    OW_WITHIN(exchange, "the reply's size", size, reply_bytes);
+
+    uint8_t *at = page->events.failed ? NULL : ow_frame_append(exchange->out, size);
+    if (!at)
+        return OW_FAIL_MEMORY(exchange->error);
+    at =
+        ow_put_nested(ow_put_number(at, RESPONSE_ID, exchange->id), exchange->operation, page_size);
+    if (page->events.count)
+        memcpy(at, page->events.items, page->events.count);
+    protobuf_c_message_pack(&rest.base, at + page->events.count);
+    return OW_OK;
+}
+
+ow_status ow_answer_snapshot(ow_exchange *exchange, ow_db *db, const Octway__V1__Snapshot *request)
+{
+    OW_TRY(ow_read_known(exchange, &request->base));
+    OW_TRY(ow_check_name("match", request->match, true, exchange->error));
+    ow_page page = blank_page(exchange);
+    ow_db_begin(db, false);
+    ow_match match = ow_match_find(db, request->match);
+    bool timed = request->at_case == OCTWAY__V1__SNAPSHOT__AT_TIME;
+    ow_snapshot_query query = {timed ? request->time : ow_match_last_time(&match), request->until,
+                               request->after_unit};
+    ow_page_of_snapshot(db, &match, &query, &page);
+    ow_status status = ow_db_end(db, exchange->error);
+    if (status == OW_OK)
+        status = write_page(exchange, &match, &page);
+    ow_buffer_free(&page.events);
+    return status;
+}
+
+ow_status ow_answer_watch(ow_exchange *exchange, ow_db *db, ow_feed *feed,
+                          const Octway__V1__Watch *request)
+{
+    OW_TRY(ow_read_known(exchange, &request->base));
+    OW_TRY(ow_check_name("match", request->match, true, exchange->error));
+    ow_edition seen = ow_feed_edition(feed, request->match);
+    ow_page page = blank_page(exchange);
+    ow_db_begin(db, false);
+    ow_match match = ow_match_find(db, request->match);
+    ow_page_after(db, &match, request->after, &page);
+    ow_status status = ow_db_end(db, exchange->error);
+    exchange->waiting = status == OW_OK && !page.count && !page.events.failed &&
+                        ow_feed_wait(feed, exchange->call, seen, exchange->deadline_ns);
+    if (status == OW_OK && !exchange->waiting)
+        status = write_page(exchange, &match, &page);
+    ow_buffer_free(&page.events);
+    return status;
+}
+
+Octway__V1__MatchList *ow_list_matches(ow_db *db, const char *after, ow_arena *arena)
+{
+    Octway__V1__MatchList *list = ow_new_message(arena, &octway__v1__match_list__descriptor);
+    Octway__V1__MatchInfo **infos = ow_arena_array(arena, PAGE_MATCHES, sizeof *infos);
+    if (!list || !infos)
+        return NULL;
+    list->matches = infos;
+    for (ow_match match; (match = ow_match_after(db, after)).id;) {
+        if ((list->more = list->n_matches == PAGE_MATCHES))
+            break;
+        Octway__V1__MatchInfo info = OCTWAY__V1__MATCH_INFO__INIT;
+        after = info.name = ow_arena_text(arena, match.name);
+        info.events = match.last - match.base;
+        info.first_time = info.events ? match.first_start : match.now;
+        info.last_time = ow_match_last_time(&match);
+        info.ticks_per_second = (uint32_t)match.ticks_per_second;
+        info.recorded_at = match.recorded_at;
+        infos[list->n_matches++] = ow_arena_copy(arena, &info, sizeof info);
+        if (arena->failed)
+            return NULL;
+    }
+    return list;
+}
+
+ow_status ow_answer_list_matches(ow_exchange *exchange, ow_db *db,
+                                 const Octway__V1__ListMatches *request)
+{
+    OW_TRY(ow_read_known(exchange, &request->base));
+    ow_db_begin(db, false);
+    Octway__V1__MatchList *list = ow_list_matches(db, request->after_match, exchange->arena);
+    OW_TRY(ow_db_end(db, exchange->error));
+    return OW_REPLY(exchange, LIST_MATCHES, list_matches, list);
+}

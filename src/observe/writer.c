@@ -1,0 +1,199 @@
+#include "observe/writer.h"
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/thread.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    /* Bounds the time of one commit, and the size of the log. */
+    GROUP_EVENTS = 32768,
+    TIDY_MS = 60 * 1000,
+};
+
+struct ow_writer {
+    ow_writer_options options;
+    pthread_t thread;
+    ow_counter events, commits, failed_commits;
+    uint64_t tidy_at_ns;
+    bool purging;
+
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t arrived;
+    ow_link batches;
+    bool stopping;
+};
+
+/* Gives the number of events that were new. */
+static uint64_t store_batch(ow_db *db, ow_batch *batch)
+{
+    ow_match match = ow_match_find(db, batch->match);
+    match = match.id ? match : ow_match_create(db, batch->match);
+    uint64_t before = match.last;
+    batch->conflict = NULL;
+    for (size_t i = 0; i < batch->count; i++) {
+        if (!ow_event_store(db, &match, &batch->events[i])) {
+            batch->conflict = &batch->events[i];
+            return 0;
+        }
+    }
+    match.now = OW_MAX(match.now, batch->now);
+    match.ticks_per_second =
+        batch->ticks_per_second ? batch->ticks_per_second : match.ticks_per_second;
+    ow_match_save(db, &match);
+    return match.last - before;
+}
+
+/* A savepoint copies each page that its request touches, and conflicts are rare. So a group is
+ * tried without them first. */
+static uint64_t store_group(ow_db *db, ow_link *group)
+{
+    uint64_t stored = 0;
+    bool conflicted = false;
+    OW_LIST_EACH (link, group) {
+        stored += store_batch(db, OW_ITEM(link, ow_batch, link));
+        if ((conflicted = OW_ITEM(link, ow_batch, link)->conflict))
+            break;
+    }
+    if (!conflicted)
+        return stored;
+    stored = 0;
+    ow_db_script(db, "ROLLBACK; BEGIN IMMEDIATE");
+    OW_LIST_EACH (link, group) {
+        ow_batch *batch = OW_ITEM(link, ow_batch, link);
+        ow_db_script(db, "SAVEPOINT batch");
+        stored += store_batch(db, batch);
+        ow_db_script(db, batch->conflict ? "ROLLBACK TO batch; RELEASE batch" : "RELEASE batch");
+    }
+    return stored;
+}
+
+static void finish_batch(ow_writer *writer, ow_batch *batch, ow_error verdict)
+{
+    if (verdict.status == OW_OK && batch->conflict)
+        ow_error_set(&verdict, OW_INVALID,
+                     "events[%td]: sequence %" PRIu32
+                     " of the unit \"%s\" is stored with other content",
+                     batch->conflict - batch->events, batch->conflict->sequence,
+                     ow_quote(batch->conflict->unit).text);
+    if (verdict.status == OW_OK && batch->count)
+        ow_feed_announce(writer->options.feed, batch->match);
+    ow_waiter_settle(batch->waiter, &verdict);
+    ow_arena arena = batch->arena;
+    ow_arena_free(&arena);
+}
+
+static void commit_group(ow_writer *writer, ow_link *group)
+{
+    ow_db *db = writer->options.db;
+    ow_error verdict = {OW_OK};
+    ow_db_begin(db, true);
+    uint64_t stored = store_group(db, group);
+    bool committed = ow_db_end(db, &verdict) == OW_OK;
+    ow_counter_add(committed ? &writer->commits : &writer->failed_commits, 1);
+    ow_counter_add(&writer->events, committed ? stored : 0);
+    if (!committed) {
+        /* A full log is used again from its start only once it has been copied to the file. */
+        sqlite3_wal_checkpoint(db->connection, NULL);
+    }
+    OW_LIST_EACH (link, group)
+        finish_batch(writer, OW_ITEM(link, ow_batch, link), verdict);
+}
+
+/* Also finishes a deletion that another process began and did not end. */
+static void tidy(ow_writer *writer)
+{
+    const ow_writer_options *options = &writer->options;
+    uint64_t expired = 0;
+    ow_error error;
+    ow_db_begin(options->db, true);
+    if (!writer->purging && options->keep_days > 0)
+        expired = ow_matches_expire(options->db, options->keep_days);
+    writer->purging = ow_matches_purge(options->db);
+    if (ow_db_end(options->db, &error) != OW_OK) {
+        ow_log_print(options->log, OW_LOG_ERROR, "cannot delete old matches: %s", error.message);
+        writer->purging = false;
+    } else if (expired) {
+        ow_log_print(options->log, OW_LOG_INFO, "deleted %" PRIu64 " old matches", expired);
+    }
+    writer->tidy_at_ns = writer->purging ? 0 : ow_now_ns() + TIDY_MS * OW_NS_PER_MS;
+}
+
+/* False when it is time to stop. */
+static bool take_group(ow_writer *writer, ow_link *group)
+{
+    pthread_mutex_lock(&writer->lock);
+    if (ow_link_alone(&writer->batches) && !writer->stopping)
+        ow_condition_wait(&writer->arrived, &writer->lock, writer->tidy_at_ns);
+    for (size_t events = 0; events < GROUP_EVENTS && !ow_link_alone(&writer->batches);) {
+        ow_link *link = ow_list_shift(&writer->batches);
+        events += OW_ITEM(link, ow_batch, link)->count + 1;
+        ow_list_append(group, link);
+    }
+    bool going = !writer->stopping || !ow_link_alone(group);
+    pthread_mutex_unlock(&writer->lock);
+    return going;
+}
+
+static void *write_until_stopped(void *context)
+{
+    ow_writer *writer = context;
+    ow_link group;
+    for (ow_link_init(&group); take_group(writer, &group); ow_link_init(&group)) {
+        if (!ow_link_alone(&group))
+            commit_group(writer, &group);
+        if (ow_now_ns() >= writer->tidy_at_ns)
+            tidy(writer);
+    }
+    return NULL;
+}
+
+ow_status ow_writer_start(const ow_writer_options *options, ow_writer **writer, ow_error *error)
+{
+    ow_writer *made = malloc(sizeof *made);
+    if (!made)
+        return OW_FAIL_MEMORY(error);
+    *made = (ow_writer){*options, .lock = PTHREAD_MUTEX_INITIALIZER};
+    ow_condition_init(&made->arrived);
+    ow_link_init(&made->batches);
+    tidy(made);
+    if (!ow_thread_start(&made->thread, write_until_stopped, made)) {
+        free(made);
+        return OW_FAIL(error, OW_IO, "cannot start the thread that writes");
+    }
+    *writer = made;
+    return OW_OK;
+}
+
+void ow_writer_stop(ow_writer *writer)
+{
+    if (!writer)
+        return;
+    pthread_mutex_lock(&writer->lock);
+    writer->stopping = true;
+    pthread_cond_signal(&writer->arrived);
+    pthread_mutex_unlock(&writer->lock);
+    pthread_join(writer->thread, NULL);
+    free(writer);
+}
+
+void ow_writer_submit(ow_writer *writer, ow_batch *batch)
+{
+    pthread_mutex_lock(&writer->lock);
+    ow_list_append(&writer->batches, &batch->link);
+    pthread_cond_signal(&writer->arrived);
+    pthread_mutex_unlock(&writer->lock);
+}
+
+void ow_writer_write_metrics(const ow_writer *writer, ow_buffer *out)
+{
+    ow_metric_write(out, "recorded_events_total", "Events stored.",
+                    ow_counter_get(&writer->events));
+    ow_metric_begin(out, "commits_total", "Groups of Record requests written.");
+    ow_metric_sample(out, "commits_total", OW_LABELS("outcome", "ok"),
+                     ow_counter_get(&writer->commits));
+    ow_metric_sample(out, "commits_total", OW_LABELS("outcome", "failed"),
+                     ow_counter_get(&writer->failed_commits));
+}

@@ -1,0 +1,68 @@
+#include "support/recorder.h"
+
+#include "support/check.h"
+
+recorder start_recorder(const char *arguments)
+{
+    recorder r = {launch("observe" WITH_HTTP, arguments)};
+    await_log(&r.server, "listening on ");
+    ow_client_options options = {(const char *[]){r.server.address}, 1, NULL, PATIENCE_MS};
+    assert_ok(ow_client_create(&options, &r.client, &error));
+    return r;
+}
+
+void stop_recorder(recorder *r)
+{
+    ow_client_destroy(r->client);
+    stop_server(&r->server);
+}
+
+ow_walk_event walking(const char *unit, uint32_t sequence, uint64_t start_time, int32_t y)
+{
+    static const ow_move east = 10 << 3;
+    return (ow_walk_event){unit,
+                           {{{0, y}, {10, y}, 10, &east, 1}, sequence, start_time, .speed = 10000},
+                           .map = "yard"};
+}
+
+ow_walk_event leaving(const char *unit, uint32_t sequence, uint64_t start_time)
+{
+    return (ow_walk_event){unit, {.sequence = sequence, .start_time = start_time}, .left = true};
+}
+
+ow_status try_record(recorder *r, const char *match, const ow_walk_event *events, size_t count,
+                     ow_error *error)
+{
+    const ow_client_reply *reply = NULL;
+    return ow_client_call(r->client,
+                          &(ow_client_request){.record = &(ow_record){match, events, count}},
+                          &reply, error);
+}
+
+const ow_client_reply *snapshot(recorder *r, ow_snapshot asked)
+{
+    const ow_client_reply *reply = NULL;
+    assert_ok(ow_client_call(r->client, &(ow_client_request){.snapshot = &asked}, &reply, &error));
+    return reply;
+}
+
+const ow_client_reply *events_after(recorder *r, const char *match, uint64_t cursor)
+{
+    const ow_client_reply *reply = NULL;
+    ow_client_request asked = {.timeout_ms = 5, .watch = &(ow_watch){match, cursor}};
+    /* On a busy machine, so short a time can run out in the client. */
+    while (ow_client_call(r->client, &asked, &reply, NULL) == OW_DEADLINE &&
+           asked.timeout_ms < PATIENCE_MS)
+        asked.timeout_ms *= 2;
+    assert_string_equal(reply->message, "");
+    return reply;
+}
+
+size_t count_events(recorder *r, const char *match)
+{
+    const ow_client_reply *page = events_after(r, match, 0);
+    size_t count = page->count;
+    for (; page->more; count += page->count)
+        page = events_after(r, match, page->cursor);
+    return count;
+}
