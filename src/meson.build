@@ -134,6 +134,7 @@ server_sources = files(
   'observe/recorder.c',
   'observe/schema.c',
   'observe/spectate.c',
+  'observe/steps.c',
   'observe/store.c',
   'observe/writer.c',
   'protocol/describe.c',

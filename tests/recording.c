@@ -108,8 +108,8 @@ TEST(every_spectator_and_every_seek_agrees_with_the_game_in_any_order)
         truth.count = 0;
         invent_match(&truth, &random, 1 + round * round);
         for (size_t batch = 0; batch < EVENTS / BATCH; batch++) {
-            /* Each batch comes with the one before it again, and a spectator joins after each. */
-            size_t again = batch ? BATCH : 0;
+            /* A batch may come with the one before it again, and a spectator joins after each. */
+            size_t again = batch && round % 3 ? BATCH : 0;
             assert_ok(
                 try_record(&r, match, truth.events + batch * BATCH - again, BATCH + again, &error));
             knowledge *joined = &spectators[batch];
@@ -120,6 +120,9 @@ TEST(every_spectator_and_every_seek_agrees_with_the_game_in_any_order)
                       events_after(&r, match, spectators[batch / 2].cursor));
         }
         assert_int_equal(count_events(&r, match), EVENTS);
+        /* In some rounds, the tail is indexed before the seeks. */
+        if (round % 2)
+            assert_ok(try_record(&r, match, truth.events, EVENTS, &error));
         for (knowledge *k = spectators; k < spectators + OW_COUNT(spectators); k++) {
             learn(k, events_after(&r, match, k->cursor));
             assert_agree(k, &truth, k->since, END);
@@ -158,6 +161,20 @@ TEST(a_snapshot_is_of_the_latest_time_and_comes_in_pages)
     assert_int_equal(seen, 2500);
     assert_int_equal(snapshot(&r, (ow_snapshot){"big", true, 0})->count, 0);
     assert_int_equal(count_events(&r, "big"), 2501);
+    stop_recorder(&r);
+}
+
+TEST(a_sequence_is_known_whatever_time_it_comes_with)
+{
+    recorder r = start_recorder("@/known.db");
+    for (uint32_t i = 0; i < 60; i++)
+        RECORD(&r, "m", walking("a", 2 * i, i % 9 == 4 ? 9000 : (uint64_t)i * i, 0));
+    for (uint32_t i = 0; i < 60; i++) {
+        ow_walk_event other = walking("a", 2 * i, i % 2 ? 7 : UINT64_C(1) << 50, 0);
+        assert_refused(try_record(&r, "m", &other, 1, &error), OW_INVALID, "other content");
+        RECORD(&r, "m", walking("a", 2 * i + 1, other.walk.start_time, 0));
+    }
+    assert_int_equal(count_events(&r, "m"), 120);
     stop_recorder(&r);
 }
 
@@ -314,6 +331,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spectator_and_every_seek_agrees_with_the_game_in_any_order),
         cmocka_unit_test(a_snapshot_is_of_the_latest_time_and_comes_in_pages),
+        cmocka_unit_test(a_sequence_is_known_whatever_time_it_comes_with),
         cmocka_unit_test(a_bad_event_refuses_its_whole_request_and_no_other),
         cmocka_unit_test(a_watch_waits_for_news_its_timeout_or_the_end_and_holds_no_worker),
         cmocka_unit_test(a_browser_follows_by_events_and_resumes_with_nothing_missed),

@@ -98,7 +98,7 @@ static ow_status read_page(replay *r, const char *after_unit, ow_page *page,
 {
     ow_db *db = &r->recording.db;
     uint64_t cursor = page->cursor;
-    *page = (ow_page){.full_bytes = PAGE_BYTES};
+    *page = (ow_page){.full_bytes = PAGE_BYTES, .most_bytes = SIZE_MAX};
     ow_db_begin(db, false);
     ow_match match = ow_match_find(db, r->name);
     r->time = r->time == NO_TIME ? ow_match_last_time(&match) : r->time;

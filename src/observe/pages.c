@@ -6,6 +6,7 @@
 #include "path/wire.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -32,6 +33,12 @@ static void add_message(ow_page *page, sqlite3_stmt *row)
     page->count++;
 }
 
+sqlite3_stmt *ow_message_at(ow_db *db, const ow_match *match, uint64_t position)
+{
+    return OW_SQL(db, "SELECT message FROM events WHERE match = ? AND position = ?", {match->id},
+                  {position});
+}
+
 /* The last position before which nothing starts after `time`. */
 static uint64_t position_at(ow_db *db, const ow_match *match, uint64_t time)
 {
@@ -49,44 +56,72 @@ static uint64_t position_at(ow_db *db, const ow_match *match, uint64_t time)
     return low;
 }
 
-#define STEPS                                                                                    \
-    "SELECT message, departure FROM events INDEXED BY by_time WHERE match = ? AND unit = ? AND " \
-    "overridden = 0"
+typedef struct snapshot {
+    ow_db *db;
+    const ow_match *match;
+    const ow_snapshot_query *query;
+    ow_page *page;
+    sqlite3_stmt *tail; /* at its first unit that is not yet on the page */
+    OW_ARRAY(uint64_t)
+    later; /* the positions of a unit's events in the tail that start after the time */
+    char unit[OW_MAX_NAME_BYTES + 1];
+} snapshot;
 
-static void add_unit(ow_db *db, const ow_match *match, const char *unit,
-                     const ow_snapshot_query *query, ow_page *page)
+static void add_at(snapshot *s, uint64_t position)
 {
-    sqlite3_stmt *row = OW_SQL(db, STEPS " AND start_time <= ? ORDER BY start_time DESC LIMIT 1",
-                               {match->id}, {.text = unit}, {query->time});
-    if (!ow_column(row, 1))
-        add_message(page, row);
-    if (query->until <= query->time)
-        return;
-    for (row = OW_SQL(db, STEPS " AND start_time > ? AND start_time <= ? ORDER BY start_time",
-                      {match->id}, {.text = unit}, {query->time}, {query->until});
-         row && page->events.count <= page->most_bytes; row = ow_db_next(db, row))
-        add_message(page, row);
+    if (s->page->events.count <= s->page->most_bytes)
+        add_message(s->page, ow_message_at(s->db, s->match, position));
+}
+
+static void add_unit(snapshot *s)
+{
+    const ow_snapshot_query *query = s->query;
+    ow_step best = ow_step_at(s->db, s->match, s->unit, query->time);
+    for (s->later.count = 0; s->tail && !strcmp(ow_tail_unit(s->tail), s->unit);
+         s->tail = ow_db_next(s->db, s->tail)) {
+        ow_step step = ow_step_of(s->tail);
+        if (step.start_time > query->time)
+            s->page->events.failed |= !OW_PUSH(&s->later, step.position);
+        else if (!best.position || step.sequence > best.sequence)
+            best = step;
+    }
+    /* A departure is needed only to mask a lower sequence among the later events. */
+    if (best.position && (!best.departure || query->until > query->time))
+        add_at(s, best.position);
+    ow_step step = {.start_time = query->time};
+    while (step.start_time < query->until && s->page->events.count <= s->page->most_bytes &&
+           (step = ow_step_from(s->db, s->match, s->unit, step.start_time + 1)).position &&
+           step.start_time <= query->until)
+        add_at(s, step.position);
+    for (size_t i = 0; i < s->later.count; i++)
+        add_at(s, s->later.items[i]);
+}
+
+/* Moves on to the next unit, whether it is in the index, the tail or both. */
+static bool advance(snapshot *s, const char *after)
+{
+    sqlite3_stmt *row =
+        OW_SQL(s->db, "SELECT unit FROM steps WHERE match = ? AND unit > ? ORDER BY unit LIMIT 1",
+               {s->match->id}, {.text = after});
+    const char *next = row ? ow_column_text(row, 0) : NULL;
+    if (s->tail && (!next || strcmp(ow_tail_unit(s->tail), next) < 0))
+        next = ow_tail_unit(s->tail);
+    /* Only a damaged file has a name that would be found for ever. */
+    return next && strcmp(next, after) > 0 &&
+           snprintf(s->unit, sizeof s->unit, "%s", next) <= OW_MAX_NAME_BYTES;
 }
 
 void ow_page_of_snapshot(ow_db *db, const ow_match *match, const ow_snapshot_query *query,
                          ow_page *page)
 {
-    char unit[OW_MAX_NAME_BYTES + 1];
     page->cursor =
         2 * position_at(db, match, query->time) + (match->departures ? FROM_SNAPSHOT : 0);
-    for (const char *after = query->after_unit;; after = unit) {
-        sqlite3_stmt *next = OW_SQL(db,
-                                    "SELECT unit FROM events INDEXED BY by_sequence"
-                                    " WHERE match = ? AND unit > ? ORDER BY unit LIMIT 1",
-                                    {match->id}, {.text = after});
-        page->more = next && is_full(page);
-        if (!next || page->more)
-            return;
-        /* Only a damaged file has a longer name, and cut short it would be found for ever. */
-        if (snprintf(unit, sizeof unit, "%s", ow_column_text(next, 0)) > OW_MAX_NAME_BYTES)
-            return;
-        add_unit(db, match, unit, query, page);
-    }
+    snapshot s = {db, match, query, page,
+                  ow_tail_of(db, match, query->after_unit, OW_MAX(query->time, query->until))};
+    for (const char *after = query->after_unit; advance(&s, after) && !(page->more = is_full(page));
+         after = s.unit)
+        add_unit(&s);
+    free(s.later.items);
 }
 
 void ow_page_after(ow_db *db, const ow_match *match, uint64_t cursor, ow_page *page)
@@ -102,9 +137,7 @@ void ow_page_after(ow_db *db, const ow_match *match, uint64_t cursor, ow_page *p
         add_message(page, row);
         page->cursor = 2 * ow_column(row, 1) + (cursor & FROM_SNAPSHOT);
         if (cursor & FROM_SNAPSHOT && ow_column(row, 2))
-            add_message(page,
-                        OW_SQL(db, "SELECT message FROM events WHERE match = ? AND position = ?",
-                               {match->id}, {ow_column(row, 2)}));
+            add_message(page, ow_message_at(db, match, ow_column(row, 2)));
     }
     page->more = row;
 }

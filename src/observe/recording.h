@@ -27,13 +27,16 @@ typedef struct ow_match {
     uint64_t id; /* 0: there is none */
     const char *name;
     uint64_t ticks_per_second, now, first_start, last_start, recorded_at;
-    uint64_t base, last, departures;
+    uint64_t base, indexed,
+        last; /* its events are after the first, and its tail after the second */
+    uint64_t departures;
 } ow_match;
 
 /* matches.c. The match borrows the name. */
 ow_match ow_match_find(ow_db *db, const char *name);
 ow_match ow_match_after(ow_db *db, const char *name); /* its name lasts until the next call */
 ow_match ow_match_create(ow_db *db, const char *name);
+ow_match ow_match_with_tail(ow_db *db); /* any one; it has no name */
 void ow_match_save(ow_db *db, const ow_match *match);
 
 static inline uint64_t ow_match_last_time(const ow_match *match)
@@ -48,7 +51,6 @@ uint64_t ow_matches_expire(ow_db *db, double days);
 /* Removes a few of the deleted matches' events. False once there are none. */
 bool ow_matches_purge(ow_db *db);
 
-/* store.c */
 typedef struct ow_event {
     const char *unit;
     uint32_t sequence;
@@ -58,8 +60,31 @@ typedef struct ow_event {
     size_t size;
 } ow_event;
 
-/* Does nothing for one that is stored already. False if other content is stored in its place. */
-bool ow_event_store(ow_db *db, ow_match *match, const ow_event *event);
+/* steps.c: the index. It knows nothing of a match's tail. */
+typedef struct ow_step {
+    uint64_t position; /* 0: there is none */
+    uint64_t sequence, start_time;
+    bool departure;
+} ow_step;
+
+/* The one in force at a time, and the first to start at or after it. */
+ow_step ow_step_at(ow_db *db, const ow_match *match, const char *unit, uint64_t time);
+ow_step ow_step_from(ow_db *db, const ow_match *match, const char *unit, uint64_t time);
+
+/* Of the indexed event that has this one's unit and sequence, or 0. */
+uint64_t ow_position_of(ow_db *db, const ow_match *match, const ow_event *event);
+
+/* Empties the tail into the index. The match must then be saved. */
+void ow_match_index(ow_db *db, ow_match *match);
+
+/* The rows of the tail that start by `until`, in order of unit and sequence. */
+sqlite3_stmt *ow_tail_of(ow_db *db, const ow_match *match, const char *after_unit, uint64_t until);
+ow_step ow_step_of(sqlite3_stmt *row);
+
+static inline const char *ow_tail_unit(sqlite3_stmt *row)
+{
+    return ow_column_text(row, 4);
+}
 
 /* pages.c. A page is the `events` fields of an EventPage, as bytes. */
 typedef struct ow_page {
@@ -76,6 +101,7 @@ typedef struct ow_snapshot_query {
     const char *after_unit;
 } ow_snapshot_query;
 
+sqlite3_stmt *ow_message_at(ow_db *db, const ow_match *match, uint64_t position);
 void ow_page_of_snapshot(ow_db *db, const ow_match *match, const ow_snapshot_query *query,
                          ow_page *page);
 void ow_page_after(ow_db *db, const ow_match *match, uint64_t cursor, ow_page *page);

@@ -5,50 +5,42 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-#define APPLICATION_ID 0x4f435457 /* OCTW */
-#define VERSION 1
-#define TEXT_OF(number) #number
-#define NUMBER(macro) TEXT_OF(macro)
+enum {
+    APPLICATION_ID = 0x4f435457, /* OCTW */
+    VERSION = 1,
+};
 
-static const char SCHEMA[] = "PRAGMA application_id = " NUMBER(
-    APPLICATION_ID) ";"
-                    "PRAGMA user_version = " NUMBER(
-                        VERSION) ";"
+static const char SCHEMA[] =
+    "CREATE TABLE recording (next_base INTEGER);"
+    "INSERT INTO recording VALUES (0);"
 
-                                 "CREATE TABLE recording (next_base INTEGER NOT NULL);"
-                                 "INSERT INTO recording VALUES (0);"
+    "CREATE TABLE matches ("
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE, ticks_per_second INTEGER,"
+    "  now INTEGER, first_start INTEGER, last_start INTEGER, recorded_at INTEGER,"
+    "  base INTEGER, indexed_to INTEGER, last INTEGER, departures INTEGER);"
+    "CREATE INDEX with_tails ON matches (id) WHERE indexed_to < last AND name NOT NULL;"
 
-                                 "CREATE TABLE matches ("
-                                 "  id INTEGER PRIMARY KEY, name TEXT UNIQUE, ticks_per_second "
-                                 "INTEGER NOT NULL,"
-                                 "  now INTEGER NOT NULL, first_start INTEGER NOT NULL, last_start "
-                                 "INTEGER NOT NULL,"
-                                 "  recorded_at INTEGER NOT NULL, base INTEGER NOT NULL, last "
-                                 "INTEGER NOT NULL,"
-                                 "  departures INTEGER NOT NULL);"
+    "CREATE TABLE events ("
+    "  match INTEGER, position INTEGER, unit TEXT, sequence INTEGER, start_time INTEGER,"
+    "  departure INTEGER, horizon INTEGER, left_at INTEGER, message BLOB,"
+    "  PRIMARY KEY (match, position)) WITHOUT ROWID;"
 
-                                 "CREATE TABLE events ("
-                                 "  match INTEGER NOT NULL, position INTEGER NOT NULL, unit TEXT "
-                                 "NOT NULL,"
-                                 "  sequence INTEGER NOT NULL, start_time INTEGER NOT NULL, "
-                                 "departure INTEGER NOT NULL,"
-                                 "  overridden INTEGER NOT NULL, horizon INTEGER NOT NULL, left_at "
-                                 "INTEGER,"
-                                 "  message BLOB NOT NULL, PRIMARY KEY (match, position)) WITHOUT "
-                                 "ROWID;"
-                                 "CREATE UNIQUE INDEX by_sequence ON events (match, unit, "
-                                 "sequence);"
-                                 "CREATE INDEX by_time ON events (match, unit, start_time, "
-                                 "sequence) WHERE overridden = 0;"
-                                 "CREATE INDEX departures ON events (match, unit, sequence) WHERE "
-                                 "departure = 1;";
+    "CREATE TABLE steps ("
+    "  match INTEGER, unit TEXT, start_time INTEGER, sequence INTEGER, position INTEGER,"
+    "  departure INTEGER, PRIMARY KEY (match, unit, start_time)) WITHOUT ROWID;"
+    "CREATE INDEX departures ON steps (match, unit, sequence) WHERE departure = 1;"
 
-/* The indexes' last pages are rewritten by every commit, so they should stay in the cache, and a
- * longer log means that fewer of those versions reach the file. */
+    "CREATE TABLE overridden ("
+    "  match INTEGER, unit TEXT, sequence INTEGER, position INTEGER,"
+    "  PRIMARY KEY (match, unit, sequence)) WITHOUT ROWID;";
+
+/* The last page of each unit's steps is rewritten again and again, so it should stay in the cache,
+ * and a longer log means that fewer of its versions reach the file. */
 static const char WRITING[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                               "PRAGMA cache_size = -65536; PRAGMA temp_store = MEMORY;"
                               "PRAGMA wal_autocheckpoint = 8192;"
@@ -94,6 +86,10 @@ static ow_status check_contents(ow_db *db, bool as_recorder, ow_error *error)
     sqlite3_db_config(db->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     if (as_recorder && !ow_column(ow_db_run(db, "PRAGMA page_count", NULL, 0), 0)) {
         ow_db_begin(db, true);
+        char identity[96];
+        snprintf(identity, sizeof identity, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+                 APPLICATION_ID, VERSION);
+        ow_db_script(db, identity);
         ow_db_script(db, SCHEMA);
         OW_TRY(ow_db_end(db, error));
     }

@@ -3,22 +3,27 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/thread.h"
+#include "observe/store.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum {
     /* Bounds the time of one commit, and the size of the log. */
     GROUP_EVENTS = 32768,
     TIDY_MS = 60 * 1000,
+    QUIET_MS = 200, /* after which the tails are indexed */
+    MOST_CEILINGS = 1024 * 1024,
 };
 
 struct ow_writer {
     ow_writer_options options;
     pthread_t thread;
     ow_counter events, commits, failed_commits;
-    uint64_t tidy_at_ns;
-    bool purging;
+    ow_store store;
+    uint64_t tidy_at_ns, index_at_ns;
+    bool purging, indexed_once;
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t arrived;
@@ -27,14 +32,15 @@ struct ow_writer {
 };
 
 /* Gives the number of events that were new. */
-static uint64_t store_batch(ow_db *db, ow_batch *batch)
+static uint64_t store_batch(ow_store *store, ow_batch *batch)
 {
+    ow_db *db = store->db;
     ow_match match = ow_match_find(db, batch->match);
     match = match.id ? match : ow_match_create(db, batch->match);
     uint64_t before = match.last;
     batch->conflict = NULL;
     for (size_t i = 0; i < batch->count; i++) {
-        if (!ow_event_store(db, &match, &batch->events[i])) {
+        if (!ow_store_event(store, &match, &batch->events[i])) {
             batch->conflict = &batch->events[i];
             return 0;
         }
@@ -42,18 +48,20 @@ static uint64_t store_batch(ow_db *db, ow_batch *batch)
     match.now = OW_MAX(match.now, batch->now);
     match.ticks_per_second =
         batch->ticks_per_second ? batch->ticks_per_second : match.ticks_per_second;
+    match.recorded_at = (uint64_t)time(NULL);
     ow_match_save(db, &match);
     return match.last - before;
 }
 
 /* A savepoint copies each page that its request touches, and conflicts are rare. So a group is
  * tried without them first. */
-static uint64_t store_group(ow_db *db, ow_link *group)
+static uint64_t store_group(ow_store *store, ow_link *group)
 {
+    ow_db *db = store->db;
     uint64_t stored = 0;
     bool conflicted = false;
     OW_LIST_EACH (link, group) {
-        stored += store_batch(db, OW_ITEM(link, ow_batch, link));
+        stored += store_batch(store, OW_ITEM(link, ow_batch, link));
         if ((conflicted = OW_ITEM(link, ow_batch, link)->conflict))
             break;
     }
@@ -64,7 +72,7 @@ static uint64_t store_group(ow_db *db, ow_link *group)
     OW_LIST_EACH (link, group) {
         ow_batch *batch = OW_ITEM(link, ow_batch, link);
         ow_db_script(db, "SAVEPOINT batch");
-        stored += store_batch(db, batch);
+        stored += store_batch(store, batch);
         ow_db_script(db, batch->conflict ? "ROLLBACK TO batch; RELEASE batch" : "RELEASE batch");
     }
     return stored;
@@ -85,13 +93,35 @@ static void finish_batch(ow_writer *writer, ow_batch *batch, ow_error verdict)
     ow_arena_free(&arena);
 }
 
+static ow_status index_tails(ow_writer *writer, ow_error *error)
+{
+    ow_db *db = writer->options.db;
+    ow_db_begin(db, true);
+    for (ow_match match; (match = ow_match_with_tail(db)).id;) {
+        ow_match_index(db, &match);
+        ow_match_save(db, &match);
+    }
+    writer->index_at_ns = UINT64_MAX;
+    OW_TRY(ow_db_end(db, error));
+    if (writer->store.count > MOST_CEILINGS)
+        ow_store_forget(&writer->store);
+    writer->indexed_once = true;
+    return OW_OK;
+}
+
 static void commit_group(ow_writer *writer, ow_link *group)
 {
     ow_db *db = writer->options.db;
     ow_error verdict = {OW_OK};
-    ow_db_begin(db, true);
-    uint64_t stored = store_group(db, group);
-    bool committed = ow_db_end(db, &verdict) == OW_OK;
+    uint64_t stored = 0;
+    /* Not before there is something to record, so that a recorder can start on a full disk. */
+    if (writer->indexed_once || index_tails(writer, &verdict) == OW_OK) {
+        ow_db_begin(db, true);
+        stored = store_group(&writer->store, group);
+        ow_db_end(db, &verdict);
+    }
+    writer->index_at_ns = ow_now_ns() + QUIET_MS * OW_NS_PER_MS;
+    bool committed = verdict.status == OW_OK;
     ow_counter_add(committed ? &writer->commits : &writer->failed_commits, 1);
     ow_counter_add(&writer->events, committed ? stored : 0);
     if (!committed) {
@@ -126,7 +156,8 @@ static bool take_group(ow_writer *writer, ow_link *group)
 {
     pthread_mutex_lock(&writer->lock);
     if (ow_link_alone(&writer->batches) && !writer->stopping)
-        ow_condition_wait(&writer->arrived, &writer->lock, writer->tidy_at_ns);
+        ow_condition_wait(&writer->arrived, &writer->lock,
+                          OW_MIN(writer->tidy_at_ns, writer->index_at_ns));
     for (size_t events = 0; events < GROUP_EVENTS && !ow_link_alone(&writer->batches);) {
         ow_link *link = ow_list_shift(&writer->batches);
         events += OW_ITEM(link, ow_batch, link)->count + 1;
@@ -144,6 +175,8 @@ static void *write_until_stopped(void *context)
     for (ow_link_init(&group); take_group(writer, &group); ow_link_init(&group)) {
         if (!ow_link_alone(&group))
             commit_group(writer, &group);
+        if (ow_now_ns() >= writer->index_at_ns || writer->store.count > MOST_CEILINGS)
+            index_tails(writer, NULL);
         if (ow_now_ns() >= writer->tidy_at_ns)
             tidy(writer);
     }
@@ -155,7 +188,7 @@ ow_status ow_writer_start(const ow_writer_options *options, ow_writer **writer, 
     ow_writer *made = malloc(sizeof *made);
     if (!made)
         return OW_FAIL_MEMORY(error);
-    *made = (ow_writer){*options, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *made = (ow_writer){*options, .store.db = options->db, .lock = PTHREAD_MUTEX_INITIALIZER};
     ow_condition_init(&made->arrived);
     ow_link_init(&made->batches);
     tidy(made);
@@ -176,6 +209,7 @@ void ow_writer_stop(ow_writer *writer)
     pthread_cond_signal(&writer->arrived);
     pthread_mutex_unlock(&writer->lock);
     pthread_join(writer->thread, NULL);
+    ow_store_forget(&writer->store);
     free(writer);
 }
 
