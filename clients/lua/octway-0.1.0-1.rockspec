@@ -19,6 +19,7 @@ build = {
         ["octway.client.address"] = "src/octway/client/address.lua",
         ["octway.client.connection"] = "src/octway/client/connection.lua",
         ["octway.client.dispatcher"] = "src/octway/client/dispatcher.lua",
+        ["octway.client.events"] = "src/octway/client/events.lua",
         ["octway.client.map_memory"] = "src/octway/client/map_memory.lua",
         ["octway.client.messages"] = "src/octway/client/messages.lua",
         ["octway.errors"] = "src/octway/errors.lua",

@@ -37,6 +37,9 @@ namespace Octway.Tests
             test("the wrong result", null, scene => scene.NotAReply(id => Peer.Reply(id, Operation.Sight, new WireWriter())));
             test("a frame of over 128 MiB", null, scene => scene.NotAReply(id => new byte[] { 8, 0, 0, 1 }));
             test("a bad path", null, scene => scene.BadPath());
+            test("a bad walk", null, scene =>
+                scene.BadWalk(new WireWriter().Bytes(1, new WireWriter().UInt(4, 1).ToArray()), PathError.Malformed));
+            test("a bad departure", null, scene => scene.BadWalk(new WireWriter().UInt(3, 1UL << 53), PathError.TooLarge));
             test("a lost connection", null, scene => scene.Lost());
             test("answers out of order", null, scene => scene.OutOfOrder());
             test("OVERLOADED", null, scene => scene.Overloaded());
@@ -48,11 +51,13 @@ namespace Octway.Tests
             test("a slow answer", null, scene => scene.SlowAnswer());
             test("cancelling", null, scene => scene.Cancelling());
             test("disposing", null, scene => scene.Disposing());
-            test("a token on each connection", "secret", scene => scene.TokenAccepted());
-            test("a wrong token", "secret", scene => scene.TokenRefused());
-            test("a server that knows no tokens", "secret", scene => scene.TokenUnsupported());
+            test("a token on each connection", "secret", scene => scene.TokenAccepted(null));
+            test("a wrong token", "secret", scene => scene.TokenRefused(ErrorCode.Denied));
+            test("another refusal of the token", "secret", scene => scene.TokenRefused(ErrorCode.Unsupported));
+            test("a server too busy for the token", "secret", scene => scene.TokenAccepted(ErrorCode.Overloaded));
             suite.Test("a connection that does not open", SlowToOpen);
             suite.Test("no address can take it", NoServer);
+            suite.Test("a watch that is never taken has no empty page", WatchWithNoServer);
             suite.Test("rests", Rests);
             suite.Test("bad arguments", BadArguments);
         }
@@ -87,6 +92,13 @@ namespace Octway.Tests
                     Fails(ErrorCode.Deadline, client.InfoAsync(brief)).Contains($"{closed.Address}: ")),
                     "the cause is named");
             }
+        }
+
+        private static void WatchWithNoServer()
+        {
+            using (var closed = new MockServer(0))
+            using (var client = new OctwayClient(closed.Address))
+                Fails(ErrorCode.Deadline, client.WatchAsync(new WatchRequest { Timeout = TimeSpan.FromMilliseconds(100) }));
         }
 
         private static void Rests()
@@ -138,6 +150,14 @@ namespace Octway.Tests
             Task<FindReply> find = _client.FindAsync(new FindRequest());
             _peer.Answer(_peer.Expect(Operation.Find), reply);
             Refused(PathError.Malformed, () => Await(find));
+        }
+
+        private void BadWalk(WireWriter walk, PathError kind)
+        {
+            _peer.AnswerInfo("");
+            Task<EventPage> watch = _client.WatchAsync(new WatchRequest());
+            _peer.Answer(_peer.Expect(Operation.Watch), new WireWriter().Bytes(1, new WireWriter().Bytes(2, walk.ToArray()).ToArray()));
+            Refused(kind, () => Await(watch));
         }
 
         private void Lost()
@@ -264,10 +284,14 @@ namespace Octway.Tests
             _peer.ExpectClose();
         }
 
-        private void TokenAccepted()
+        private void TokenAccepted(ErrorCode? firstRefusal)
         {
-            Contains("secret", Encoding.UTF8.GetString(_peer.Expect(Operation.Auth).Contents));
-            _peer.Dispose();
+            Received auth = _peer.Expect(Operation.Auth);
+            Contains("secret", Encoding.UTF8.GetString(auth.Contents));
+            if (firstRefusal == null)
+                _peer.Dispose();
+            else
+                _peer.Refuse(auth.Id, firstRefusal.Value);
             using (Peer next = _second.Accept())
             {
                 next.Answer(next.Expect(Operation.Auth));
@@ -276,19 +300,12 @@ namespace Octway.Tests
             }
         }
 
-        private void TokenRefused()
+        private void TokenRefused(ErrorCode code)
         {
-            _peer.Refuse(_peer.Expect(Operation.Auth).Id, ErrorCode.Denied);
+            _peer.Refuse(_peer.Expect(Operation.Auth).Id, code);
             _peer.Expect(Operation.Info);
             _peer.Dispose();
             Fails(ErrorCode.Denied, _call);
-        }
-
-        private void TokenUnsupported()
-        {
-            _peer.Refuse(_peer.Expect(Operation.Auth).Id, ErrorCode.Unsupported);
-            _peer.AnswerInfo("open to all");
-            Equal("open to all", Await(_call).Version);
         }
     }
 }

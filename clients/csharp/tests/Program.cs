@@ -14,7 +14,8 @@ namespace Octway.Tests
             VectorTests.Run(suite, Json.Load(Path.Combine(root, "tests/vectors/vectors.json")));
             DecoderTests.Run(suite);
             SchemaTests.Run(suite, new Schema(Path.Combine(root, "proto")));
-            ServerTests.Run(suite, port => new RealServer(server, Path.Combine(root, "maps"), port));
+            ServerTests.Run(suite, (port, flags) => new RealServer(server, $"serve \"{root}/maps\" {flags}", port));
+            RecorderTests.Run(suite, server);
             FailureTests.Run(suite);
             MapMemoryTests.Run(suite);
             Console.WriteLine($"{suite.Passed} passed, {suite.Failed} failed");

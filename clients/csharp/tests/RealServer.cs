@@ -10,9 +10,9 @@ namespace Octway.Tests
         private readonly Process _process;
 
         /// <summary>Port 0 lets the system pick.</summary>
-        public RealServer(string program, string maps, string port)
+        public RealServer(string program, string command, string port)
         {
-            string arguments = $"serve \"{maps}\" --listen 127.0.0.1:{port} --frame-bytes 2000000 --drain-ms 2000";
+            string arguments = $"{command} --listen 127.0.0.1:{port} --frame-bytes 2000000 --drain-ms 2000";
             var listening = new TaskCompletionSource<string>();
             _process = Process.Start(new ProcessStartInfo(program, arguments) { UseShellExecute = false, RedirectStandardError = true });
             _process.ErrorDataReceived += (sender, line) =>

@@ -16,7 +16,7 @@ namespace Octway.Tests
         public Schema(string folder)
         {
             _folder = folder;
-            string source = File.ReadAllText($"{folder}/octway/v1/service.proto") + File.ReadAllText($"{folder}/octway/v1/path.proto");
+            string source = string.Concat(Directory.GetFiles($"{folder}/octway/v1", "*.proto").Select(File.ReadAllText));
             _source = Regex.Replace(source, "//.*", "").Replace("{}", "{\n}");
         }
 

@@ -47,6 +47,9 @@ namespace Octway.Tests
             PropertyInfo property = message.GetType().GetProperties().SingleOrDefault(each => Schema.SameName(each.Name, field));
             if (property == null && message is MapInfo info)
                 return ValueOf(info.Geometry, field);
+            // A departure stands for an event and for its walk, and has only some fields of each.
+            if (property == null && message is Departure)
+                return field == "walk" ? message : null;
             That(property != null, $"{message.GetType().Name} has {field}");
             return property.GetValue(message);
         }
@@ -66,7 +69,7 @@ namespace Octway.Tests
         {
             for (int round = 0; round < Rounds; round++)
             {
-                var request = (Request)Sample(TypeNamed($"{type}Request"));
+                var request = (Request)Sample(TypeNamed(type.Replace("Request", "") + "Request"));
                 byte[] ours = Request.EncodeHead(uint.MaxValue, 300).Concat(request.EncodeBody()).ToArray();
                 byte[] text = Encoding.UTF8.GetBytes($"id: {uint.MaxValue} timeout_ms: 300 {Print(type, field, request)}");
                 Sequence(_schema.Protoc("--encode=octway.v1.Request", text), ours);
@@ -108,6 +111,8 @@ namespace Octway.Tests
             return $"{field} {{ {string.Concat(fields)}}} ";
         }
 
+        private T Any<T>() => (T)Sample(typeof(T));
+
         private object Sample(Type type)
         {
             int number = _random.Next(4) == 0 ? 0 : _random.Next(int.MinValue, int.MaxValue) >> _random.Next(32);
@@ -116,6 +121,8 @@ namespace Octway.Tests
                 [typeof(int)] = () => number,
                 [typeof(uint)] = () => (uint)number,
                 [typeof(ulong)] = () => (ulong)number,
+                [typeof(long)] = () => (long)(uint)number << 21,
+                [typeof(long?)] = () => _random.Next(4) == 0 ? null : (object)((long)_random.Next(2) << 52),
                 [typeof(bool)] = () => _random.Next(2) == 0,
                 [typeof(double)] = () => number / 8.0,
                 [typeof(double?)] = () => _random.Next(4) == 0 ? null : (object)(_random.Next(2) / 8.0),
@@ -124,9 +131,13 @@ namespace Octway.Tests
                 [typeof(TimeSpan?)] = () => null,
                 [typeof(Cell)] = () => new Cell(number, _random.Next(-99, 99)),
                 [typeof(GridPath)] = () => GridPath.FromToken(number < 0 ? "CgASBQgJCDESGgQIEhASIAs" : "CgQIChAHGgQIEhASIAIqBA4EBRY"),
+                [typeof(UnitEvent)] = () => _random.Next(2) == 0
+                    ? (UnitEvent)new Departure(Any<string>(), Any<uint>(), Any<long>())
+                    : new WalkEvent(Any<string>(), Any<Walk>(), Any<string>(), Any<string>()),
+                [typeof(Walk)] = () => new Walk(Any<GridPath>(), Any<long>(), Any<uint>(), Any<uint>(), Any<long>(), 1500000, -3, 4),
                 [typeof(PutMapRequest)] = () => _random.Next(2) == 0
-                    ? new PutMapRequest((World)Sample(typeof(World)))
-                    : new PutMapRequest((MapData)Sample(typeof(MapData))),
+                    ? new PutMapRequest(Any<World>())
+                    : new PutMapRequest(Any<MapData>()),
             };
             if (type.IsEnum)
                 return Enum.ToObject(type, _random.Next(Enum.GetValues(type).Length));

@@ -1,4 +1,5 @@
 using System;
+using System.IO;
 using System.Linq;
 using System.Threading;
 using System.Threading.Tasks;
@@ -12,8 +13,10 @@ namespace Octway.Tests
         private static readonly Cell Start = new Cell(1, 5);
         private static readonly Cell End = new Cell(12, 4);
 
-        public static void Run(Suite suite, Func<string, RealServer> serve)
+        public static void Run(Suite suite, Func<string, string, RealServer> serveWithFlags)
         {
+            Func<string, RealServer> serve = port => serveWithFlags(port, "");
+            suite.Test("a right and a wrong token", () => Tokens(flags => serveWithFlags("0", flags)));
             suite.Test("the server starts", () =>
             {
                 using (RealServer server = serve("0"))
@@ -33,6 +36,23 @@ namespace Octway.Tests
         private static MapData Field(uint side) => new MapData { Width = side, Height = side, Cells = new byte[side * side] };
 
         private static FindRequest Across(string name, string hash = null) => new FindRequest(name, Start, End) { World = { MapHash = hash } };
+
+        private static void Tokens(Func<string, RealServer> serve)
+        {
+            using (var tokens = new Scratch())
+            {
+                File.WriteAllText(tokens.File, "sesame\n");
+                using (RealServer server = serve($"--token-file \"{tokens.File}\""))
+                using (OctwayClient right = ClientWith("sesame", server), wrong = ClientWith("barley", server))
+                {
+                    Equal(End, Await(right.FindAsync(Across("yard"))).Routes[0].Path.Goal);
+                    Fails(ErrorCode.Denied, wrong.FindAsync(Across("yard")));
+                }
+            }
+        }
+
+        private static OctwayClient ClientWith(string token, RealServer server) =>
+            new OctwayClient(new[] { server.Address }, new ClientOptions { Timeout = Patience, Token = token });
 
         private static void Operations(Suite suite, OctwayClient client)
         {
@@ -57,6 +77,12 @@ namespace Octway.Tests
             {
                 var request = new FindRequest("yard", Start, End) { MaxCost = 0 };
                 Equal(Outcome.CostLimit, Await(client.FindAsync(request)).Routes[0].Outcome);
+            });
+
+            suite.Test("Find in a world with its own data", () =>
+            {
+                var request = new FindRequest(null, Start, new Cell(19, 5)) { World = { Data = Field(20) } };
+                Equal(18, Await(client.FindAsync(request)).Routes[0].Path.Steps);
             });
 
             suite.Test("Check", () =>

@@ -60,18 +60,21 @@ namespace Octway.Tests
         public static void Refused(PathError kind, Func<object> action) => Equal(kind, Throws<PathException>(action).Kind);
 
         /// <summary>Gives the message.</summary>
-        public static string Fails<T>(ErrorCode code, Task<T> call)
+        public static string Fails(ErrorCode code, Task call)
         {
             ServiceException error = Throws<ServiceException>(() => Await(call));
             That(error.Code == code, $"{error.Code} ({error.Message}) is {code}");
             return error.Message;
         }
 
-        public static T Await<T>(Task<T> task)
+        public static Task Await(Task task)
         {
-            That(Task.WaitAny(new Task[] { task }, Patience) == 0, "the task ends");
-            return task.GetAwaiter().GetResult();
+            That(Task.WaitAny(new[] { task }, Patience) == 0, "the task ends");
+            task.GetAwaiter().GetResult();
+            return task;
         }
+
+        public static T Await<T>(Task<T> task) => ((Task<T>)Await((Task)task)).Result;
 
         public static OctwayClient PatientClient(params string[] addresses) =>
             new OctwayClient(addresses, new ClientOptions { Timeout = Patience });

@@ -170,20 +170,32 @@ local function tokens(test)
         rig:receive(rig.first).peer:close()
         auth = rig:receive(rig.second)
         check.matches(auth.auth, { token = "sesame" })
-        auth:refuse("UNSUPPORTED")
+        auth:answer { auth = {} }
         answer(rig, call, rig:receive(rig.second))
     end)
 
-    test("a refused token fails the requests on its connection", function()
-        local rig = Rig.new { token = "barley" }
-        local calls = { rig:start("info"), rig:start("info") }
-        local auth = rig:receive(rig.first)
-        auth:refuse("DENIED")
-        auth.peer:close()
-        for _, call in ipairs(calls) do
-            check.fails("DENIED", "says the mock", rig:result(call))
-        end
-    end)
+    for _, code in ipairs { "DENIED", "UNSUPPORTED" } do
+        test(code .. " for the token fails the requests on its connection", function()
+            local rig = Rig.new { token = "barley" }
+            local calls = { rig:start("info"), rig:start("info") }
+            local auth = rig:receive(rig.first)
+            auth:refuse(code)
+            auth.peer:close()
+            for _, call in ipairs(calls) do
+                check.fails("DENIED", "says the mock", rig:result(call))
+            end
+        end)
+    end
+
+    for _, code in ipairs { "OVERLOADED", "DRAINING" } do
+        test(code .. " for the token sends the requests to the next address", function()
+            local rig = Rig.new { token = "sesame" }
+            local call, auth = ask(rig)
+            auth:refuse(code)
+            rig:receive(rig.second):answer { auth = {} }
+            answer(rig, call, rig:receive(rig.second))
+        end)
+    end
 end
 
 local function maps(test)

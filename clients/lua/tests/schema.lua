@@ -5,7 +5,7 @@ local messages = require "octway.client.messages"
 local path_messages = require "octway.messages"
 local protobuf = require "octway.protobuf"
 
-local NOT_OFFERED = { record = true, snapshot = true, watch = true }
+local NOT_OFFERED = { list_matches = true }
 local SCALARS = { [1] = "double", [4] = "uint64", [8] = "bool", [9] = "string", [12] = "bytes",
                   [13] = "uint32", [17] = "sint32" }
 local LABEL_REPEATED = 3

@@ -3,6 +3,7 @@ local Client = require "octway.client"
 local Mock = require "support.mock"
 local Server = require "support.server"
 local check = require "support.check"
+local files = require "support.files"
 local loop = require "support.loop"
 local octway = require "octway"
 
@@ -116,6 +117,21 @@ return function(test)
         check.fails("TOO_BIG", "",
             client:put_map { data = { width = 100, height = 100, cells = ("\0"):rep(10000) } })
         check.ok(client:info())
+    end)
+
+    test("a world may bring its own data", function()
+        local request = { world = CORRIDOR, starts = { {} }, goals = { { x = 4 } } }
+        check.matches(check.ok(connect():find(request)).routes[1].path.steps, 4)
+    end)
+
+    test("the right token is let in, and a wrong one is DENIED", function()
+        local tokens = files.scratch()
+        local file = assert(io.open(tokens, "w"))
+        file:write("sesame\n")
+        file:close()
+        local addresses = { Server.start("--token-file " .. tokens).address }
+        check.ok(loop.client { addresses = addresses, token = "sesame" }:info())
+        check.fails("DENIED", "", loop.client { addresses = addresses, token = "barley" }:info())
     end)
 
     test("a mistake in a request is caught before it is sent", function()

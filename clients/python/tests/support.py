@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import subprocess
+import tempfile
 import time
 import unittest
 from pathlib import Path
@@ -27,13 +28,23 @@ class Port:
         self.address = f"127.0.0.1:{self.number}"
 
 
+def scratch_file(test):
+    folder = tempfile.TemporaryDirectory()
+    test.addCleanup(folder.cleanup)
+    return Path(folder.name, "file")
+
+
 class Server:
-    def __init__(self, test, *flags):
+    def __init__(self, test, *flags, command=("serve", ROOT / "maps")):
         self.address = Port(test).address
-        self._command = [os.environ.get("OCTWAY") or ROOT / "build/octway", "serve", ROOT / "maps",
+        self._command = [os.environ.get("OCTWAY") or ROOT / "build/octway", *command,
                          "--listen", self.address, *flags]
         self.start()
         test.addCleanup(self.stop)
+
+    @classmethod
+    def recorder(cls, test):
+        return cls(test, command=("observe", scratch_file(test)))
 
     def start(self):
         self._process = subprocess.Popen(self._command, stderr=subprocess.PIPE, text=True)

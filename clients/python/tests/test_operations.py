@@ -12,7 +12,7 @@ from octway import Geometry, GridPath, InvalidError
 from octway.client import AsyncClient, Client, ClosedError, ServiceError
 from octway.v1 import path_pb2
 from octway.v1 import service_pb2 as pb
-from support import PATIENCE, Port, Server
+from support import PATIENCE, Port, Server, scratch_file
 
 
 class Operations(unittest.TestCase):
@@ -101,9 +101,22 @@ class Operations(unittest.TestCase):
             self.assertEqual(caught.exception.code, code, caught.exception)
             self.assertTrue(self.route().found)
 
-    def test_a_server_without_auth_serves_a_client_with_a_token(self):
+    def test_a_server_without_a_token_accepts_any(self):
         with Client(self.server.address, token="secret", timeout=PATIENCE) as client:
             self.assertTrue(client.info().version)
+
+    def test_a_right_and_a_wrong_token(self):
+        tokens = scratch_file(self)
+        tokens.write_text("sesame\n")
+        address = Server(self, "--token-file", tokens).address
+        with Client(address, token="sesame", timeout=PATIENCE) as client:
+            self.assertTrue(client.info().version)
+        with Client(address, token="barley", timeout=PATIENCE) as client:
+            self.assertRaisesRegex(ServiceError, "^DENIED", client.info)
+
+    def test_a_world_with_its_own_data(self):
+        corridor = pb.World(data=pb.MapData(width=5, height=1, cells=bytes(5)))
+        self.assertEqual(self.client.find(corridor, [(0, 0)], [(4, 0)]).routes[0].path.steps, 4)
 
     def test_submit_pipelines_and_copies_its_arguments(self):
         goals, futures = [None], []
@@ -137,9 +150,11 @@ class Operations(unittest.TestCase):
         manual = (Path(__file__).parents[1] / "README.md").read_text()
         examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
         self.assertTrue(examples)
+        recorder = Server.recorder(self)
         for example in examples:
+            code = example.replace("127.0.0.1:7413", recorder.address)
             with contextlib.redirect_stdout(io.StringIO()) as output:
-                exec(example.replace("127.0.0.1:7411", self.server.address), {})
+                exec(code.replace("127.0.0.1:7411", self.server.address), {})
             promised = re.findall(r"print.*  # (.*)", example)
             self.assertEqual(output.getvalue().splitlines(), promised)
 

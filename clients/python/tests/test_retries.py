@@ -117,13 +117,23 @@ class Retries(MockCase):
         self.assertEqual((await task).version, "second")
 
     async def test_a_refused_token(self):
-        client = self.client(self.first, self.second, token="wrong")
-        tasks = [create_task(client.info()) for _ in range(3)]
-        peer = await self.first.accept()
-        peer.refuse((await peer.read()).id, pb.ERROR_CODE_DENIED, "wrong token")
-        peer.writer.close()
-        for task in tasks:
-            await self.assert_fails(task, pb.ERROR_CODE_DENIED, "DENIED: wrong token")
+        for code in pb.ERROR_CODE_DENIED, pb.ERROR_CODE_UNSUPPORTED:
+            client = self.client(self.first, self.second, token="wrong")
+            tasks = [create_task(client.info()) for _ in range(3)]
+            peer = await self.first.accept()
+            peer.refuse((await peer.read()).id, code, "wrong token")
+            peer.writer.close()
+            for task in tasks:
+                await self.assert_fails(task, pb.ERROR_CODE_DENIED, "DENIED: wrong token")
+
+    async def test_a_server_too_busy_for_the_token_is_passed_over(self):
+        for code in pb.ERROR_CODE_OVERLOADED, pb.ERROR_CODE_DRAINING:
+            task = create_task(self.client(self.first, self.second, token="secret").info())
+            await (await self.first.accept()).answer(error={"code": code})
+            peer = await self.second.accept()
+            await peer.answer(auth={})
+            await peer.answer(info={"version": "second"})
+            self.assertEqual((await task).version, "second")
 
     async def test_other_errors_fail_only_their_request(self):
         codes = [pb.ERROR_CODE_INTERNAL, pb.ERROR_CODE_DEADLINE, pb.ERROR_CODE_DENIED, 99]

@@ -7,12 +7,12 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
-import { serve } from "./server.js";
+import { observe, serve } from "./server.js";
 
 const run = promisify(execFile);
 
 test("the archive installs elsewhere, and runs the README's examples", async (t) => {
-  const { address } = await serve(t);
+  const [server, recorder] = [await serve(t), await observe(t)];
   const cwd = await mkdtemp(join(tmpdir(), "octway-"));
   t.after(() => rm(cwd, { recursive: true }));
 
@@ -24,10 +24,13 @@ test("the archive installs elsewhere, and runs the README's examples", async (t)
 
   const readme = await readFile(join(build, "../README.md"), "utf8");
   const examples = readme.match(/(?<=```js\n)[^]*?(?=```)/g);
-  assert.equal(examples?.length, 2);
+  assert.equal(examples?.length, 3);
   const env = { ...process.env, FORCE_COLOR: "0" };
   for (const example of examples) {
-    await writeFile(join(cwd, "example.js"), example.replace("127.0.0.1:7411", address));
+    const code = example.replace(/127\.0\.0\.1:\d+/, (usual) => {
+      return usual.endsWith(":7413") ? recorder.address : server.address;
+    });
+    await writeFile(join(cwd, "example.js"), code);
     const { stdout } = await run(process.execPath, ["example.js"], { cwd, env });
     const promised = example.match(/(?<=console\.log.*\/\/ ).*/g);
     assert.deepEqual(stdout.trimEnd().split("\n"), promised);

@@ -3,6 +3,8 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtemp } from "node:fs/promises";
+import { join } from "node:path";
 import type { TestContext } from "node:test";
 import { fileURLToPath } from "node:url";
 
@@ -22,12 +24,23 @@ export interface Server {
   stop(signal: NodeJS.Signals): Promise<void>;
 }
 
-export async function serve(t: TestContext, listen = "127.0.0.1:0", flags: string[] = []) {
-  assert.ok(process.env.OCTWAY, "OCTWAY must name the server");
+/** In build/, which each run begins by emptying. */
+export async function scratchFile(): Promise<string> {
+  return join(await mkdtemp(fileURLToPath(new URL("scratch-", import.meta.url))), "file");
+}
+
+export function serve(t: TestContext, listen = "127.0.0.1:0", flags: string[] = []) {
   const map = fileURLToPath(new URL("../../../maps/yard.json", import.meta.url));
-  const child = spawn(process.env.OCTWAY, ["serve", map, "--listen", listen, ...flags], {
-    stdio: ["ignore", "ignore", "pipe"],
-  });
+  return start(t, ["serve", map, "--listen", listen, ...flags]);
+}
+
+export async function observe(t: TestContext, file?: string, listen = "127.0.0.1:0") {
+  return start(t, ["observe", file ?? (await scratchFile()), "--listen", listen]);
+}
+
+function start(t: TestContext, command: string[]): Promise<Server> {
+  assert.ok(process.env.OCTWAY, "OCTWAY must name the server");
+  const child = spawn(process.env.OCTWAY, command, { stdio: ["ignore", "ignore", "pipe"] });
   const exited = once(child, "close");
   const stop = async (signal: NodeJS.Signals): Promise<void> => {
     child.kill(signal);

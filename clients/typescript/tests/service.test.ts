@@ -1,12 +1,13 @@
 // Every operation, against the real server.
 
 import assert from "node:assert/strict";
+import { writeFile } from "node:fs/promises";
 import { test } from "node:test";
 
 import { GridPath } from "octway";
 import { Client, ErrorCode, Fault, Movement, Outcome } from "octway/client";
 
-import { acrossYard, connect, openField, serve } from "./server.js";
+import { acrossYard, connect, openField, scratchFile, serve } from "./server.js";
 
 const { world } = acrossYard;
 
@@ -28,6 +29,21 @@ test("find takes an agent, and a cost limit even of 0", async (t) => {
   assert.ok(straight.routes[0]?.path?.legs.length);
   const limited = await client.find({ ...acrossYard, maxCost: 0 });
   assert.equal(limited.routes[0]?.outcome, Outcome.COST_LIMIT);
+});
+
+test("a world may bring its own data", async (t) => {
+  const client = connect(t, [await serve(t)]);
+  const { routes } = await client.find({ world: openField(5), starts: [{}], goals: [{ x: 4 }] });
+  assert.equal(routes[0]?.path?.steps, 4);
+});
+
+test("the right token is let in, and a wrong one is DENIED", async (t) => {
+  const tokens = await scratchFile();
+  await writeFile(tokens, "sesame\n");
+  const server = await serve(t, undefined, ["--token-file", tokens]);
+  assert.ok((await connect(t, [server], { token: "sesame" }).info()).version);
+  const stranger = connect(t, [server], { token: "barley" });
+  await assert.rejects(stranger.info(), { code: ErrorCode.DENIED });
 });
 
 test("check judges paths, malformed ones too", async (t) => {

@@ -29,19 +29,21 @@ namespace Octway.Client
             if (error.Code == ErrorCode.TooBig && connection.Due.Count > 0)
                 Fail(connection.Due.Values.OrderByDescending(call => call.Body.Length).First(), error.ToException());
             if (error.Code == ErrorCode.Denied)
-            {
-                foreach (Call call in connection.Due.Values.ToArray())
-                    Fail(call, error.ToException());
-            }
+                Deny(connection, error);
             Retire(connection);
         }
 
         private void OnAuthError(Connection connection, ErrorReply error)
         {
-            if (error.Code == ErrorCode.Denied)
-                OnConnectionError(connection, error);
-            else if (error.Code != ErrorCode.Unsupported) // a server that knows no tokens needs none
-                Lose(connection, Describe(error));
+            if (!error.IsTransient)
+                Deny(connection, error);
+            Lose(connection, Describe(error));
+        }
+
+        private void Deny(Connection connection, ErrorReply error)
+        {
+            foreach (Call call in connection.Due.Values.ToArray())
+                Fail(call, new ServiceException(ErrorCode.Denied, error.Message));
         }
 
         private void OnAnswer(Connection connection, Call call, Response response)
@@ -52,7 +54,7 @@ namespace Octway.Client
                 Lose(connection, $"answered {call.Operation} with a reply to {response.Operation}");
                 return;
             }
-            if (error != null && (error.Code == ErrorCode.Overloaded || error.Code == ErrorCode.Draining))
+            if (error != null && error.IsTransient)
             {
                 Rest(connection.Address, Describe(error));
                 Resend(call);

@@ -51,6 +51,18 @@ namespace Octway.Client
         public Task<InfoReply> InfoAsync(InfoRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
             CallAsync<InfoReply>(request, cancellationToken);
 
+        /// <summary>Stores events in a recorder, and ends once they are on disk.</summary>
+        public Task RecordAsync(RecordRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
+            CallAsync<RecordReply>(request, cancellationToken);
+
+        /// <summary>Gets a page of the walks in force at a time.</summary>
+        public Task<EventPage> SnapshotAsync(SnapshotRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
+            CallAsync<EventPage>(request, cancellationToken);
+
+        /// <summary>Gets the events after a cursor. It waits for some, and at the timeout gives an empty page.</summary>
+        public Task<EventPage> WatchAsync(WatchRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
+            CallAsync<EventPage>(request, cancellationToken);
+
         /// <summary>Closes the connections. Unanswered requests fail with <see cref="ObjectDisposedException"/>.</summary>
         public void Dispose() => _dispatcher.Dispose();
 

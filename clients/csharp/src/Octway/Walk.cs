@@ -132,8 +132,8 @@ namespace Octway
                         path = GridPath.Read(reader.Nested());
                         break;
                     case 2: sequence = reader.UInt32(); break;
-                    case 3: startTime = (long)Math.Min(reader.UInt64(), long.MaxValue); break;
-                    case 4: offset = (long)Math.Min(reader.UInt64(), long.MaxValue); break;
+                    case 3: startTime = reader.Int64(); break;
+                    case 4: offset = reader.Int64(); break;
                     case 5: speed = reader.UInt32(); break;
                     case 6: diagonal = reader.UInt32(); break;
                     case 7: leadX = reader.SInt32(); break;
@@ -143,7 +143,7 @@ namespace Octway
             return new Walk(path, startTime, speed, sequence, offset, diagonal, leadX, leadY);
         }
 
-        private static long InRange(long value, string name)
+        internal static long InRange(long value, string name)
         {
             if (value < 0)
                 throw PathException.Invalid($"the walk's {name} is negative");
@@ -152,7 +152,7 @@ namespace Octway
             return value;
         }
 
-        private static void CheckTime(long time)
+        internal static void CheckTime(long time)
         {
             if (time < 0 || time >= Limit)
                 throw PathException.Invalid($"a time of {time} is not from 0 to 2^53 - 1");

@@ -63,6 +63,9 @@ namespace Octway
 
         public ulong UInt64() => ValueOf(WireType.Varint);
 
+        /// <summary>A uint64, capped at what a long holds.</summary>
+        public long Int64() => (long)Math.Min(UInt64(), long.MaxValue);
+
         public uint UInt32()
         {
             ulong value = UInt64();

@@ -23,7 +23,10 @@ namespace Octway
 
         public byte[] ToArray() => _bytes.ToArray();
 
-        public WireWriter UInt(int field, ulong value) => value == 0 ? this : Tag(field, WireType.Varint).Varint(value);
+        public WireWriter UInt(int field, ulong value) => value == 0 ? this : OptionalUInt(field, value);
+
+        /// <summary>For a field whose 0 differs from its absence.</summary>
+        public WireWriter OptionalUInt(int field, ulong? value) => value == null ? this : Tag(field, WireType.Varint).Varint(value.Value);
 
         public WireWriter SInt(int field, int value) => UInt(field, Zigzag(value));
 
@@ -47,6 +50,14 @@ namespace Octway
 
         public WireWriter Bytes(int field, byte[] bytes) =>
             bytes == null || bytes.Length == 0 ? this : Delimited(field, bytes);
+
+        /// <summary>Written even if empty.</summary>
+        public WireWriter Delimited(int field, byte[] contents)
+        {
+            Tag(field, WireType.Delimited).Varint((ulong)contents.Length);
+            _bytes.AddRange(contents);
+            return this;
+        }
 
         public WireWriter Message(int field, IWritable message) =>
             message == null ? this : Delimited(field, Encode(message));
@@ -79,13 +90,6 @@ namespace Octway
         }
 
         private static uint Zigzag(int value) => (uint)((value << 1) ^ (value >> 31));
-
-        private WireWriter Delimited(int field, byte[] contents)
-        {
-            Tag(field, WireType.Delimited).Varint((ulong)contents.Length);
-            _bytes.AddRange(contents);
-            return this;
-        }
 
         private WireWriter Tag(int field, WireType type) => Varint(((uint)field << 3) | (uint)type);
 

@@ -1,8 +1,9 @@
--- The service client. Requests and replies are tables with the fields of service.proto.
+-- The service client. Requests and replies are tables with the fields of their messages.
 local Address = require "octway.client.address"
 local Dispatcher = require "octway.client.dispatcher"
 local GridPath = require "octway.grid_path"
 local errors = require "octway.errors"
+local events = require "octway.client.events"
 local messages = require "octway.client.messages"
 local numbers = require "octway.numbers"
 local protobuf = require "octway.protobuf"
@@ -91,13 +92,16 @@ function Client.new(options)
 end
 
 -- Encodes at once, so that the caller is free to reuse its tables.
-local function prepare(operation, arguments)
+local function prepare(operation, arguments, adapt)
     local fields = {}
     for name, value in pairs(scalars.expect(arguments, "table", "the request")) do
         fields[name] = value
     end
     local timeout_ms = fields.timeout_ms ~= nil and check_timeout(fields.timeout_ms) or nil
     fields.timeout_ms = nil
+    if adapt then
+        adapt(fields)
+    end
     local body = protobuf.encode(messages.Request, { [operation] = fields })
     local world = fields.world or fields.edited or {}
     local hash = world.map_hash ~= "" and world.map_hash or nil
@@ -106,8 +110,9 @@ end
 
 ---@param operation string its field in Request and in Response
 ---@param refine? fun(reply: table): table may raise
+---@param adapt? fun(request: table) changes a shallow copy into its message, and may raise
 ---@return octway.Call
-local function call(operation, refine)
+local function call(operation, refine, adapt)
     local function start(dispatcher, arguments, callback)
         local function deliver(reply, err)
             -- Later, so that a callback which raises or yields finds the dispatcher at rest.
@@ -118,7 +123,7 @@ local function call(operation, refine)
                 callback(reply, err)
             end)
         end
-        local request, err = errors.catch(prepare, operation, arguments or {})
+        local request, err = errors.catch(prepare, operation, arguments or {}, adapt)
         if err then
             deliver(nil, errors.new("BAD_REQUEST", err.message))
         else
@@ -150,6 +155,10 @@ Client.sight = call("sight")
 Client.get_map = call("get_map")
 Client.put_map = call("put_map")
 Client.info = call("info")
+Client.record = call("record", nil, events.write_request)
+Client.snapshot = call("snapshot", events.read_page)
+Client.watch = call("watch", events.read_page)
+Client.event_in_force = events.in_force
 
 ---Moves bytes and runs the callbacks that are due. With skynet there is no need.
 ---@param wait_ms? number how long to wait for something to happen; 0 unless set

@@ -34,6 +34,9 @@ local function adopt(walk)
     return setmetatable(walk, Walk)
 end
 
+-- For the client, which has decoded the fields to tell a walk from a departure.
+Walk._adopt = adopt
+
 local function build(fields)
     return adopt(protobuf.copy(messages.Walk, fields))
 end

@@ -1,3 +1,4 @@
+local check = require "support.check"
 local json = require "dkjson"
 
 local files = {}
@@ -20,5 +21,16 @@ function files.from_hex(hex)
 end
 
 files.vectors = files.read_json("../../tests/vectors/vectors.json")
+
+-- A path in a folder of its own, which goes after the test.
+function files.scratch()
+    local mktemp = assert(io.popen("mktemp -d"))
+    local folder = assert(mktemp:read("*l"))
+    mktemp:close()
+    check.defer(function()
+        os.execute(("rm -r '%s'"):format(folder))
+    end)
+    return folder .. "/file"
+end
 
 return files

@@ -1,13 +1,14 @@
 -- The real server, on loopback.
 local check = require "support.check"
+local files = require "support.files"
 local socket = require "socket"
 
 local Server = {}
 Server.__index = Server
 
 function Server:launch()
-    local command = 'echo $$; exec "$OCTWAY" serve ../../maps --listen %s --drain-ms 500 %s 2>&1'
-    self.log = assert(io.popen(command:format(self.address, self.flags)))
+    local command = 'echo $$; exec "$OCTWAY" %s --listen %s --drain-ms 500 %s 2>&1'
+    self.log = assert(io.popen(command:format(self.command, self.address, self.flags)))
     self.pid = self.log:read("*l")
     for line in self.log:lines() do
         local address = line:match("listening on (%S+:%d+)")
@@ -39,8 +40,9 @@ function Server:relaunch()
     end
 end
 
-function Server.start(flags)
-    local server = setmetatable({ address = "127.0.0.1:0", flags = flags or "" }, Server)
+local function start(command, flags)
+    local server = setmetatable({ command = command, flags = flags }, Server)
+    server.address = "127.0.0.1:0"
     assert(server:launch(), "the server did not start")
     check.defer(function()
         if server.pid then
@@ -49,6 +51,14 @@ function Server.start(flags)
         end
     end)
     return server
+end
+
+function Server.start(flags)
+    return start("serve ../../maps", flags or "")
+end
+
+function Server.start_recorder()
+    return start("observe " .. files.scratch(), "")
 end
 
 return Server

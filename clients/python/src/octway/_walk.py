@@ -4,14 +4,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from ._errors import InvalidError, MalformedError, checked
 from ._path import DIRECTIONS, Cell, GridPath
 from ._segments import UNITS_PER_CELL, Segments, Spot
 from ._wire import UINT32_MAX, message_field, number_field, read_fields, unzigzag, zigzag
 
-_MAX_EXACT = 2**53 - 1
+MAX_EXACT = 2**53 - 1
 _DEFAULT_DIAGONAL = 1_414_214
 
 
@@ -48,9 +48,9 @@ class Walk:
         self._check("diagonal", UNITS_PER_CELL if self.diagonal else 0, 2 * UNITS_PER_CELL)
         self._check("lead_x", -UNITS_PER_CELL, UNITS_PER_CELL)
         self._check("lead_y", -UNITS_PER_CELL, UNITS_PER_CELL)
-        self._check("start_time", 0, _MAX_EXACT, is_limit=True)
-        self._check("offset", 0, _MAX_EXACT, is_limit=True)
-        checked("the walk's length", self.length, 0, _MAX_EXACT, is_limit=True)
+        self._check("start_time", 0, MAX_EXACT, is_limit=True)
+        self._check("offset", 0, MAX_EXACT, is_limit=True)
+        checked("the walk's length", self.length, 0, MAX_EXACT, is_limit=True)
 
     @classmethod
     def decode(cls, data: bytes) -> Walk:
@@ -91,7 +91,7 @@ class Walk:
         if self.speed == 0:
             return None
         time = self.start_time + (left + self.speed - 1) // self.speed
-        return time if time <= _MAX_EXACT else None
+        return time if time <= MAX_EXACT else None
 
     def at(self, time: int) -> Position:
         distance = self._distance(time)
@@ -146,15 +146,26 @@ class Walk:
         return replace(self, sequence=sequence, start_time=max(time, self.start_time), **fields)
 
 
-def in_force(walks: Iterable[Walk], time: int) -> Walk | None:
-    """The one of a unit's walks that places it at `time`. None if none has begun."""
+class _Sequenced(Protocol):
+    @property
+    def sequence(self) -> int: ...
+
+    @property
+    def start_time(self) -> int: ...
+
+
+_S = TypeVar("_S", bound=_Sequenced)
+
+
+def in_force(walks: Iterable[_S], time: int) -> _S | None:
+    """The one of a unit's walks, or of its events, that holds at `time`. None if none has begun."""
     time = _checked_time(time)
     begun = [walk for walk in walks if walk.start_time <= time]
     return max(begun, key=lambda walk: walk.sequence) if begun else None
 
 
 def _checked_time(time: int) -> int:
-    return checked("the time", time, 0, _MAX_EXACT, error=InvalidError)
+    return checked("the time", time, 0, MAX_EXACT, error=InvalidError)
 
 
 def _after_step(spot: Spot, path: GridPath) -> GridPath:

@@ -3,6 +3,7 @@ import { tcp } from "#tcp";
 import { GridPath } from "../decoder/index.js";
 import type * as pb from "../generated/octway/v1/service_pb.js";
 import { Dispatcher } from "./dispatcher.js";
+import { type EventPage, readPage, writeEvent, writeTime } from "./events.js";
 import { MapKeeper } from "./map-keeper.js";
 import type * as api from "./messages.js";
 import { encodeOperation, type Operation, type OperationInit, type ResultOf } from "./operation.js";
@@ -82,6 +83,27 @@ export class Client {
 
   info(request: api.InfoRequest = {}, options?: CallOptions): Promise<api.InfoReply> {
     return this.#call({ case: "info", value: request }, options);
+  }
+
+  /** Resolves once a recorder has the events on disk. */
+  async record(request: api.RecordRequest, options?: CallOptions): Promise<void> {
+    const events = request.events?.map(writeEvent);
+    const value = { ...request, events, now: writeTime(request.now) };
+    await this.#call({ case: "record", value }, options);
+  }
+
+  /** A page of the walks in force at a time. Rejects with a PathError if one is not valid. */
+  async snapshot(request: api.SnapshotRequest, options?: CallOptions): Promise<EventPage> {
+    const { time, until, ...fields } = request;
+    const at = time === undefined ? undefined : { case: "time" as const, value: writeTime(time) };
+    const value = { ...fields, at, until: writeTime(until) };
+    return readPage(await this.#call({ case: "snapshot", value }, options));
+  }
+
+  /** The events after a cursor. It waits for some, and at the timeout gives an empty page. */
+  async watch({ match, after = 0 }: api.WatchRequest, options?: CallOptions): Promise<EventPage> {
+    const value = { match, after: BigInt(after) };
+    return readPage(await this.#call({ case: "watch", value }, options));
   }
 
   /** Closes the connections, which lets Node exit, and fails the requests that are unanswered. */

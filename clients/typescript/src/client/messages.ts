@@ -1,9 +1,10 @@
-// The messages of service.proto in camelCase, with the decoder's paths and plain fields for oneofs.
+// The protocol's messages in camelCase, with the decoder's paths and plain fields for oneofs.
 
 import type { DescMessage, MessageInitShape } from "@bufbuild/protobuf";
 
 import type { GridPath, PathFields } from "../decoder/index.js";
 import type * as pb from "../generated/octway/v1/service_pb.js";
+import type { UnitEvent } from "./events.js";
 
 type Fields<Schema extends DescMessage> = Omit<
   Extract<MessageInitShape<Schema>, { $typeName?: undefined }>,
@@ -24,6 +25,31 @@ export type SightRequest = Fields<typeof pb.SightSchema>;
 export type GetMapRequest = Fields<typeof pb.GetMapSchema>;
 export type PutMapRequest = { data: MapData } | { edited: World };
 export type InfoRequest = Fields<typeof pb.InfoSchema>;
+
+export interface RecordRequest {
+  match: string;
+  events?: readonly UnitEvent[];
+  /** The game's clock. */
+  now?: number;
+  /** 1000 unless set. */
+  ticksPerSecond?: number;
+}
+
+export interface SnapshotRequest {
+  match: string;
+  /** The match's latest unless set. 0 is a time. */
+  time?: number;
+  /** Adds the events that come into force by then. */
+  until?: number;
+  /** The last unit of the page before. */
+  afterUnit?: string;
+}
+
+export interface WatchRequest {
+  match: string;
+  /** A page's cursor. From the beginning unless set. */
+  after?: number;
+}
 
 /** A result, and the hash of the map that gave it. */
 export type Reply<Result> = Result & { mapHash: string };

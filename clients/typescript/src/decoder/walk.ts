@@ -189,12 +189,12 @@ export function inForce(walks: Iterable<Walk>, time: number): Walk | undefined {
   return best;
 }
 
-function checkSafe(name: string, value: number): number {
+export function checkSafe(name: string, value: number): number {
   if (value > Number.MAX_SAFE_INTEGER) throw tooLarge(`${name} is 2^53 or more`);
   return value;
 }
 
-function checkTime(time: number): number {
+export function checkTime(time: number): number {
   if (!Number.isSafeInteger(time) || time < 0) {
     throw new PathError("invalid", `the time ${time} is not a whole number from 0 to 2^53 - 1`);
   }

@@ -17,6 +17,9 @@ namespace Octway.Client
         public List<MapInfo> Maps { get; } = new List<MapInfo>();
         public List<Limit> Limits { get; } = new List<Limit>();
 
+        /// <summary>It serves Record, Snapshot and Watch, and not the operations about paths.</summary>
+        public bool Recorder { get; private set; }
+
         void IReadable.ReadField(WireReader field)
         {
             switch (field.Number)
@@ -24,6 +27,7 @@ namespace Octway.Client
                 case 1: Version = field.String(); break;
                 case 2: Maps.Add(field.Message(new MapInfo())); break;
                 case 3: Limits.Add(field.Message(new Limit())); break;
+                case 4: Recorder = field.Bool(); break;
             }
         }
     }

@@ -13,6 +13,9 @@ namespace Octway.Client
         Info = 8,
         Auth = 9,
         GetMap = 10,
+        Record = 11,
+        Snapshot = 12,
+        Watch = 13,
     }
 
     /// <summary>A request is encoded by the call that sends it, so it may then be changed and used again.</summary>

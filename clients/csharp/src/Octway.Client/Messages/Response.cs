@@ -18,6 +18,9 @@ namespace Octway.Client
         public ErrorCode Code { get; private set; }
         public string Message { get; private set; } = "";
 
+        /// <summary>Another attempt may succeed.</summary>
+        public bool IsTransient => Code == ErrorCode.Overloaded || Code == ErrorCode.Draining;
+
         public ServiceException ToException() => new ServiceException(Code, Message);
 
         public void ReadField(WireReader field)
@@ -70,6 +73,9 @@ namespace Octway.Client
                 case (int)Operation.Info: ReadResult(field, new InfoReply()); break;
                 case (int)Operation.Auth: ReadResult(field, new AuthReply()); break;
                 case (int)Operation.GetMap: ReadResult(field, new GetMapReply()); break;
+                case (int)Operation.Record: ReadResult(field, new RecordReply()); break;
+                case (int)Operation.Snapshot:
+                case (int)Operation.Watch: ReadResult(field, new EventPage()); break;
                 case 15: Error = field.Message(new ErrorReply()); break;
             }
         }

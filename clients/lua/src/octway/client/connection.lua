@@ -115,14 +115,14 @@ function Connection:on_frame(bytes)
         return self.owner:on_lost(self, "it sent what is not a reply: " .. err.message)
     end
     local request, refusal = self.due[response.id], response.error
-    local is_auth = response.id == AUTH_ID
     if request and (refusal or response[request.operation]) then
         self.owner:on_response(self, request, response)
     elseif request or response.id == 0 and not refusal then
         self.owner:on_lost(self, "it sent what is not a reply: the result is missing")
-    elseif response.id == 0 or is_auth and refusal and refusal.code ~= "UNSUPPORTED" then
-        -- A server that does not know Auth has no token, and serves the requests all the same.
+    elseif response.id == 0 then
         self.owner:on_notice(self, refusal)
+    elseif response.id == AUTH_ID and refusal then
+        self.owner:on_token_refused(self, refusal)
     end
 end
 

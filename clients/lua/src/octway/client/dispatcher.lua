@@ -170,7 +170,7 @@ function Dispatcher:on_lost(connection, cause)
     end
 end
 
----An error that is about the connection itself, or its token.
+---An error that is about the connection itself.
 ---@param connection octway.Connection
 ---@param refusal { code: string, message: string }
 function Dispatcher:on_notice(connection, refusal)
@@ -190,6 +190,16 @@ function Dispatcher:on_notice(connection, refusal)
         self:finish(largest, nil, err)
     else
         self:on_lost(connection, tostring(err))
+    end
+end
+
+---@param connection octway.Connection
+---@param refusal { code: string, message: string }
+function Dispatcher:on_token_refused(connection, refusal)
+    if refusal.code == "OVERLOADED" or refusal.code == "DRAINING" then
+        self:on_lost(connection, tostring(errors.new(refusal.code, refusal.message)))
+    else
+        self:on_notice(connection, { code = "DENIED", message = refusal.message })
     end
 end
 

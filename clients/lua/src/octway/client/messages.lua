@@ -1,9 +1,9 @@
--- The messages of service.proto. tests/schema.lua holds them to it.
+-- The messages of service.proto and observe.proto. tests/schema.lua holds them to those.
 local path_messages = require "octway.messages"
 local message = require("octway.protobuf").message
-local enum = require("octway.scalars").enum
+local scalars = require "octway.scalars"
 
-local Cell, GridPath = path_messages.Cell, path_messages.GridPath
+local Cell, GridPath, enum = path_messages.Cell, path_messages.GridPath, scalars.enum
 
 local Patch = message("Patch", {
     { 1, "x", "sint32" },
@@ -183,11 +183,56 @@ local InfoReply = message("InfoReply", {
     { 1, "version", "string" },
     { 2, "maps", MapInfo, "repeated" },
     { 3, "limits", Limit, "repeated" },
+    { 4, "recorder", "bool" },
 })
 
 local Auth = message("Auth", { { 1, "token", "string" } })
 
 local AuthReply = message("AuthReply", {})
+
+-- Left as bytes, so that a bad walk fails its request and not the connection.
+local EncodedWalk = {
+    name = "Walk",
+    wire_type = scalars.bytes.wire_type,
+    read = scalars.bytes.read,
+    write = scalars.bytes.write,
+}
+
+local WalkEvent = message("WalkEvent", {
+    { 1, "unit", "string" },
+    { 2, "walk", EncodedWalk },
+    { 3, "map", "string" },
+    { 4, "map_hash", "string" },
+})
+
+local RecordRequest = message("RecordRequest", {
+    { 1, "match", "string" },
+    { 2, "events", WalkEvent, "repeated" },
+    { 3, "now", "uint64" },
+    { 4, "ticks_per_second", "uint32" },
+})
+
+local RecordReply = message("RecordReply", {})
+
+local Snapshot = message("Snapshot", {
+    { 1, "match", "string" },
+    { 2, "time", "uint64", "oneof" },
+    { 3, "after_unit", "string" },
+    { 4, "until", "uint64" },
+})
+
+local Watch = message("Watch", {
+    { 1, "match", "string" },
+    { 2, "after", "uint64" },
+})
+
+local EventPage = message("EventPage", {
+    { 1, "events", WalkEvent, "repeated" },
+    { 2, "cursor", "uint64" },
+    { 3, "more", "bool" },
+    { 4, "now", "uint64" },
+    { 5, "ticks_per_second", "uint32" },
+})
 
 local ErrorCode = enum("ErrorCode", {
     "UNSPECIFIED", "BAD_REQUEST", "UNSUPPORTED", "UNKNOWN_MAP", "TOO_BIG", "DENIED", "OVERLOADED",
@@ -210,6 +255,9 @@ local Request = message("Request", {
     { 8, "info", Info, "oneof" },
     { 9, "auth", Auth, "oneof" },
     { 10, "get_map", GetMap, "oneof" },
+    { 11, "record", RecordRequest, "oneof" },
+    { 12, "snapshot", Snapshot, "oneof" },
+    { 13, "watch", Watch, "oneof" },
 })
 
 local Response = message("Response", {
@@ -223,6 +271,9 @@ local Response = message("Response", {
     { 8, "info", InfoReply, "oneof" },
     { 9, "auth", AuthReply, "oneof" },
     { 10, "get_map", GetMapReply, "oneof" },
+    { 11, "record", RecordReply, "oneof" },
+    { 12, "snapshot", EventPage, "oneof" },
+    { 13, "watch", EventPage, "oneof" },
     { 15, "error", ErrorReply, "oneof" },
 })
 

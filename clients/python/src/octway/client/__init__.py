@@ -11,9 +11,10 @@ A request passes down through these modules:
 from ._async import AsyncClient
 from ._blocking import Client
 from ._errors import ClosedError, ServiceError
+from ._events import Departure, Event, EventPage, WalkEvent
 from ._results import CheckResult, FindResult, MapResult, ReachResult, Route, SightResult
 
 __all__ = [
-    "AsyncClient", "CheckResult", "Client", "ClosedError", "FindResult", "MapResult",
-    "ReachResult", "Route", "ServiceError", "SightResult",
+    "AsyncClient", "CheckResult", "Client", "ClosedError", "Departure", "Event", "EventPage",
+    "FindResult", "MapResult", "ReachResult", "Route", "ServiceError", "SightResult", "WalkEvent",
 ]

@@ -8,11 +8,12 @@ from typing import Any, TypeVar
 
 from .._errors import InvalidError
 from .._path import GridPath
-from ..v1 import path_pb2
+from ..v1 import observe_pb2, path_pb2
 from ..v1 import service_pb2 as pb
 from . import _results as results
 from ._call import Payload
 from ._dispatcher import Dispatcher
+from ._events import Event, EventPage, read_page, write_event
 from ._maps import MapKeeper
 
 T = TypeVar("T")
@@ -26,7 +27,7 @@ class AsyncClient:
     """Pipelines concurrent requests. It connects when first used, and belongs to that event loop.
 
     A world is a map's name or a World, a cell is (x, y), and timeouts are in seconds.
-    service.proto explains the other arguments. They are copied by the call, not by the await.
+    The .proto files explain the other arguments. They are copied by the call, not by the await.
     """
 
     def __init__(self, addresses: str | Iterable[str], *, token: str | None = None,
@@ -99,6 +100,26 @@ class AsyncClient:
         """The server's version and limits. It also serves as a ping."""
         info = pb.Info(list_maps=list_maps)
         return self._call(pb.Request(info=info), lambda response: response.info, timeout)
+
+    def record(self, match: str, events: Iterable[Event] = (), *, now: int = 0,
+               ticks_per_second: int = 0, timeout: float | None = None) -> Pending[None]:
+        """Ends once a recorder has the events on disk. `now` is the game's clock."""
+        record = observe_pb2.RecordRequest(match=match, events=map(write_event, events), now=now,
+                                           ticks_per_second=ticks_per_second)
+        return self._call(pb.Request(record=record), lambda _: None, timeout)
+
+    def snapshot(self, match: str, *, time: int | None = None, until: int = 0,
+                 after_unit: str = "", timeout: float | None = None) -> Pending[EventPage]:
+        """A page of the walks in force at `time`, which is the match's latest unless set."""
+        snapshot = observe_pb2.Snapshot(match=match, time=time, until=until, after_unit=after_unit)
+        return self._call(pb.Request(snapshot=snapshot),
+                          lambda response: read_page(response.snapshot), timeout)
+
+    def watch(self, match: str, after: int = 0, *,
+              timeout: float | None = None) -> Pending[EventPage]:
+        """The events after a cursor. It waits for some, and at the timeout gives an empty page."""
+        return self._call(pb.Request(watch=observe_pb2.Watch(match=match, after=after)),
+                          lambda response: read_page(response.watch), timeout)
 
     async def _call(self, request: pb.Request, read: Callable[[pb.Response], T],
                     timeout: float | None) -> T:

@@ -51,6 +51,9 @@ class Client:
     get_map = _blocking(AsyncClient.get_map)
     put_map = _blocking(AsyncClient.put_map)
     info = _blocking(AsyncClient.info)
+    record = _blocking(AsyncClient.record)
+    snapshot = _blocking(AsyncClient.snapshot)
+    watch = _blocking(AsyncClient.watch)
 
     def submit(self, operation: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """Starts an operation without waiting for it: client.submit(client.find, ...)."""

@@ -143,12 +143,12 @@ class Connection(asyncio.Protocol):
         response = self._parse(frame)
         if response is None:
             self._lose("the server sent what is not a reply")
-        elif response.error.code == pb.ERROR_CODE_DENIED and response.id <= _AUTH_ID:
+        elif _refuses_token(response):
             self._owner.on_denied(self, response.error.message)
         elif self._is_open:
             self._owner.on_response(self, self.due.pop(response.id, None), response)
-        elif response.HasField("auth") or response.error.code == pb.ERROR_CODE_UNSUPPORTED:
-            self._open()  # a server without Auth needs no token
+        elif response.HasField("auth"):
+            self._open()
         else:
             self._lose(describe(response.error.code, response.error.message))
 
@@ -160,6 +160,13 @@ class Connection(asyncio.Protocol):
         result, call = response.WhichOneof("result"), self.due.get(response.id)
         fits = result == call.payload.operation if call else result and response.id
         return response if fits or result == "error" else None
+
+
+def _refuses_token(response: pb.Response) -> bool:
+    code = response.error.code
+    if response.id == _AUTH_ID and response.HasField("error"):
+        return code not in (pb.ERROR_CODE_OVERLOADED, pb.ERROR_CODE_DRAINING)
+    return response.id == 0 and code == pb.ERROR_CODE_DENIED
 
 
 def _explain(error: Exception) -> str:

@@ -1,0 +1,80 @@
+// What a recorder stores, with walks as the decoder's type. observe.proto explains the fields.
+
+import { fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+
+import { checkUint32 } from "../decoder/integers.js";
+import { checkSafe, checkTime, Walk } from "../decoder/walk.js";
+import type * as pb from "../generated/octway/v1/observe_pb.js";
+import { WalkSchema } from "../generated/octway/v1/path_pb.js";
+
+export interface WalkEvent {
+  readonly unit: string;
+  readonly walk: Walk;
+  readonly departure?: undefined;
+  readonly map?: string;
+  readonly mapHash?: string;
+}
+
+/** The unit has left at `startTime`. `sequence` ranks this among its walks. */
+export interface DepartureEvent {
+  readonly unit: string;
+  readonly walk?: undefined;
+  readonly departure: { readonly sequence: number; readonly startTime: number };
+}
+
+export type UnitEvent = WalkEvent | DepartureEvent;
+
+export interface EventPage {
+  events: UnitEvent[];
+  /** Opaque. A watch after it misses nothing. */
+  cursor: number;
+  /** The page is full. */
+  more: boolean;
+  now: number;
+  ticksPerSecond: number;
+}
+
+/** The one of a unit's events that holds at `time`, if any has begun. */
+export function eventInForce(events: Iterable<UnitEvent>, time: number): UnitEvent | undefined {
+  checkTime(time);
+  let best: UnitEvent | undefined;
+  let highest = -1;
+  for (const event of events) {
+    const { sequence, startTime } = event.walk ?? event.departure;
+    if (startTime <= time && sequence > highest) {
+      best = event;
+      highest = sequence;
+    }
+  }
+  return best;
+}
+
+export function writeTime(time = 0): bigint {
+  return BigInt(checkTime(time));
+}
+
+export function writeEvent(event: UnitEvent): MessageInitShape<typeof pb.WalkEventSchema> {
+  if (event.walk) {
+    const { unit, map, mapHash } = event;
+    return { unit, map, mapHash, walk: fromBinary(WalkSchema, event.walk.encode()) };
+  }
+  const sequence = checkUint32("sequence", event.departure.sequence);
+  const startTime = BigInt(checkTime(event.departure.startTime));
+  return { unit: event.unit, walk: { sequence, startTime } };
+}
+
+export function readPage({ events, cursor, more, now, ticksPerSecond }: pb.EventPage): EventPage {
+  return {
+    events: events.map(readEvent),
+    cursor: Number(cursor),
+    more,
+    now: Number(now),
+    ticksPerSecond,
+  };
+}
+
+function readEvent({ unit, walk, map, mapHash }: pb.WalkEvent): UnitEvent {
+  if (walk?.path) return { unit, walk: Walk.decode(toBinary(WalkSchema, walk)), map, mapHash };
+  const startTime = checkSafe("startTime", Number(walk?.startTime ?? 0));
+  return { unit, departure: { sequence: walk?.sequence ?? 0, startTime } };
+}
