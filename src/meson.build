@@ -125,6 +125,7 @@ server_sources = files(
   'net/intake.c',
   'net/job.c',
   'net/pool.c',
+  'net/processors.c',
   'net/server.c',
   'observe/database.c',
   'observe/feed.c',
@@ -187,6 +188,7 @@ public_include = include_directories('../include')
 private_include = [public_include, include_directories('.')]
 libm = cc.find_library('m', required: false)
 threads = dependency('threads')
+pkgconfig = import('pkgconfig')
 
 # Paths and walks alone, for a game client. The other two libraries have it inside them.
 liboctway_path = static_library(
@@ -202,6 +204,8 @@ octway_path_dep = declare_dependency(
   link_with: liboctway_path,
   dependencies: libm,
 )
+meson.override_dependency('octway-path', octway_path_dep)
+pkgconfig.generate(liboctway_path, description: 'Decoding the paths and walks of octway')
 
 containers = static_library(
   'octway-containers',
@@ -232,6 +236,12 @@ liboctway = both_libraries(
   install: true,
 )
 octway_dep = declare_dependency(include_directories: public_include, link_with: liboctway)
+meson.override_dependency('octway', octway_dep)
+pkgconfig.generate(liboctway, description: 'Exact grid pathfinding')
+
+if not with_client
+  subdir_done()
+endif
 
 liboctway_client = both_libraries(
   'octway-client',
@@ -247,6 +257,12 @@ octway_client_dep = declare_dependency(
   include_directories: public_include,
   link_with: liboctway_client,
 )
+meson.override_dependency('octway-client', octway_client_dep)
+pkgconfig.generate(liboctway_client, description: 'The C client of the octway service')
+
+if not with_service
+  subdir_done()
+endif
 
 # The binary, the tests and the benchmarks also use what the shared libraries hide.
 subdir('console')

@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/utf8.h"
+#include "net/processors.h"
 #include "support/check.h"
+#include "support/process.h"
 
 TEST(numbers_read_as_the_compiler_reads_them)
 {
@@ -78,6 +80,24 @@ TEST(an_arena_stops_at_its_cap)
     ow_arena_free(&arena);
 }
 
+TEST(the_processor_quota_is_the_least_of_a_group_and_its_parents)
+{
+    assert_int_equal(ow_processor_quota(scratch("none").text), 0);
+    write_scratch("v2/proc/self/cgroup", "0::/pods/one\n");
+    write_scratch("v2/sys/fs/cgroup/pods/one/cpu.max", "max 100000\n");
+    assert_int_equal(ow_processor_quota(scratch("v2").text), 0);
+    write_scratch("v2/sys/fs/cgroup/pods/cpu.max", "250000 100000\n");
+    write_scratch("v2/sys/fs/cgroup/cpu.max", "800000 100000\n");
+    assert_int_equal(ow_processor_quota(scratch("v2").text), 3);
+
+    write_scratch("v1/proc/self/cgroup", "5:memory:/docker/a\n4:cpu,cpuacct:/docker/a\n");
+    write_scratch("v1/sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
+    write_scratch("v1/sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
+    assert_int_equal(ow_processor_quota(scratch("v1").text), 0);
+    write_scratch("v1/sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
+    assert_int_equal(ow_processor_quota(scratch("v1").text), 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -86,6 +106,7 @@ int main(void)
         cmocka_unit_test(quoted_text_cannot_forge_a_log_line),
         cmocka_unit_test(a_message_cut_to_fit_is_still_utf8),
         cmocka_unit_test(an_arena_stops_at_its_cap),
+        cmocka_unit_test(the_processor_quota_is_the_least_of_a_group_and_its_parents),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -202,6 +202,7 @@ TEST(a_bad_event_refuses_its_whole_request_and_no_other)
                  "\"octway serve\" does");
     ow_channel_close(&channel);
     assert_string_equal(octway("replay @/bad.db").out, "");
+    assert_page(http_post(&r.server, "/v1/record", "{\"match\": \"empty\"}"), 200, "{}");
 
     /* These are sent together, so that good and bad share commits. */
     for (uint32_t i = 0; i < 200; i++) {

@@ -1,5 +1,7 @@
 #include "cli/host.h"
 
+#include "net/processors.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
@@ -33,7 +35,7 @@ void host_init(host *h, command *c, const char *address)
 {
     h->address = address;
     /* With two workers or more, one is always left for a second connection. */
-    h->workers = OW_MAX(uv_available_parallelism(), 2);
+    h->workers = OW_MAX(ow_usable_processors(), 2);
     h->log_level = OW_LOG_INFO;
     h->limits = ow_default_limits();
     c->reads_environment = true;

@@ -92,8 +92,8 @@ void ow_message_to_json(ow_buffer *out, const ProtobufCMessage *message)
     const ProtobufCMessageDescriptor *type = message->descriptor;
     size_t written = 0;
     ow_buffer_append(out, "{", 1);
-    for (const ProtobufCFieldDescriptor *field = type->fields;
-         field < type->fields + type->n_fields; field++) {
+    for (unsigned i = 0; i < type->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &type->fields[i];
         if (!is_set(field, (const char *)message))
             continue;
         ow_buffer_append(out, ",", written++ ? 1 : 0);

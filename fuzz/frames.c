@@ -1,0 +1,62 @@
+/* A connection's bytes, through the intake and on to the operations. The first byte says whether
+ * the server is a recorder, whether it has a token, and in what pieces the rest arrives. */
+#include "base/frame.h"
+#include "net/connection.h"
+#include "services.h"
+
+static void run_jobs(ow_server *server)
+{
+    for (ow_link *link; (link = ow_list_shift(&server->new_jobs));) {
+        ow_job *job = OW_ITEM(link, ow_job, link);
+        ow_call call = {job->frame, job->size, job->received_ns};
+        job->handled = server->handler->answer(server->scratch, &call, &job->reply);
+        ow_intake_deliver(job);
+    }
+}
+
+static void check_output(const ow_buffer *output)
+{
+    ow_arena arena = {0};
+    for (size_t at = 0, size; at < output->count; at += OW_FRAME_HEADER + size) {
+        size = ow_frame_size(output->items + at);
+        PROMISE(at + OW_FRAME_HEADER + size <= output->count);
+        const Octway__V1__Response *response =
+            ow_unpack_response(output->items + at + OW_FRAME_HEADER, size, &arena);
+        PROMISE(response && response->result_case);
+        PROMISE(response->result_case != OCTWAY__V1__RESPONSE__RESULT_ERROR ||
+                response->error->code != OCTWAY__V1__ERROR_CODE__ERROR_CODE_INTERNAL);
+    }
+    ow_arena_free(&arena);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static ow_server server;
+    static ow_secret token = {"key"};
+    static const ow_access access = {{&token, 1}};
+    if (!size)
+        return 0;
+    subject *s = subject_of(data[0] & 1);
+    server.options.access = &access;
+    server.limits = s->service.limits;
+    server.handler = &s->handler;
+    server.scratch = s->scratch;
+    server.turn++;
+    ow_link_init(&server.changed);
+    ow_link_init(&server.new_jobs);
+    ow_connection connection = {&server, .admitted = !(data[0] & 2)};
+    ow_link_init(&connection.change);
+    ow_lane_init(&connection.lane);
+
+    size_t piece = data[0] >> 2 ? data[0] >> 2 : size;
+    for (size_t at = 1; at < size && connection.phase == OW_SERVING; at += piece) {
+        ow_intake_receive(&connection, data + at, OW_MIN(piece, size - at));
+        run_jobs(&server);
+    }
+    check_output(&connection.output);
+    ow_intake_discard(&connection);
+    ow_buffer_free(&connection.output);
+    ow_link_remove(&connection.change);
+    PROMISE(!server.job_count && !server.small_frame_bytes && !server.large_frame_bytes);
+    return 0;
+}

@@ -1,0 +1,81 @@
+/* Map files. FUZZ_FILE gives the name, and so the format. An input has up to three parts, with a
+ * line of %% between them: the file, whatever other file it names, and options. */
+#include "base/error.h"
+#include "base/utf8.h"
+#include "formats/writers.h"
+#include "fuzz.h"
+
+#define BETWEEN "\n%%\n"
+
+enum {
+    MOST_OPTIONS = 4,
+    MOST_CONVERTED_CELLS = 4096,
+};
+
+typedef struct part {
+    const uint8_t *bytes;
+    size_t size;
+} part;
+
+static part named_file;
+
+/* The linker sends every read here, so that no input reaches the machine's own files. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+ow_status __wrap_ow_file_read(const char *file, ow_buffer *bytes, ow_error *error)
+{
+    (void)file;
+    if (!named_file.size)
+        return OW_FAIL(error, OW_MISSING_FILE, "there is no such file");
+    ow_buffer_append(bytes, named_file.bytes, named_file.size);
+    return OW_OK;
+}
+
+static part cut(part *rest)
+{
+    const uint8_t *end = memmem(rest->bytes, rest->size, BETWEEN, strlen(BETWEEN));
+    part first = {rest->bytes, end ? (size_t)(end - rest->bytes) : rest->size};
+    size_t taken = first.size + (end ? strlen(BETWEEN) : 0);
+    *rest = (part){rest->bytes + taken, rest->size - taken};
+    return first;
+}
+
+static void check_conversion(const ow_map *map)
+{
+    const ow_map_data *data = ow_map_contents(map);
+    size_t cells = (size_t)data->width * data->height;
+    if (cells > MOST_CONVERTED_CELLS)
+        return;
+    ow_buffer text = {0};
+    ow_map *again = NULL;
+    ow_write_map(&text, map, OW_AS_JSON);
+    PROMISE(ow_map_read("again.json", text.items, text.count, NULL, &again, NULL) == OW_OK);
+    PROMISE(ow_map_contents(again)->width == data->width);
+    PROMISE(ow_map_blocked_cells(again) == ow_map_blocked_cells(map));
+    PROMISE(!memcmp(ow_map_contents(again)->cells, data->cells, cells));
+    ow_map_release(again);
+    ow_buffer_free(&text);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const char *name = getenv("FUZZ_FILE");
+    part rest = {data, size}, file = cut(&rest);
+    named_file = cut(&rest);
+    char *words = strndup((const char *)rest.bytes, rest.size), *state = NULL;
+    const char *settings[MOST_OPTIONS];
+    ow_load_options options = {settings};
+    for (char *word = strtok_r(words, " \n", &state); word && options.setting_count < MOST_OPTIONS;
+         word = strtok_r(NULL, " \n", &state))
+        settings[options.setting_count++] = word;
+
+    ow_map *map = NULL;
+    ow_error error = {OW_OK};
+    if (ow_map_read(name ? name : "map.json", file.bytes, file.size, &options, &map, &error) ==
+        OW_OK)
+        check_conversion(map);
+    else
+        PROMISE(error.status != OW_OK && *error.message && ow_utf8_is_valid(error.message));
+    ow_map_release(map);
+    free(words);
+    return 0;
+}

@@ -1,0 +1,16 @@
+/* A path service and a recorder, with no sockets and with small limits. */
+#ifndef FUZZ_SERVICES_H
+#define FUZZ_SERVICES_H
+
+#include "fuzz.h"
+#include "service/service.h"
+
+typedef struct subject {
+    ow_service service;
+    ow_handler handler; /* never puts a request aside, but waits for it */
+    void *scratch;
+} subject;
+
+subject *subject_of(bool recorder);
+
+#endif
