@@ -1,7 +1,10 @@
-import type { InfoReply, Replies } from "./messages.js";
+import type { InfoReply, MatchList, Replies } from "./messages.js";
 import { askForToken, savedToken } from "./sign-in.js";
 
 const PATIENCE_MS = 60_000;
+/** A stream is asked to say something this often, so that a dead connection can be told. */
+const HEARTBEAT_MS = 5000;
+const SILENCE_MS = 3 * HEARTBEAT_MS;
 
 export interface Answer<Reply> {
   readonly reply: Reply;
@@ -10,21 +13,40 @@ export interface Answer<Reply> {
   readonly milliseconds: number;
 }
 
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    cause: string,
+  ) {
+    super(`The server refused (${status}): ${cause}`);
+  }
+}
+
 export async function getInfo(): Promise<InfoReply> {
   return (await call<InfoReply>("maps")).reply;
 }
 
-export function post<Route extends keyof Replies>(route: Route, request: object) {
-  return call<Replies[Route]>(route, JSON.stringify(request));
+export async function getMatches(after: string): Promise<MatchList> {
+  return (await call<MatchList>(`matches?after=${encodeURIComponent(after)}`)).reply;
 }
 
-async function call<Reply>(route: string, body?: string): Promise<Answer<Reply>> {
-  let response = await send(route, body);
-  while (response.status === 401) {
-    await askForToken();
-    response = await send(route, body);
-  }
-  if (!response.ok) throw new Error(await refusalOf(response));
+export function post<Route extends keyof Replies>(
+  route: Route,
+  request: object,
+  signal?: AbortSignal,
+) {
+  return call<Replies[Route]>(route, JSON.stringify(request), signal);
+}
+
+async function call<Reply>(
+  route: string,
+  body?: string,
+  signal?: AbortSignal,
+): Promise<Answer<Reply>> {
+  const response = await admitted(() => {
+    const patience = AbortSignal.timeout(PATIENCE_MS);
+    return send(route, body, signal ? AbortSignal.any([signal, patience]) : patience);
+  });
   return {
     reply: (await response.json()) as Reply,
     mapHash: response.headers.get("Octway-Map-Hash"),
@@ -32,22 +54,61 @@ async function call<Reply>(route: string, body?: string): Promise<Answer<Reply>>
   };
 }
 
-async function send(route: string, body?: string): Promise<Response> {
+/** Yields the id and data of each server-sent event. Unlike an EventSource, it sends the token. */
+export async function* stream(path: string, after: string, signal: AbortSignal) {
+  const route = `${path}?after=${after}&timeout_ms=${HEARTBEAT_MS}`;
+  const silence = new AbortController();
+  const either = AbortSignal.any([signal, silence.signal]);
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const patience = (): AbortSignal => {
+    clearTimeout(timer);
+    timer = setTimeout(() => silence.abort(), SILENCE_MS);
+    return either;
+  };
+  try {
+    const { body } = await admitted(() => send(route, undefined, patience()));
+    const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+    let unfinished = "";
+    for (let text; (text = (await reader?.read())?.value); patience()) {
+      const messages = (unfinished + text).split("\n\n");
+      unfinished = messages.pop() ?? "";
+      for (const message of messages) {
+        const [, id, data] = /(?:^|\n)id: (\d+)\ndata: ([^\n]+)/.exec(message) ?? [];
+        if (id && data) yield { id, data };
+      }
+    }
+  } finally {
+    clearTimeout(timer);
+    silence.abort();
+  }
+}
+
+async function admitted(ask: () => Promise<Response>): Promise<Response> {
+  let response = await ask();
+  while (response.status === 401) {
+    await askForToken();
+    response = await ask();
+  }
+  if (!response.ok) throw await refusalOf(response);
+  return response;
+}
+
+async function send(route: string, body?: string, signal?: AbortSignal): Promise<Response> {
   const token = savedToken();
   try {
     return await fetch(`v1/${route}`, {
       method: body ? "POST" : "GET",
       headers: token ? { Authorization: `Bearer ${token}` } : {},
       body,
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal,
     });
   } catch {
-    throw new Error("The server is not answering. Is octway serve still running?");
+    throw new Error("The server is not answering. Is octway still running?");
   }
 }
 
-async function refusalOf(response: Response): Promise<string> {
+async function refusalOf(response: Response): Promise<Refusal> {
   // A proxy's error page is not JSON.
   const body = (await response.json().catch(() => null)) as { error?: { message?: string } } | null;
-  return `The server refused (${response.status}): ${body?.error?.message ?? response.statusText}`;
+  return new Refusal(response.status, body?.error?.message ?? response.statusText);
 }

@@ -2,6 +2,7 @@
 
 import { byId, element } from "./dom.js";
 import type { Field } from "./fragment.js";
+import { sizeText } from "./grid-map.js";
 import { attempt } from "./notices.js";
 import type { Session } from "./session.js";
 import { FIELDS, type Settings } from "./settings.js";
@@ -63,7 +64,6 @@ function bindMapPicker(session: Session): void {
       options.push(element("option", { value: draftValue }, `✎ ${draft.map.name}`));
     picker.replaceChildren(...options);
     picker.value = showsDraft ? draftValue : map.name;
-    byId("map-size", "span").textContent =
-      `${map.width} × ${map.height}, y ${map.yUp ? "up" : "down"}`;
+    byId("map-size", "span").textContent = sizeText(map);
   });
 }

@@ -44,6 +44,10 @@ export function setOutput(id: string, text: string, tone: Tone = "plain"): void 
   output.dataset.tone = tone;
 }
 
+export function setText(node: Node, text: string): void {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 export function contextOf(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
   const context = canvas.getContext("2d");
   if (!context) throw new Error("This browser cannot draw a map of this size.");

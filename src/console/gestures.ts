@@ -20,10 +20,11 @@ export interface Tool {
   /** The cell under the pointer or the keyboard's cursor. */
   readonly pointed?: Cell;
   /** With no drag, the pointer pans or taps. */
-  grab(pixel: Point): Drag | undefined;
-  tap(cell: Cell): void;
+  grab?(pixel: Point): Drag | undefined;
+  /** The keyboard gives no pixel. */
+  tap(cell: Cell, pixel?: Point): void;
   point(cell: Cell | undefined): void;
-  key(key: string, cell: Cell): void;
+  key?(key: string, cell: Cell): void;
   viewMoved(): void;
 }
 
@@ -48,8 +49,8 @@ export function bindGestures(canvas: HTMLCanvasElement, viewport: Viewport, tool
     const cell = tool.pointed ?? viewport.cellAt(viewport.toScreen(viewport.view));
     const step = (right: number, down: number) => () => {
       const stride = event.shiftKey ? 10 : 1;
-      const x = clamp(cell.x + right * stride, 0, map.width - 1);
-      const y = clamp(cell.y + down * stride * viewport.down, 0, map.height - 1);
+      const x = clamp(cell.x + right * stride, map.x, map.x + map.width - 1);
+      const y = clamp(cell.y + down * stride * viewport.down, map.y, map.y + map.height - 1);
       viewport.reveal(middle(square({ x, y })));
       tool.viewMoved();
       tool.point({ x, y });
@@ -71,7 +72,7 @@ export function bindGestures(canvas: HTMLCanvasElement, viewport: Viewport, tool
       event.preventDefault();
       action();
     } else {
-      tool.key(event.key.toLowerCase(), cell);
+      tool.key?.(event.key.toLowerCase(), cell);
     }
   });
 }
@@ -92,7 +93,7 @@ function bindPointers(canvas: HTMLCanvasElement, viewport: Viewport, tool: Tool)
     pointers.set(event.pointerId, pixel);
     drag?.cancel();
     mayTap = pointers.size === 1 && event.button === 0;
-    drag = mayTap ? tool.grab(pixel) : undefined;
+    drag = mayTap ? tool.grab?.(pixel) : undefined;
     tool.point(viewport.cellAt(pixel));
   });
 
@@ -116,7 +117,7 @@ function bindPointers(canvas: HTMLCanvasElement, viewport: Viewport, tool: Tool)
     if (!pointers.delete(event.pointerId)) return;
     if (event.type === "pointercancel") drag?.cancel();
     else if (drag) drag.end?.();
-    else if (mayTap) tool.tap(viewport.cellAt(pixelOf(event)));
+    else if (mayTap) tool.tap(viewport.cellAt(pixelOf(event)), pixelOf(event));
     drag = undefined;
   };
   canvas.addEventListener("pointerup", release);

@@ -80,6 +80,10 @@ export function isOpen(map: GridMap, cell: Cell): boolean {
   return (terrainAt(map, cell)?.cost ?? BLOCKED) !== BLOCKED;
 }
 
+export function sizeText({ width, height, yUp }: GridMap): string {
+  return `${width} × ${height}, y ${yUp ? "up" : "down"}`;
+}
+
 export function costText(cost: number): string {
   return cost === BLOCKED ? "blocked" : `cost ${cost}`;
 }

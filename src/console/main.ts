@@ -1,91 +1,12 @@
-import { bindControls } from "./controls.js";
-import { byId } from "./dom.js";
-import { bindAreaList } from "./doors.js";
-import { EditMode } from "./edit-mode.js";
-import { addressKeeper, formatFragment, parseFragment } from "./fragment.js";
-import { bindGestures } from "./gestures.js";
-import { latestOnly } from "./latest.js";
-import { bindLegend } from "./legend.js";
-import { MapTool } from "./map-tool.js";
-import type { Mode } from "./mode.js";
+import { getInfo } from "./api.js";
 import { attempt } from "./notices.js";
-import { drawAreaNames, drawAreas, drawPatches } from "./overlays.js";
-import { PasteMode } from "./paste-mode.js";
-import { bindCopyToken, showAnswer } from "./path-card.js";
-import { PathMode } from "./path-mode.js";
-import type { Pen } from "./pen.js";
-import { RangeMode } from "./range-mode.js";
-import { Session } from "./session.js";
-import { FIELDS, type Settings } from "./settings.js";
-import { Stage } from "./stage.js";
-import { Walker } from "./walker.js";
 
-const session = new Session();
-const stage = new Stage(byId("map", "canvas"), drawScene);
-const walker = new Walker(session, () => stage.redraw());
-const paths = new PathMode(session, walker);
-const modes: Record<Settings["mode"], Mode> = {
-  path: paths,
-  range: new RangeMode(session),
-  paste: new PasteMode(session, walker),
-  edit: new EditMode(session, stage, paths),
-};
-const mode = () => modes[session.settings.mode];
-
-// A draft is not in the address, so nor is anything that is placed on it.
-const keepAddress = addressKeeper(() =>
-  formatFragment<Settings>(
-    FIELDS,
-    session.showsDraft ? session.portableSettings : session.settings,
-  ),
-);
-
-const tool = new MapTool(session, stage, mode, () => {
-  // Not an update: the server has nothing new to say.
-  session.settings = { ...session.settings, view: stage.viewport.chosen };
-  stage.redraw();
-  keepAddress();
-});
-
-function drawScene(pen: Pen): void {
-  const { map, settings } = session;
-  drawAreas(pen, map);
-  drawPatches(pen, map, settings.patches);
-  mode().draw(pen, tool.pointed);
-  drawAreaNames(pen, map);
-  tool.draw(pen);
-  walker.draw(pen);
-}
-
-async function askServer(): Promise<void> {
-  try {
-    await mode().refresh();
-  } catch (error) {
-    walker.offer(undefined);
-    showAnswer("No answer.", "bad");
-    throw error;
-  } finally {
-    stage.redraw();
+// A view takes over the page when its module is loaded, so only one is.
+void attempt(async () => {
+  const view = (await getInfo()).recorder ? "replay" : "paths";
+  for (const part of document.querySelectorAll<HTMLElement>("[data-view]")) {
+    if (part.dataset.view === view) part.hidden = false;
+    else part.remove();
   }
-}
-
-function openAddress(): void {
-  const settings = parseFragment<Settings>(FIELDS, location.hash);
-  void attempt(() => session.open(settings));
-}
-
-const refresh = latestOnly(() => attempt(askServer));
-session.onChange(() => {
-  byId("panel", "aside").hidden = false;
-  stage.viewport.chosen = session.settings.view;
-  stage.show(session.map);
-  keepAddress();
-  refresh();
+  await (view === "replay" ? import("./replay/view.js") : import("./path-tools.js"));
 });
-bindControls(session);
-bindLegend(session);
-bindAreaList(session);
-bindCopyToken();
-bindGestures(stage.canvas, stage.viewport, tool);
-addEventListener("hashchange", openAddress);
-openAddress();

@@ -1,6 +1,7 @@
-// The parts of service.proto that the console uses, as JSON. A reply leaves out what is zero.
+// The parts of the protocol that the console uses, as JSON. A reply leaves out what is zero, and
+// gives 64-bit numbers as text.
 
-import { type Cell, GridPath } from "./decoder.js";
+import { type Cell, GridPath, type WalkFields } from "./decoder.js";
 import type { Rect } from "./geometry.js";
 
 export interface Tile {
@@ -61,6 +62,30 @@ export interface Route {
 export interface InfoReply {
   maps?: MapInfo[];
   limits?: { name: string; value?: string }[];
+  recorder?: boolean;
+}
+
+export interface MatchList {
+  matches?: {
+    name: string;
+    events?: string;
+    firstTime?: string;
+    lastTime?: string;
+    ticksPerSecond: number;
+    recordedAt: string;
+  }[];
+  more?: boolean;
+}
+
+export interface WalkEvent {
+  unit: string;
+  map?: string;
+  mapHash?: string;
+  walk?: Omit<WalkFields, "path" | "startTime" | "offset"> & {
+    path?: PathMessage;
+    startTime?: string;
+    offset?: string;
+  };
 }
 
 /** The reply of each POST route. */
@@ -69,13 +94,14 @@ export interface Replies {
   check: { verdicts: [{ fault: string; steps?: number; last?: Partial<Cell>; cost?: number }] };
   reach: { outcome: string; cells?: number[]; costs?: number[] };
   get_map: { info: MapInfo; data: MapData; areas?: Partial<Area>[] };
+  snapshot: { events?: WalkEvent[]; cursor?: string; more?: boolean; now?: string };
 }
 
 export function cellOf(message: Partial<Cell> | undefined): Cell {
   return { x: 0, y: 0, ...message };
 }
 
-export function pathOf({ path }: Route): GridPath | undefined {
+export function pathOf({ path }: { path?: PathMessage }): GridPath | undefined {
   return path && new GridPath({ ...path, start: cellOf(path.start), goal: cellOf(path.goal) });
 }
 

@@ -9,6 +9,7 @@ export const INK = {
   shut: "#d92d20",
   door: "#9a5b13",
   area: "#7048b8",
+  floor: "#f1f0e4",
   gridLine: "#252c3b1c",
   dark: "#1b2130",
   light: "#ffffff",
@@ -26,7 +27,7 @@ const BLOCKED_SHADES = ["#6c7fa6", "#8a6f8e", "#5f8787", "#8c7662"];
 
 /** As #rrggbb. */
 export function colourOf({ value, name, cost }: Terrain): string {
-  if (value === FLOOR) return "#f1f0e4";
+  if (value === FLOOR) return INK.floor;
   if (value === WALL) return "#4a5368";
   const shades = cost === BLOCKED ? BLOCKED_SHADES : OPEN_SHADES;
   return (
@@ -34,4 +35,13 @@ export function colourOf({ value, name, cost }: Terrain): string {
     shades[value % shades.length] ??
     INK.dark
   );
+}
+
+const UNIT_SHADES = ["#3b4fe0", "#d6336c", "#0b8457", "#e8590c", "#7048b8", "#0c8599"];
+
+/** By name, so that a unit looks the same at every time and to every spectator. */
+export function colourOfUnit(name: string): string {
+  let hash = 0;
+  for (let i = 0; i < name.length; i++) hash = (hash * 31 + name.charCodeAt(i)) >>> 0;
+  return UNIT_SHADES[hash % UNIT_SHADES.length] ?? INK.dark;
 }

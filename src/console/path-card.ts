@@ -18,7 +18,7 @@ export function showAnswer(headline: string, tone: Tone, facts?: Facts): void {
   byId("facts", "div").hidden = !facts?.path;
   if (!facts?.path) return;
   const { path, yUp, cost, method, milliseconds } = facts;
-  showMoves(movesText(path, yUp) || "no moves");
+  showMoves("moves", path, yUp);
   setOutput("cost", cost === undefined ? "–" : decimal(cost));
   setOutput("bytes", String(path.encode().length));
   setOutput("method", method ?? "–");
@@ -27,10 +27,11 @@ export function showAnswer(headline: string, tone: Tone, facts?: Facts): void {
 }
 
 /** Lines break between runs, and never within one. */
-function showMoves(text: string): void {
+export function showMoves(id: string, path: GridPath, yUp: boolean): void {
+  const text = movesText(path, yUp) || "no moves";
   const runs = document.createDocumentFragment();
   for (const run of text.match(/[^,;]+[,;]?/g) ?? []) runs.append(run, element("wbr"));
-  byId("moves", "output").replaceChildren(runs);
+  byId(id, "output").replaceChildren(runs);
 }
 
 function durationText(milliseconds: number): string {

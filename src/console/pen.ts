@@ -68,12 +68,16 @@ export class Pen {
   badge(rect: Rect, colour: string, letter = ""): void {
     const { x, y } = this.viewport.toScreen(middle(rect));
     const radius = this.badgeRadius(rect);
-    this.context.beginPath();
-    this.context.arc(x, y, radius, 0, 2 * Math.PI);
-    this.context.fillStyle = colour;
-    this.context.fill();
+    this.#disc(x, y, radius, colour);
     this.#stroke(letter ? INK.light : INK.dark, 2);
     this.text(rect, letter, INK.light, radius * 1.1);
+  }
+
+  /** A plain disc, cheap enough to draw thousands of. */
+  dot(place: Point, radius: number, colour: string): void {
+    const { x, y } = this.viewport.toScreen(place);
+    this.#disc(x, y, radius * 1.25, INK.light);
+    this.#disc(x, y, radius, colour);
   }
 
   text(rect: Rect, text: string, colour: string, pixels: number): void {
@@ -93,6 +97,13 @@ export class Pen {
     context.fill();
     context.fillStyle = INK.light;
     context.fillText(text, left + width / 2, top - 11);
+  }
+
+  #disc(x: number, y: number, radius: number, colour: string): void {
+    this.context.beginPath();
+    this.context.arc(x, y, radius, 0, 2 * Math.PI);
+    this.context.fillStyle = colour;
+    this.context.fill();
   }
 
   #setFont(fillStyle: string, pixels: number): void {

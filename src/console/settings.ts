@@ -62,7 +62,7 @@ const meaningsField = listField<Meaning>({
 });
 
 /** With no view, the map is fitted to the window. */
-const viewField: Field<View | null> = {
+export const viewField: Field<View | null> = {
   fallback: null,
   read(text) {
     const [x = 0, y = 0, scale = 0] = parseNumbers(text, 3) ?? [];

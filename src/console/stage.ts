@@ -2,6 +2,7 @@ import { contextOf } from "./dom.js";
 import type { Rect } from "./geometry.js";
 import type { GridMap } from "./grid-map.js";
 import { MapPicture } from "./map-picture.js";
+import { INK } from "./palette.js";
 import { Pen } from "./pen.js";
 import { Viewport } from "./viewport.js";
 
@@ -11,6 +12,7 @@ export class Stage {
   readonly pen: Pen;
   readonly #context: CanvasRenderingContext2D;
   #picture?: MapPicture;
+  #openGround?: Rect;
   #frameWanted = false;
 
   constructor(
@@ -25,6 +27,14 @@ export class Stage {
   show(map: GridMap): void {
     if (this.#picture?.bounds !== map) this.#picture = new MapPicture(map);
     this.viewport.map = map;
+    this.redraw();
+  }
+
+  /** In place of a map. It needs no picture, so it may be of any size. */
+  showOpenGround(bounds: Rect): void {
+    this.#picture = undefined;
+    this.#openGround = bounds;
+    this.viewport.map = { ...bounds, yUp: false };
     this.redraw();
   }
 
@@ -53,8 +63,9 @@ export class Stage {
       Object.assign(canvas, pixels);
     this.#context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     this.#context.clearRect(0, 0, width, height);
-    if (!this.#picture) return;
-    pen.picture(this.#picture);
+    if (this.#picture) pen.picture(this.#picture);
+    else if (this.#openGround) pen.fill(this.#openGround, INK.floor);
+    else return;
     pen.grid();
     this.drawScene(pen);
   }

@@ -22,8 +22,8 @@ export class Viewport {
     const scale = clamp(whole, Number.EPSILON, MAX_SCALE);
     if (!chosen) return { ...middle(map), scale };
     return {
-      x: clamp(chosen.x, 0, map.width),
-      y: clamp(chosen.y, 0, map.height),
+      x: clamp(chosen.x, map.x, map.x + map.width),
+      y: clamp(chosen.y, map.y, map.y + map.height),
       scale: clamp(chosen.scale, scale / 4, MAX_SCALE),
     };
   }

@@ -1,5 +1,5 @@
 import { CELL_SIZE, cellText, GridPath, Walk } from "./decoder.js";
-import { byId, onClick, setOutput } from "./dom.js";
+import { byId, onClick, setOutput, setText } from "./dom.js";
 import { square } from "./geometry.js";
 import { pathOf } from "./messages.js";
 import { drawPath } from "./overlays.js";
@@ -63,8 +63,7 @@ export class Walker {
     const place = walk?.at(now());
     const moving = Boolean(walk?.speed) && !place?.arrived;
     const play = byId("play", "button");
-    const caption = moving ? "Pause" : "Play";
-    if (play.textContent !== caption) play.textContent = caption;
+    setText(play, moving ? "Pause" : "Play");
     play.disabled = !this.#path && !moving;
     byId("stop", "button").disabled = !walk;
     const doing = place?.arrived ? "Arrived" : moving ? "Walking" : "Paused";

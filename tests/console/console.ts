@@ -2,7 +2,7 @@
 // its own origin, and puts no map on the server.
 
 import assert from "node:assert/strict";
-import { after, before, describe, test } from "node:test";
+import { after, before, describe, test, type TestOptions } from "node:test";
 
 import { type Browser, chromium, type Page } from "playwright-core";
 
@@ -26,8 +26,8 @@ interface Options extends ServerOptions {
 
 let browser: Browser;
 
-export function suite(name: string, tests: () => void): void {
-  void describe(name, () => {
+export function suite(name: string, tests: () => void, options: TestOptions = {}): void {
+  void describe(name, options, () => {
     before(async () => {
       const args = [...OFFLINE_FLAGS, "--disable-quic", "--disable-gpu"];
       browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });

@@ -16,37 +16,65 @@ export interface ServerOptions {
   /** Served beside the samples: each file's name and text. */
   readonly maps?: Record<string, string>;
   readonly token?: string;
+  readonly recorder?: boolean;
   readonly flags?: string[];
+}
+
+function launch(words: string[], http: string) {
+  const addresses = ["--listen", "127.0.0.1:0", "--http", http];
+  const child = spawn(OCTWAY, [...words, ...addresses], {
+    cwd: ROOT,
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  const closed = once(child, "close");
+
+  let log = "";
+  const origin = new Promise<string>((resolve, reject) => {
+    child.stderr.on("data", (bytes: Buffer) => {
+      log += bytes.toString();
+      const announced = /http on (http:\/\/[\d.:]+)/.exec(log)?.[1];
+      if (announced && log.includes("listening on")) resolve(announced);
+    });
+    closed.then(() => reject(new Error(`octway ended:\n${log}`)), reject);
+  });
+  const kill = async (): Promise<void> => {
+    child.kill("SIGKILL");
+    await closed;
+  };
+  return { origin, kill };
 }
 
 /** The real server, with a folder of its own. */
 export class Server {
   readonly folder = mkdtempSync(join(tmpdir(), "octway-console-"));
+  readonly recording = join(this.folder, "matches.db");
   /** Known once the server is ready. */
   readonly origin: Promise<string>;
-  readonly stop: () => Promise<void>;
+  readonly #words: string[];
+  #running: ReturnType<typeof launch>;
 
-  constructor({ maps, token, flags = [] }: ServerOptions) {
-    const words = ["serve", "maps", ...flags, "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"];
+  constructor({ maps, token, recorder, flags = [] }: ServerOptions) {
+    const command = recorder ? ["observe", this.recording, "--maps"] : ["serve"];
+    const words = (this.#words = [...command, "maps", ...flags]);
     for (const [name, text] of Object.entries(maps ?? {})) words.push(this.write(name, text));
     if (token) words.push("--token-file", this.write("token", token));
-    const child = spawn(OCTWAY, words, { cwd: ROOT, stdio: ["ignore", "ignore", "pipe"] });
-    const closed = once(child, "close");
+    this.#running = launch(words, "127.0.0.1:0");
+    this.origin = this.#running.origin;
+  }
 
-    let log = "";
-    this.origin = new Promise((resolve, reject) => {
-      child.stderr.on("data", (bytes: Buffer) => {
-        log += bytes.toString();
-        const origin = /http on (http:\/\/[\d.:]+)/.exec(log)?.[1];
-        if (origin && log.includes("listening on")) resolve(origin);
-      });
-      closed.then(() => reject(new Error(`octway serve ended:\n${log}`)), reject);
-    });
-    this.stop = async () => {
-      child.kill("SIGKILL");
-      await closed;
-      rmSync(this.folder, { recursive: true, force: true });
-    };
+  readonly stop = async (): Promise<void> => {
+    await this.kill();
+    rmSync(this.folder, { recursive: true, force: true });
+  };
+
+  kill(): Promise<void> {
+    return this.#running.kill();
+  }
+
+  /** After a kill, at the same origin. */
+  async restart(): Promise<void> {
+    this.#running = launch(this.#words, new URL(await this.origin).host);
+    await this.#running.origin;
   }
 
   write(name: string, text: string): string {

@@ -1,0 +1,75 @@
+import type { Walk } from "../decoder.js";
+import { byId, setOutput, setText } from "../dom.js";
+import { contains, enclose, type Rect, square } from "../geometry.js";
+import { fetchMap, type GridMap, sizeText } from "../grid-map.js";
+import type { MapInfo } from "../messages.js";
+import { cornersOf } from "../moves.js";
+import { attempt } from "../notices.js";
+import type { Stage } from "../stage.js";
+import { waitToRetry } from "./source.js";
+import type { Unit } from "./timeline.js";
+
+/** Open ground grows by whole blocks, so that the view seldom shifts. */
+const BLOCK = 16;
+
+/** What the units walk on: the recorder's map, or open ground that takes in all their paths. */
+export class Ground {
+  served: readonly MapInfo[] = [];
+  map?: GridMap;
+  #wanted = "";
+  #bounds?: Rect;
+  #enclosed = new WeakSet<Walk>();
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly mapArrived: () => void,
+  ) {}
+
+  show(match: string, name: string | null, units: readonly Unit[]): void {
+    const served = this.served.find((info) => info.name === name);
+    const wanted = JSON.stringify([match, name, served?.hash]);
+    if (wanted !== this.#wanted) {
+      this.#wanted = wanted;
+      this.map = this.#bounds = undefined;
+      this.#enclosed = new WeakSet();
+      if (served) void attempt(() => this.#fetch(served.name, wanted));
+      else this.stage.showOpenGround(square({ x: 0, y: 0 }, BLOCK));
+    }
+    if (!served) this.#enclose(units);
+    setText(byId("map-size", "span"), this.map ? `${this.map.name}, ${sizeText(this.map)}` : "");
+    setOutput("ground-notice", noticeOf(name, served, units));
+  }
+
+  async #fetch(name: string, wanted: string): Promise<void> {
+    const map = await fetchMap(name).catch(async (error: unknown) => {
+      await waitToRetry();
+      if (wanted === this.#wanted) this.#wanted = "";
+      throw error;
+    });
+    if (wanted !== this.#wanted) return;
+    this.stage.show((this.map = map));
+    this.mapArrived();
+  }
+
+  #enclose(units: readonly Unit[]): void {
+    const before = this.#bounds;
+    for (const { walk } of units) {
+      if (this.#enclosed.has(walk)) continue;
+      this.#enclosed.add(walk);
+      for (const { x, y } of cornersOf(walk.path)) {
+        if (this.#bounds && contains(this.#bounds, { x, y })) continue;
+        const corner = { x: Math.floor(x / BLOCK) * BLOCK, y: Math.floor(y / BLOCK) * BLOCK };
+        this.#bounds = enclose(this.#bounds, square(corner, BLOCK));
+      }
+    }
+    if (this.#bounds && this.#bounds !== before) this.stage.showOpenGround(this.#bounds);
+  }
+}
+
+function noticeOf(name: string | null, served: MapInfo | undefined, units: readonly Unit[]) {
+  if (!name) return "";
+  if (!served) return `The recorder has no map called “${name}”, so this is open ground.`;
+  return units.some(({ mapHash }) => mapHash && mapHash !== served.hash)
+    ? `These walks were made on another version of “${name}”, so its walls may differ.`
+    : "";
+}

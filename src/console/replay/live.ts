@@ -1,0 +1,88 @@
+import { messageOf } from "../text.js";
+import { type Page, snapshotPages, streamedPages } from "./events.js";
+import { LiveClock } from "./live-clock.js";
+import type { Match } from "./matches.js";
+import { type Source, waitToRetry, wallSeconds } from "./source.js";
+import { type Moment, Timeline } from "./timeline.js";
+
+interface Following {
+  readonly timeline: Timeline;
+  readonly clock: LiveClock;
+  cursor: string;
+  now: number;
+}
+
+/** Follows a match as it is recorded: a snapshot, then the stream from its cursor. */
+export class Live implements Source {
+  trouble?: string;
+  readonly #closing = new AbortController();
+  #following?: Following;
+
+  constructor(public match: Match) {
+    void this.#run(this.#closing.signal);
+  }
+
+  get time(): number {
+    return this.#following?.clock.read(wallSeconds()) ?? this.match.lastTime;
+  }
+
+  advance(): Moment | undefined {
+    return this.#following?.timeline.at(this.time);
+  }
+
+  close(): void {
+    this.#closing.abort();
+  }
+
+  async #run(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      try {
+        await this.#follow((this.#following ??= await this.#join(signal)), signal);
+      } catch (error) {
+        this.trouble = messageOf(error);
+      }
+      await waitToRetry();
+    }
+  }
+
+  async #join(signal: AbortSignal): Promise<Following> {
+    const { name: match, ticksPerSecond } = this.match;
+    // A snapshot that names no time may be of the future, where walks have been sent ahead.
+    const { now } = (await snapshotPages({ match }, signal).next()).value as Page;
+    const clock = new LiveClock(this.#gameTime(now), ticksPerSecond, wallSeconds());
+    const timeline = new Timeline();
+    let cursor: string | undefined;
+    for await (const page of snapshotPages({ match, time: clock.read(wallSeconds()) }, signal)) {
+      cursor ??= page.cursor;
+      for (const event of page.events) timeline.add(event);
+    }
+    return { timeline, clock, cursor: cursor ?? "0", now };
+  }
+
+  async #follow(following: Following, signal: AbortSignal): Promise<void> {
+    const { timeline, clock } = following;
+    for await (const page of streamedPages(this.match.name, following.cursor, signal)) {
+      if (page.now < following.now) {
+        // The match has been deleted, and its name may be used again.
+        this.#following = undefined;
+        return;
+      }
+      clock.hear(this.#gameTime(page.now), wallSeconds());
+      // Here and not in a frame, since a hidden tab has none.
+      const { time } = this;
+      for (const event of page.events) {
+        timeline.add(event);
+        timeline.forgetBefore(event.unit, time);
+      }
+      following.cursor = page.cursor;
+      following.now = page.now;
+      this.trouble = undefined;
+    }
+    throw new Error("The recorder ended the stream.");
+  }
+
+  /** A game that does not send its clock is followed by its latest walk. */
+  #gameTime(now: number): number {
+    return now || this.match.lastTime;
+  }
+}

@@ -1,0 +1,69 @@
+import { CELL_SIZE, type Place, type Walk } from "../decoder.js";
+import type { Point } from "../geometry.js";
+import type { UnitEvent } from "./events.js";
+
+/** A unit that is present at some time. */
+export interface Unit {
+  readonly name: string;
+  readonly map: string;
+  readonly mapHash: string;
+  readonly walk: Walk;
+  readonly place: Place;
+  /** Where it is drawn. */
+  readonly centre: Point;
+}
+
+export interface Moment {
+  readonly time: number;
+  readonly units: readonly Unit[];
+}
+
+/**
+ * Each unit's events, less those that can never be in force. The rest rise in start time and
+ * sequence together, so the one in force is the last that has begun.
+ */
+export class Timeline {
+  readonly #byUnit = new Map<string, UnitEvent[]>();
+  #moment?: Moment;
+
+  /** In any order, and any number of times. */
+  add(event: UnitEvent): void {
+    const events = this.#byUnit.get(event.unit) ?? [];
+    this.#byUnit.set(event.unit, events);
+    const begun = countBegun(events, event.startTime);
+    const before = events[begun - 1];
+    if (before && before.sequence >= event.sequence) return;
+    const first = before?.startTime === event.startTime ? begun - 1 : begun;
+    let end = begun;
+    while ((events[end]?.sequence ?? Infinity) < event.sequence) end++;
+    events.splice(first, end - first, event);
+    this.#moment = undefined;
+  }
+
+  /** Keeps the event in force, even a departure, since it masks any older one that comes late. */
+  forgetBefore(unit: string, time: number): void {
+    const events = this.#byUnit.get(unit) ?? [];
+    events.splice(0, countBegun(events, time) - 1);
+  }
+
+  /** The same object for as long as nothing has changed. */
+  at(time: number): Moment {
+    if (this.#moment?.time === time) return this.#moment;
+    const units: Unit[] = [];
+    for (const [name, events] of this.#byUnit) {
+      const event = events[countBegun(events, time) - 1];
+      if (!event?.walk) continue;
+      const { map, mapHash, walk } = event;
+      const place = walk.at(time);
+      const centre = { x: place.x / CELL_SIZE + 0.5, y: place.y / CELL_SIZE + 0.5 };
+      units.push({ name, map, mapHash, walk, place, centre });
+    }
+    return (this.#moment = { time, units });
+  }
+}
+
+function countBegun(events: readonly UnitEvent[], time: number): number {
+  let count = events.length;
+  while ((events[count - 1]?.startTime ?? -1) > time) count--;
+  return count;
+}

@@ -1,0 +1,24 @@
+import { CELL_SIZE, cellText, type GridPath } from "../decoder.js";
+import { byId, setOutput } from "../dom.js";
+import { showMoves } from "../path-card.js";
+import { decimal } from "../text.js";
+import type { Unit } from "./timeline.js";
+
+let listed: { path: GridPath; yUp: boolean } | undefined;
+
+/** The panel of the selected unit, which has a name even while it is not on the map. */
+export function showUnit(name: string, unit: Unit | undefined, yUp: boolean): void {
+  setOutput("unit-name", name || "No unit selected");
+  byId("unit-facts", "div").hidden = !unit;
+  if (!unit) {
+    setOutput("unit-state", name ? "Not on this map now" : "Click one, or choose it below.");
+    return;
+  }
+  const { walk, place } = unit;
+  const { path } = walk;
+  const doing = place.arrived ? "Arrived" : walk.speed ? "Walking" : "Standing";
+  setOutput("unit-state", `${doing} · from ${cellText(path.start)} to ${cellText(path.goal)}`);
+  setOutput("unit-position", [place.x, place.y].map((n) => decimal(n / CELL_SIZE, 6)).join(", "));
+  if (listed?.path !== path || listed.yUp !== yUp) showMoves("unit-moves", path, yUp);
+  listed = { path, yUp };
+}
