@@ -23,6 +23,11 @@ static inline _Noreturn void give_up(const char *why)
             give_up(error.message); \
     } while (0)
 
+static inline double seconds_since(uint64_t began_ns)
+{
+    return (double)(ow_now_ns() - began_ns) / 1e9;
+}
+
 static inline double cpu_us(void)
 {
     return (double)ow_read_clock(CLOCK_PROCESS_CPUTIME_ID) / 1000;

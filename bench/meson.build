@@ -7,7 +7,19 @@ workloads = declare_dependency(
 
 
 benchmarks = []
-foreach name : ['bytes', 'index', 'load', 'record', 'reload', 'replan', 'rules', 'scale', 'tcp']
+foreach name : [
+  'bytes',
+  'index',
+  'load',
+  'overload',
+  'record',
+  'reload',
+  'replan',
+  'rules',
+  'scale',
+  'soak',
+  'tcp',
+]
   benchmarks += executable(name, name + '.c', dependencies: workloads, build_by_default: false)
 endforeach
 alias_target('benchmarks', benchmarks)

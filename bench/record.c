@@ -84,11 +84,6 @@ static void receive_replies(workload *w, size_t left, uint32_t wait_ms)
     }
 }
 
-static double seconds_since(uint64_t began_ns)
-{
-    return (double)(ow_now_ns() - began_ns) / 1e9;
-}
-
 static double record_rate(workload *w, const char *match, size_t count, size_t depth)
 {
     uint64_t began_ns = ow_now_ns();

@@ -100,21 +100,6 @@ static void reload(load *l)
         continue;
 }
 
-static double megabytes(pid_t process, const char *field)
-{
-    char text[8192];
-    snprintf(text, sizeof text, "/proc/%d/status", (int)process);
-    FILE *status = fopen(text, "r");
-    if (!status)
-        give_up("cannot read the server's status");
-    text[fread(text, 1, sizeof text - 1, status)] = '\0';
-    fclose(status);
-    const char *line = strstr(text, field);
-    if (!line)
-        give_up("the server's status does not give its memory");
-    return strtod(line + strlen(field), NULL) * 1024 / 1e6;
-}
-
 int main(int argc, char **argv)
 {
     static load l = {.random = {1}};
@@ -129,12 +114,11 @@ int main(int argc, char **argv)
     start_server(&l, argv[1]);
 
     settle(&l);
-    double before = megabytes(l.server.process, "VmRSS:");
+    double before = megabytes(&l.server, "VmRSS:");
     for (int i = 0; i < RELOADS; i++)
         reload(&l);
     settle(&l);
-    double after = megabytes(l.server.process, "VmRSS:"),
-           peak = megabytes(l.server.process, "VmHWM:");
+    double after = megabytes(&l.server, "VmRSS:"), peak = megabytes(&l.server, "VmHWM:");
     printf("%d reloads, %zu requests, none refused\n", RELOADS, l.answered);
     printf("before %.1f MB\npeak   %.1f MB (%.2f x)\nafter  %.1f MB (%.2f x)\n", before, peak,
            peak / before, after, after / before);

@@ -45,11 +45,38 @@ static inline spawned spawn_server(const char *const *words)
     return s;
 }
 
-static inline void stop_spawned(spawned *s)
+/* A field of its /proc status, such as "VmRSS:". */
+static inline double megabytes(const spawned *s, const char *field)
 {
+    char text[8192];
+    snprintf(text, sizeof text, "/proc/%d/status", (int)s->process);
+    FILE *status = fopen(text, "r");
+    if (!status)
+        give_up("cannot read the server's status");
+    text[fread(text, 1, sizeof text - 1, status)] = '\0';
+    fclose(status);
+    const char *line = strstr(text, field);
+    if (!line)
+        give_up("the server's status does not give its memory");
+    return strtod(line + strlen(field), NULL) * 1024 / 1e6;
+}
+
+/* True if it ended cleanly. If not, the end of its log is shown. */
+static inline bool stop_spawned(spawned *s)
+{
+    char text[16384];
+    int status = 0;
+    size_t size = 0;
     kill(s->process, SIGTERM);
-    waitpid(s->process, NULL, 0);
+    fcntl(s->log, F_SETFL, 0);
+    for (ssize_t got;
+         (got = read(s->log, text + size % sizeof text, sizeof text - size % sizeof text)) > 0;)
+        size += (size_t)got;
+    waitpid(s->process, &status, 0);
+    if (status)
+        fwrite(text, 1, size % sizeof text, stderr);
     close(s->log);
+    return !status;
 }
 
 #endif

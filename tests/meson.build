@@ -31,6 +31,8 @@ test_environment = {
   'OCTWAY_BUILD': meson.project_build_root(),
 }
 
+wrapped_heap = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=free'
+
 # The suite "threads" is the one to run under ThreadSanitizer.
 foreach name, suite : {
   'base': 'units',
@@ -49,6 +51,9 @@ foreach name, suite : {
   'game_rules': 'units',
   'operations': 'units',
   'index': 'units',
+  'allocations': 'units',
+  'crowds': 'units',
+  'replicas': 'units',
   'commands': 'units',
   'manual': 'units',
   'service': 'threads',
@@ -65,7 +70,12 @@ foreach name, suite : {
 }
   test(
     name,
-    executable('test_' + name, name + '.c', dependencies: support_dep),
+    executable(
+      'test_' + name,
+      name + '.c',
+      dependencies: support_dep,
+      link_args: name == 'allocations' ? wrapped_heap : [],
+    ),
     depends: [octway, examples],
     env: test_environment,
     protocol: 'tap',

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/utf8.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <pthread.h>
@@ -28,10 +29,14 @@ ow_status ow_json_parse(const char *text, cJSON **json, ow_error *error)
     static pthread_mutex_t parsing = PTHREAD_MUTEX_INITIALIZER;
     const char *end = find_escaped_nul(text);
     pthread_mutex_lock(&parsing);
+    errno = 0;
     *json = end ? NULL : cJSON_ParseWithOpts(text, &end, true);
+    bool starved = errno == ENOMEM;
     pthread_mutex_unlock(&parsing);
     if (*json)
         return OW_OK;
+    if (starved)
+        return OW_FAIL_MEMORY(error);
     unsigned line = 1;
     for (; text < end; text++)
         line += *text == '\n';

@@ -6,6 +6,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+enum {
+    LEAST_WAIT_MS = 1000,
+};
+
 bool ow_frame_is_large(const ow_server *server, size_t size)
 {
     return size > server->limits->small_frame_bytes;
@@ -61,6 +65,11 @@ void ow_job_submit(ow_server *server, ow_job *job, uint64_t now_ns, uint64_t tim
 {
     job->received_ns = now_ns;
     job->deadline_ns = now_ns + timeout_ms * OW_NS_PER_MS;
+    /* In a queue that never empties, jobs would begin just before their deadlines and none would
+     * end. So they are shed with a fifth of their time left, which a client can also use elsewhere.
+     */
+    uint64_t wait_ms = OW_MIN(OW_MAX(timeout_ms * 4 / 5, LEAST_WAIT_MS), timeout_ms);
+    job->shed_ns = now_ns + wait_ms * OW_NS_PER_MS;
     ow_list_append(&server->new_jobs, &job->link);
     server->job_count++;
 }
@@ -73,5 +82,8 @@ ow_status ow_job_explain(const ow_job *job, ow_error *error)
         return OW_OK;
     if (atomic_load(&job->lane->abandoned))
         return ow_refuse_draining(error);
+    if (job->shed)
+        return OW_FAIL(error, OW_OVERLOADED,
+                       "the server has more to do than it can answer in time; try another replica");
     return OW_FAIL(error, OW_DEADLINE, "timeout_ms ran out while waiting for a worker");
 }

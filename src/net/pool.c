@@ -11,6 +11,8 @@ enum {
     GATHER_NS = 200 * 1000,
     /* Looking for expired jobs visits all that wait, so it is not done more often than this. */
     EXPIRY_NS = 5 * 1000 * 1000,
+    /* With more than this for each worker, the queue is long and not just behind a slow search. */
+    CROWD_JOBS = 32,
 };
 
 typedef struct worker {
@@ -86,7 +88,7 @@ static bool queue_job(ow_pool *pool, ow_job *job)
 {
     bool abandoned = atomic_load(&job->lane->abandoned);
     ow_list_append(abandoned ? &pool->done : &job->lane->waiting, &job->link);
-    pool->next_expiry_ns = OW_MIN(pool->next_expiry_ns, job->deadline_ns);
+    pool->next_expiry_ns = OW_MIN(pool->next_expiry_ns, job->shed_ns);
     return offer_lane(pool, job->lane);
 }
 
@@ -98,7 +100,7 @@ static void requeue_if_ready(ow_pool *pool, ow_job *job)
         return;
     job->aside = job->due = false;
     job->handled = OW_DEFERRED;
-    job->deadline_ns = UINT64_MAX;
+    job->deadline_ns = job->shed_ns = UINT64_MAX;
     if (queue_job(pool, job))
         uv_cond_signal(&pool->work_arrived);
 }
@@ -172,15 +174,16 @@ void ow_pool_submit(ow_pool *pool, ow_link *jobs)
     unlock_and_call_workers(pool, ready);
 }
 
-static void expire_jobs(ow_pool *pool, uint64_t now_ns)
+static void expire_jobs(ow_pool *pool, uint64_t now_ns, bool crowded)
 {
     uint64_t earliest_ns = UINT64_MAX;
     OW_LIST_EACH (turn, &pool->lanes) {
         ow_lane *lane = OW_ITEM(turn, ow_lane, turn);
         OW_LIST_EACH (link, &lane->waiting) {
-            uint64_t deadline_ns = OW_ITEM(link, ow_job, link)->deadline_ns;
-            if (deadline_ns > now_ns) {
-                earliest_ns = OW_MIN(earliest_ns, deadline_ns);
+            ow_job *job = OW_ITEM(link, ow_job, link);
+            job->shed = crowded && job->shed_ns <= now_ns && job->shed_ns < job->deadline_ns;
+            if (!job->shed && job->deadline_ns > now_ns) {
+                earliest_ns = OW_MIN(earliest_ns, job->shed_ns);
                 continue;
             }
             ow_link_remove(link);
@@ -192,12 +195,12 @@ static void expire_jobs(ow_pool *pool, uint64_t now_ns)
     pool->next_expiry_ns = OW_MAX(earliest_ns, now_ns + EXPIRY_NS);
 }
 
-void ow_pool_collect(ow_pool *pool, uint64_t now_ns, ow_link *jobs)
+void ow_pool_collect(ow_pool *pool, uint64_t now_ns, size_t job_count, ow_link *jobs)
 {
     size_t ready = 0;
     uv_mutex_lock(&pool->lock);
     if (now_ns >= pool->next_expiry_ns)
-        expire_jobs(pool, now_ns);
+        expire_jobs(pool, now_ns, job_count > (size_t)CROWD_JOBS * pool->worker_count);
     OW_LIST_EACH (link, &pool->done) {
         ow_lane *lane = OW_ITEM(link, ow_job, link)->lane;
         ready += lane->uncollected_bytes >= pool->backlog_bytes ? pool->lane_share : 0;

@@ -25,6 +25,8 @@ typedef struct ow_job {
     ow_lane *lane;
     struct ow_errand *errand; /* if set, this is run in place of a frame */
     uint64_t received_ns, deadline_ns;
+    uint64_t shed_ns; /* from then on, a crowded pool gives it back */
+    bool shed;
     ow_handled handled; /* OW_DEFERRED if no worker ran it */
     ow_waiter waiter;
     struct ow_pool *pool;
@@ -49,8 +51,8 @@ void ow_lane_init(ow_lane *lane);
 /* Empties a list of jobs into their lanes. */
 void ow_pool_submit(ow_pool *pool, ow_link *jobs);
 
-/* Moves to `jobs` those that are done, and those whose deadline passed while they waited. */
-void ow_pool_collect(ow_pool *pool, uint64_t now_ns, ow_link *jobs);
+/* Moves to `jobs` those that are done, and those that have waited too long. */
+void ow_pool_collect(ow_pool *pool, uint64_t now_ns, size_t job_count, ow_link *jobs);
 
 void ow_pool_hold(ow_pool *pool, ow_lane *lane, bool held);
 

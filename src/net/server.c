@@ -15,7 +15,7 @@ static void collect_jobs(ow_server *server)
 {
     ow_link jobs;
     ow_link_init(&jobs);
-    ow_pool_collect(server->pool, ow_now_ns(), &jobs);
+    ow_pool_collect(server->pool, ow_now_ns(), server->job_count, &jobs);
     OW_LIST_EACH (link, &jobs) {
         ow_job *job = OW_ITEM(link, ow_job, link);
         if (job->errand)

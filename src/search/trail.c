@@ -59,8 +59,16 @@ bool ow_trail_cut(ow_trail *trail, uint32_t steps)
     return false;
 }
 
+/* A run or a leg may then be missing, and the rest could lead off the map. */
+static bool has_gaps(const ow_trail *trail)
+{
+    return trail->meter->status == OW_NO_MEMORY;
+}
+
 ow_path ow_trail_path(const ow_trail *trail, ow_cell start)
 {
+    if (has_gaps(trail))
+        return (ow_path){.start = start};
     ow_path path = {.start = start,
                     .move_count = trail->moves.count - trail->first,
                     .leg_count = trail->legs.count - trail->first_leg};
@@ -124,6 +132,8 @@ static bool square_diagonal(ow_trail *trail, ow_view *view, ow_spot from, ow_mov
 
 bool ow_trail_square(ow_trail *trail, ow_view *view, ow_spot start)
 {
+    if (has_gaps(trail))
+        return false;
     size_t first = trail->first, end = trail->moves.count;
     bool squared = true;
     ow_trail_begin(trail);
