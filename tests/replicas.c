@@ -109,8 +109,7 @@ static void ask_a_single_server(const ow_map *map, const ow_map *put, char free_
         query *q = &queries[i];
         ow_cell end = random_free_cell(map, &random);
         *q = (query){random_free_cell(map, &random), {end.x, end.y}};
-        q->find =
-            (ow_find){.agent.movement = (ow_movement)(i % 7 % 3), &q->start, 1, &q->goal, 1, true};
+        q->find = (ow_find){.agent = {(ow_movement)(i % 7 % 3)}, &q->start, 1, &q->goal, 1, true};
         send_query(client, i);
     }
     for (size_t answered = 0; answered < QUERIES;)
