@@ -31,6 +31,7 @@ test_environment = {
   'OCTWAY_BUILD': meson.project_build_root(),
 }
 
+tap = find_program('tap')
 wrapped_heap = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=free'
 
 # The suite "threads" is the one to run under ThreadSanitizer.
@@ -70,7 +71,8 @@ foreach name, suite : {
 }
   test(
     name,
-    executable(
+    tap,
+    args: executable(
       'test_' + name,
       name + '.c',
       dependencies: support_dep,
