@@ -61,7 +61,7 @@ static void add_request(soak *s, bool recording, uint32_t id, ow_buffer *out)
     const ow_client_request about_matches[] = {
         {.record = &(ow_record){"m", &event, 1}},
         {.snapshot = &(ow_snapshot){"m", true, sequence, sequence + 9}},
-        {.watch = &(ow_watch){"m", 9900 + below(s, 200)}}};
+        {.watch = &(ow_watch){below(s, 2) ? "m" : "none", below(s, 9000)}}};
     Octway__V1__Request *request = NULL;
     ow_arena_reset(&s->arena);
     MUST(ow_request_message(&s->arena,
@@ -80,7 +80,7 @@ static void add_http(soak *s, bool recording, ow_buffer *out)
         "GET /v1/maps/rooms/path?from=1,1&to=90,90 HTTP/1.1\r\n\r\n",
         "POST /v1/reach HTTP/1.1\r\nContent-Length: "
         "37\r\n\r\n{\"world\":{\"map\":\"rooms\"},\"maxCost\":9}",
-        "GET /v1/matches/m/events?after=9800&timeout_ms=50 HTTP/1.1\r\n\r\n"};
+        "GET /v1/matches/m/events?after=0&timeout_ms=50 HTTP/1.1\r\n\r\n"};
     ow_buffer_print(out, "%s", requests[recording ? 3 * below(s, 2) : below(s, 3)]);
 }
 

@@ -119,7 +119,7 @@ static void receive_replies(load *l, client *c)
 static int by_time(const void *a, const void *b)
 {
     uint64_t one = *(const uint64_t *)a, other = *(const uint64_t *)b;
-    return (one > other) - (one < other);
+    return OW_COMPARE(one, other);
 }
 
 static void run(load *l, int poller, clockid_t server_clock, uint64_t seconds)

@@ -122,6 +122,18 @@ TEST(what_is_no_description_is_refused_by_its_field)
     assert_contains(octway("path check /dev/zero").err, "at most 16 MiB");
 }
 
+TEST(moves_that_fit_only_the_other_axis_say_so)
+{
+    assert_refused(
+        read_text("{\"start\": [1,5], \"goal\": [4,7], \"path\": {\"moves\": \"SE2,E1\"}}", &error),
+        OW_MALFORMED, "only if grid.y_axis is \"down\"");
+}
+
+TEST(a_walks_token_reads_as_its_description)
+{
+    assert_contains(converted("CgsKABIBUBoCCBQgChABKJBO", "description"), "\"speed\": 10000");
+}
+
 TEST(a_description_may_be_written_loosely)
 {
     const char *loose = "\xef\xbb\xbf{\"start\": [0.0, 0], \"note\": [1], \"goal\": null,\r\n"
@@ -309,6 +321,8 @@ int main(void)
         cmocka_unit_test(the_example_converts_to_every_form),
         cmocka_unit_test(a_description_that_disagrees_with_itself_is_refused_with_the_cause),
         cmocka_unit_test(what_is_no_description_is_refused_by_its_field),
+        cmocka_unit_test(moves_that_fit_only_the_other_axis_say_so),
+        cmocka_unit_test(a_walks_token_reads_as_its_description),
         cmocka_unit_test(a_description_may_be_written_loosely),
         cmocka_unit_test(world_positions_follow_the_descriptions_own_grid),
         cmocka_unit_test(a_cells_position_lies_in_that_cell),

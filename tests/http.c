@@ -169,6 +169,40 @@ TEST(a_slow_sender_is_told_so_while_others_go_on)
     stop_server(&s);
 }
 
+TEST(an_idle_connection_is_closed_with_no_word)
+{
+    server s = start_server("maps/yard.json --frame-ms 2000" WITH_HTTP);
+    ow_channel channel = http_open(&s);
+    http_send(&channel, "GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    assert_page(http_receive(&channel), 200, "ok");
+    char byte = 0;
+    assert_int_equal(recv(channel.socket, &byte, 1, 0), 0);
+    ow_channel_close(&channel);
+    stop_server(&s);
+}
+
+TEST(replies_that_nobody_reads_are_bounded)
+{
+    static uint8_t image[20 + 3000 * 3000] = "P5 3000 3000    255\n";
+    memset(image + 20, 255, sizeof image - 20);
+    write_scratch_bytes("wide.pgm", image, sizeof image);
+    server s = start_server("@/wide.pgm --set index=no --queued-bytes 1000000 --frame-ms 100000 "
+                            "--timeout-ms 100000" WITH_HTTP);
+    ow_channel unread[6];
+    size_t refused = 0;
+    for (size_t i = 0; i < OW_COUNT(unread); i++) {
+        unread[i] = http_open(&s);
+        http_send(&unread[i], "POST /v1/get_map HTTP/1.0\r\nContent-Length: "
+                              "24\r\n\r\n{\"world\":{\"map\":\"wide\"}}");
+    }
+    for (size_t i = 0; i < OW_COUNT(unread); i++)
+        refused += !strncmp(strchr(http_await(&unread[i], "\r\n"), ' '), " 503", 4);
+    assert_in_range(refused, 1, OW_COUNT(unread) - 1);
+    for (size_t i = 0; i < OW_COUNT(unread); i++)
+        ow_channel_close(&unread[i]);
+    stop_server(&s);
+}
+
 TEST(past_the_limit_on_connections_only_the_probes_answer)
 {
     server s = start_server("maps/yard.json --http-connections 1 --frame-ms 100000" WITH_HTTP);
@@ -237,6 +271,8 @@ int main(void)
         cmocka_unit_test(a_long_search_ends_at_its_deadline),
         cmocka_unit_test(an_oversized_body_is_refused_however_it_comes),
         cmocka_unit_test(a_slow_sender_is_told_so_while_others_go_on),
+        cmocka_unit_test(an_idle_connection_is_closed_with_no_word),
+        cmocka_unit_test(replies_that_nobody_reads_are_bounded),
         cmocka_unit_test(past_the_limit_on_connections_only_the_probes_answer),
         cmocka_unit_test(before_the_maps_are_loaded_it_is_healthy_and_not_ready),
         cmocka_unit_test(while_draining_it_is_not_ready),

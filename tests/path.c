@@ -194,6 +194,18 @@ TEST(unpacked_numbers_and_unknown_fields_are_read)
     assert_string_equal(text_of(path.moves, path.move_count, OW_Y_DOWN), "E2,S1");
 }
 
+TEST(corners_are_the_ends_and_each_turn)
+{
+    ow_move moves[] = {ow_move_make(0, 3), ow_move_make(3, 2)};
+    ow_path path = {{1, 1}, {2, 3}, 5, moves, 2};
+    ow_cell corners[3];
+    size_t count = 0;
+    assert_refused(ow_path_to_corners(&path, NULL, 0, &count, &error), OW_SHORT_BUFFER,
+                   "room for 3");
+    assert_ok(ow_path_to_corners(&path, corners, 3, &count, &error));
+    assert_memory_equal(corners, ((ow_cell[]){{1, 1}, {4, 1}, {2, 3}}), sizeof corners);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +217,7 @@ int main(void)
         cmocka_unit_test(the_codec_agrees_with_protobuf),
         cmocka_unit_test(a_truncated_or_damaged_message_never_gives_a_bad_path),
         cmocka_unit_test(unpacked_numbers_and_unknown_fields_are_read),
+        cmocka_unit_test(corners_are_the_ends_and_each_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -271,6 +271,20 @@ TEST(a_watch_waits_for_news_its_timeout_or_the_end_and_holds_no_worker)
     stop_recorder(&r);
 }
 
+TEST(spectators_leave_room_for_recording_and_cannot_skip_ahead)
+{
+    recorder r = start_recorder("@/room.db --queued-requests 4 --workers 1");
+    ow_channel channel = connect_to(&r.server);
+    for (uint32_t id = 1; id <= 3; id++)
+        post_watch(&channel, id, "never", PATIENCE_MS);
+    assert_error(receive(&channel), OW_OVERLOADED, "their half");
+    RECORD(&r, "m", walking("a", 1, 0, 0));
+    assert_page(http_post(&r.server, "/v1/watch", "{\"match\": \"m\", \"after\": 40}"), 400,
+                "take a new Snapshot");
+    ow_channel_close(&channel);
+    stop_recorder(&r);
+}
+
 static ow_channel follow(recorder *r, const char *query, const char *headers)
 {
     ow_channel channel = http_open(&r->server);
@@ -335,6 +349,7 @@ int main(void)
         cmocka_unit_test(a_sequence_is_known_whatever_time_it_comes_with),
         cmocka_unit_test(a_bad_event_refuses_its_whole_request_and_no_other),
         cmocka_unit_test(a_watch_waits_for_news_its_timeout_or_the_end_and_holds_no_worker),
+        cmocka_unit_test(spectators_leave_room_for_recording_and_cannot_skip_ahead),
         cmocka_unit_test(a_browser_follows_by_events_and_resumes_with_nothing_missed),
         cmocka_unit_test(spectators_who_do_not_read_hold_up_nobody_and_are_not_queued_for),
     };

@@ -5,8 +5,11 @@
 #include "support/check.h"
 #include "support/recorder.h"
 
+#include <sched.h>
 #include <signal.h>
+#include <sys/mount.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 enum {
     BATCH = 20,
@@ -100,6 +103,40 @@ TEST(with_no_room_the_sender_is_told_and_the_rest_stays_readable)
     stop_recorder(&r);
 }
 
+static ow_status fill(recorder *r, const char *match, size_t most_batches, size_t *batches,
+                      ow_error *error)
+{
+    static ow_walk_event events[500];
+    for (*batches = 0; *batches < most_batches; ++*batches) {
+        for (uint32_t i = 0; i < OW_COUNT(events); i++)
+            events[i] = walking("a", (uint32_t)(*batches * OW_COUNT(events)) + i,
+                                *batches * OW_COUNT(events) + i, 0);
+        ow_status status = try_record(r, match, events, OW_COUNT(events), error);
+        if (status != OW_OK)
+            return status;
+    }
+    return OW_OK;
+}
+
+/* The small disk is mounted where only this program and its children see it. */
+TEST(deleting_a_match_mends_a_disk_that_is_really_full)
+{
+    scratch_path disk = scratch("disk");
+    if (mkdir(disk.text, 0700) || unshare(CLONE_NEWNS) ||
+        mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) ||
+        mount("tmpfs", disk.text, "tmpfs", 0, "size=24m"))
+        skip();
+    recorder r = start_recorder("@/disk/full.db");
+    size_t batches = 0;
+    assert_ok(fill(&r, "old", 40, &batches, &error));
+    assert_refused(fill(&r, "m", MOST_BATCHES, &batches, &error), OW_IO, "the disk is full");
+    assert_int_equal(count_events(&r, "m"), batches * 500);
+    assert_int_equal(octway("replay @/disk/full.db --match old --delete").code, 0);
+    assert_ok(fill(&r, "new", 5, &batches, &error));
+    stop_recorder(&r);
+    require(!umount(disk.text));
+}
+
 static void run_sql(const char *name, const char *sql)
 {
     ow_db db = {0};
@@ -183,7 +220,7 @@ TEST(matches_can_be_copied_and_deleted_while_the_recorder_runs)
     RECORD(&r, "kept", walking("a", 0, 0, 0));
     uint64_t cursor = snapshot(&r, (ow_snapshot){"m"})->cursor;
     assert_int_equal(octway("replay @/live.db --backup @/copy.db").code, 0);
-    assert_contains(octway("replay @/live.db --backup @/copy.db").err, "already exists");
+    assert_contains(octway("replay @/live.db --backup @/copy.db").err, "copy.db: File exists");
 
     assert_string_equal(octway("replay @/live.db --match m --delete").out, "deleted 1 match\n");
     assert_int_equal(count_events(&r, "m"), 0);
@@ -216,6 +253,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fifty_kills_under_load_lose_nothing_acknowledged_and_double_nothing),
         cmocka_unit_test(with_no_room_the_sender_is_told_and_the_rest_stays_readable),
+        cmocka_unit_test(deleting_a_match_mends_a_disk_that_is_really_full),
         cmocka_unit_test(what_is_not_a_recording_of_ours_is_refused_untouched),
         cmocka_unit_test(a_recording_of_version_1_lists_places_draws_and_exports),
         cmocka_unit_test(matches_can_be_copied_and_deleted_while_the_recorder_runs),

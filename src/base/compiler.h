@@ -7,6 +7,7 @@
 #define OW_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define OW_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define OW_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define OW_COMPARE(a, b) (((a) > (b)) - ((a) < (b))) /* -1, 0 or 1, as qsort wants */
 
 #if defined(__GNUC__)
 #define OW_PRINTF(text, first) __attribute__((format(printf, text, first)))

@@ -12,7 +12,8 @@ ow_limits ow_default_limits(void)
 {
     ow_limits limits = {0};
     for (size_t i = 0; i < OW_LIMIT_COUNT; i++)
-        ow_limit_set(&limits, &ow_limit_table[i], ow_limit_table[i].initial);
+        memcpy((char *)&limits + ow_limit_table[i].offset, &ow_limit_table[i].initial,
+               sizeof(uint64_t));
     return limits;
 }
 
@@ -21,9 +22,4 @@ uint64_t ow_limit_get(const ow_limits *limits, const ow_limit *limit)
     uint64_t value = 0;
     memcpy(&value, (const char *)limits + limit->offset, sizeof value);
     return value;
-}
-
-void ow_limit_set(ow_limits *limits, const ow_limit *limit, uint64_t value)
-{
-    memcpy((char *)limits + limit->offset, &value, sizeof value);
 }

@@ -71,6 +71,5 @@ static inline uint64_t ow_limit_timeout(const ow_limits *limits, uint32_t asked_
 }
 
 uint64_t ow_limit_get(const ow_limits *limits, const ow_limit *limit);
-void ow_limit_set(ow_limits *limits, const ow_limit *limit, uint64_t value);
 
 #endif

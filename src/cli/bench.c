@@ -66,7 +66,7 @@ static ow_status inspect_each(bench *b, uint64_t *times_ns, ow_error *error)
 static int by_time(const void *a, const void *b)
 {
     uint64_t one = *(const uint64_t *)a, other = *(const uint64_t *)b;
-    return (one > other) - (one < other);
+    return OW_COMPARE(one, other);
 }
 
 static ow_status measure(bench *b, ow_error *error)

@@ -7,6 +7,8 @@
 #include "protocol/json.h"
 #include "service/keeper.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -248,7 +250,11 @@ static ow_status delete_matches(replay *r, ow_error *error)
     for (bool more = true; more; usleep(YIELD_US)) {
         ow_db_begin(db, true);
         more = ow_matches_purge(db);
-        OW_TRY(ow_db_end(db, error));
+        ow_status status = ow_db_end(db, error);
+        if (status != OW_OK) {
+            ow_error_prefix(error, "deleted, but the room is not free yet: ");
+            return status;
+        }
     }
     ow_buffer_print(&r->out, "deleted %" PRIu64 " match%s\n", deleted, deleted == 1 ? "" : "es");
     return OW_OK;
@@ -256,12 +262,17 @@ static ow_status delete_matches(replay *r, ow_error *error)
 
 static ow_status back_up(replay *r, ow_error *error)
 {
-    ow_buffer path = {0};
-    ow_buffer_print(&path, "%s%s", *r->backup == '/' ? "" : "./", r->backup);
-    if (!path.failed)
-        OW_SQL(&r->recording.db, "VACUUM INTO ?", {.text = ow_buffer_text(&path)});
-    ow_status status = path.failed ? OW_FAIL_MEMORY(error) : ow_db_outcome(&r->recording.db, error);
-    ow_buffer_free(&path);
+    int made = open(r->backup, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    char *path = made >= 0 && !close(made) ? realpath(r->backup, NULL) : NULL;
+    if (path)
+        OW_SQL(&r->recording.db, "VACUUM INTO ?", {.text = path});
+    ow_status status = path ? ow_db_outcome(&r->recording.db, error)
+                            : OW_FAIL(error, OW_IO, "%s", strerror(errno));
+    free(path);
+    if (status != OW_OK && made >= 0)
+        unlink(r->backup);
+    if (status != OW_OK)
+        ow_error_prefix(error, "cannot write %s: ", ow_quote(r->backup).text);
     return status;
 }
 

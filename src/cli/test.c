@@ -129,7 +129,9 @@ static const char *difference(const trial *t)
 {
     const ow_description *d = t->expected;
     const ow_route *route = t->route;
-    if (t->stale || !(t->has_steps || d->has_cost || t->outcome))
+    if (t->stale)
+        return "it disagreed with itself";
+    if (!(t->has_steps || d->has_cost || t->outcome))
         return "it expects nothing yet";
     if (strcmp(t->outcome ? t->outcome : "found", ow_outcome_name(route->outcome)) != 0 ||
         ((t->has_steps || d->has_cost) && !route->has_path))
@@ -143,7 +145,8 @@ static void show(trial *t, const char *label, const char *outcome, const double 
                  const ow_path *path, const ow_map *map)
 {
     ow_buffer *out = &t->suite->out;
-    ow_y_axis y_axis = t->expected->geometry.y_axis;
+    ow_y_axis y_axis =
+        (t->has_steps ? t->expected->geometry : t->engine.served.data.geometry).y_axis;
     ow_buffer_print(out, "%s: %s", label, ow_quote(outcome).text);
     if (cost)
         ow_buffer_print(out, ", cost %.6f", *cost);

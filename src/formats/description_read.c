@@ -1,12 +1,12 @@
-/* JSON into a description. Each form of the path that is present is held against the others. */
+/* JSON, or a token, into a description. */
 #include "base/arena.h"
 #include "base/ascii.h"
 #include "base/error.h"
 #include "base/number.h"
 #include "base/utf8.h"
 #include "formats/description.h"
+#include "formats/description_check.h"
 #include "formats/file.h"
-#include "path/cell.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -179,99 +179,7 @@ static void read_walk(reader *r, ow_walk *walk)
     walk->diagonal = (uint32_t)read_count(r, "diagonal", UINT32_MAX);
 }
 
-/* What a description says of its path, before any of it is believed. */
-typedef struct claims {
-    ow_cell start, goal;
-    bool has_start, has_goal, has_count;
-    uint64_t point_count;
-    const ow_cell *points, *legs;
-    size_t listed_points, leg_count;
-    const char *moves;
-} claims;
-
-static ow_status check_end(const char *name, ow_cell claimed, ow_cell actual, ow_error *error)
-{
-    if (ow_same_cell(claimed, actual))
-        return OW_OK;
-    return OW_FAIL(error, OW_MALFORMED, "%s is %d,%d, but the path %s at %d,%d", name, claimed.x,
-                   claimed.y, *name == 's' ? "begins" : "ends", actual.x, actual.y);
-}
-
-static ow_status check_points(const claims *c, const ow_path *path, ow_error *error)
-{
-    const char *form = c->moves ? "moves" : "legs";
-    for (ow_cursor at = {path, path->start}; ow_cursor_step(&at) && at.steps < c->listed_points;) {
-        ow_cell point = c->points[at.steps];
-        if (!ow_same_cell(point, at.cell))
-            return OW_FAIL(error, OW_MALFORMED,
-                           "step %" PRIu32 ": the %s lead to %d,%d, but the points to %d,%d",
-                           at.steps, form, at.cell.x, at.cell.y, point.x, point.y);
-    }
-    if (c->listed_points == (size_t)path->steps + 1)
-        return OW_OK;
-    return OW_FAIL(
-        error, OW_MALFORMED, "step %zu: the %s take %" PRIu32 " steps, but the points take %zu",
-        OW_MIN(c->listed_points, (size_t)path->steps + 1), form, path->steps, c->listed_points - 1);
-}
-
-static ow_status build_path(const claims *c, ow_y_axis y_axis, ow_arena *arena, ow_path *path,
-                            ow_error *error)
-{
-    size_t room = c->moves ? strlen(c->moves) : c->listed_points;
-    ow_move *moves = ow_arena_array(arena, room, sizeof *moves);
-    if (!moves)
-        return OW_FAIL_MEMORY(error);
-    *path = (ow_path){.start = c->points ? c->points[0] : c->start,
-                      .moves = moves,
-                      .legs = c->legs,
-                      .leg_count = c->leg_count};
-    if (!c->moves && !c->legs)
-        return ow_path_from_cells(c->points, c->listed_points, path, moves, room, &room, error);
-    if (c->moves)
-        OW_TRY(ow_moves_parse(c->moves, y_axis, moves, room, &path->move_count, error));
-    OW_TRY(ow_path_complete(path, error));
-    return c->points ? check_points(c, path, error) : OW_OK;
-}
-
-static bool is_on_grid(const ow_description *d, ow_cell cell)
-{
-    return (!d->cols || (cell.x >= 0 && (uint32_t)cell.x < d->cols)) &&
-           (!d->rows || (cell.y >= 0 && (uint32_t)cell.y < d->rows));
-}
-
-static ow_status check_on_grid(const ow_description *d, ow_error *error)
-{
-    ow_cursor at = {&d->path, d->path.start};
-    while (is_on_grid(d, at.cell)) {
-        if (!(d->cols || d->rows) || !ow_cursor_step(&at))
-            return OW_OK;
-    }
-    return OW_FAIL(error, OW_MALFORMED,
-                   "step %" PRIu32 ": %d,%d is off the grid of %" PRIu32 " x %" PRIu32, at.steps,
-                   at.cell.x, at.cell.y, d->cols, d->rows);
-}
-
-static ow_status cross_check(const claims *c, ow_arena *arena, ow_description *d, ow_error *error)
-{
-    if (!c->points && !c->moves && !c->legs)
-        return OW_FAIL(error, OW_VALUE, "path: expected points, moves or legs");
-    if (!c->points && !c->has_start)
-        return OW_FAIL(error, OW_VALUE, "start: it is needed, as the path has no points");
-    if (c->points && !c->listed_points)
-        return OW_FAIL(error, OW_MALFORMED, "path.points: a path has at least one");
-    if (c->points && c->has_start)
-        OW_TRY(check_end("start", c->start, c->points[0], error));
-    OW_TRY(build_path(c, d->geometry.y_axis, arena, &d->path, error));
-    if (c->has_count && c->point_count != (uint64_t)d->path.steps + 1)
-        return OW_FAIL(error, OW_MALFORMED,
-                       "path.point_count is %" PRIu64 ", but the path has %" PRIu32 " points",
-                       c->point_count, d->path.steps + 1);
-    if (c->has_goal)
-        OW_TRY(check_end("goal", c->goal, d->path.goal, error));
-    return check_on_grid(d, error);
-}
-
-static void read_claims(reader *r, claims *c)
+static void read_claims(reader *r, ow_claims *c)
 {
     c->has_count = get(r, "point_count");
     c->point_count = read_count(r, "point_count", OW_MAX_WALK_NUMBER);
@@ -284,7 +192,7 @@ static ow_status read_all(const cJSON *json, bool steps, held_description *held,
 {
     ow_description *d = &held->description;
     reader r = {.arena = &held->arena, .error = error};
-    claims c = {0};
+    ow_claims c = {0};
     enter(&r, json, "meta", "meta.");
     read_meta(&r, d);
     enter(&r, json, "grid", "grid.");
@@ -309,7 +217,8 @@ static ow_status read_all(const cJSON *json, bool steps, held_description *held,
     OW_TRY(held->arena.failed ? OW_FAIL_MEMORY(error) : r.status);
 
     d->path = (ow_path){.start = c.start, .goal = c.goal};
-    OW_TRY(steps ? cross_check(&c, &held->arena, d, error) : OW_OK);
+    c.has_axis = ow_json_get(ow_json_get(json, "grid"), "y_axis");
+    OW_TRY(steps ? ow_claims_check(&c, &held->arena, d, error) : OW_OK);
     held->walk.path = d->path;
     return d->walk ? ow_walk_check(d->walk, error) : OW_OK;
 }
@@ -354,8 +263,16 @@ static ow_status describe_token(const char *token, cJSON **json, ow_error *error
     *json = cJSON_CreateObject();
     ow_status status =
         bytes && storage ? ow_token_parse(token, bytes, room, &size, error) : OW_FAIL_MEMORY(error);
-    if (status == OW_OK)
-        status = ow_path_decode(bytes, size, &d.path, storage, room, &words, error);
+    ow_walk walk;
+    ow_error fault;
+    if (status == OW_OK &&
+        ow_path_decode(bytes, size, &d.path, storage, room, &words, &fault) != OW_OK) {
+        d.walk = &walk;
+        if (ow_walk_decode(bytes, size, &walk, storage, room, &words, NULL) == OW_OK)
+            d.path = walk.path;
+        else
+            status = OW_FAIL(error, fault.status, "%s", fault.message);
+    }
     if (status == OW_OK)
         status = ow_description_to_json(&d, true, *json, error);
     free(bytes);
@@ -366,7 +283,7 @@ static ow_status describe_token(const char *token, cJSON **json, ow_error *error
 static ow_status parse_text(const char *text, cJSON **json, ow_error *error)
 {
     text += strspn(text, " \t\n");
-    /* Every token that we write begins with the tag of its start, which is a C. */
+    /* Every token that we write begins with the tag of field 1, which is a C. */
     if (*text != 'C')
         return ow_json_parse(text, json, error);
     ow_status status = describe_token(text, json, error);

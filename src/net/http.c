@@ -26,9 +26,10 @@ typedef struct peer {
     ow_link link;
     int socket;
     uint64_t deadline_ns;
+    bool idle; /* it has been answered, and has begun no other request */
 } peer;
 
-void ow_http_await_request(ow_http *http, struct MHD_Connection *connection, bool awaiting)
+void ow_http_await_request(ow_http *http, struct MHD_Connection *connection, ow_expecting expecting)
 {
     peer *p =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
@@ -36,7 +37,8 @@ void ow_http_await_request(ow_http *http, struct MHD_Connection *connection, boo
         return;
     ow_link_remove(&p->link);
     p->deadline_ns = ow_now_ns() + http->limits->frame_ms * OW_NS_PER_MS;
-    if (awaiting)
+    p->idle = expecting == OW_MAYBE_A_REQUEST;
+    if (expecting != OW_NOTHING)
         ow_list_append(&http->receiving, &p->link);
 }
 
@@ -61,14 +63,14 @@ static void on_connection(void *context, struct MHD_Connection *connection, void
     }
     p->socket = socket;
     ow_link_init(&p->link);
-    ow_http_await_request(http, connection, true);
+    ow_http_await_request(http, connection, OW_A_REQUEST);
 }
 
 /* The time that a connection was idle is not held against its next request. */
 static void *on_request_line(void *http, const char *target, struct MHD_Connection *connection)
 {
     (void)target;
-    ow_http_await_request(http, connection, true);
+    ow_http_await_request(http, connection, OW_A_REQUEST);
     return NULL;
 }
 
@@ -87,8 +89,7 @@ static void refuse_late(ow_http *http, peer *p)
     ow_buffer_append(&reply, body.items, body.count);
     if (!reply.failed && !body.failed)
         send(p->socket, reply.items, reply.count, MSG_NOSIGNAL | MSG_DONTWAIT);
-    shutdown(p->socket, SHUT_RDWR);
-    ow_link_remove(&p->link);
+    ow_counter_add(&http->vitals->http_responses[MHD_HTTP_REQUEST_TIMEOUT], 1);
     ow_buffer_free(&body);
     ow_buffer_free(&reply);
 }
@@ -101,7 +102,10 @@ static uint64_t refuse_all_late(ow_http *http)
         peer *p = OW_ITEM(link, peer, link);
         if (p->deadline_ns > now_ns)
             return (p->deadline_ns - now_ns) / OW_NS_PER_MS + 1;
-        refuse_late(http, p);
+        if (!p->idle)
+            refuse_late(http, p);
+        shutdown(p->socket, SHUT_RDWR);
+        ow_link_remove(link);
     }
     return UINT64_MAX;
 }

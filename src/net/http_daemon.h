@@ -23,11 +23,18 @@ struct ow_http {
 
     ow_link receiving; /* peers whose request is not yet whole, oldest first */
     size_t peer_count, visit_count, away_count;
-    size_t held_bytes; /* in bodies and unsent replies */
+    atomic_size_t held_bytes; /* in bodies and unsent replies, which workers add to */
 };
 
+typedef enum ow_expecting {
+    OW_NOTHING,
+    OW_A_REQUEST,       /* within frame_ms, or it is refused */
+    OW_MAYBE_A_REQUEST, /* within frame_ms, or the connection is closed with no word */
+} ow_expecting;
+
 /* http.c: the thread and its connections. */
-void ow_http_await_request(ow_http *http, struct MHD_Connection *connection, bool awaiting);
+void ow_http_await_request(ow_http *http, struct MHD_Connection *connection,
+                           ow_expecting expecting);
 void ow_http_hand_back(ow_http *http, ow_link *visit); /* from any thread */
 
 /* http_guard.c: whether a request is let in, and to which endpoint. 0, or the status to refuse it

@@ -14,6 +14,7 @@ enum {
     /* Closing on unread input can lose the refusal, so a refused body up to this is read first. */
     MOST_DISCARDED_BYTES = 64 * 1024 * 1024,
     STREAM_BLOCK_BYTES = 16 * 1024,
+    SMALL_REPLY_BYTES = 16 * 1024,
 };
 
 typedef struct visit {
@@ -97,13 +98,11 @@ static struct MHD_Response *create_response(visit *v)
 static enum MHD_Result respond(visit *v)
 {
     ow_buffer *out = &v->open.out;
-    if (v->status != MHD_HTTP_OK) {
-        ow_buffer_free(out);
+    if (v->status != MHD_HTTP_OK)
         v->http->options.write_error(out, &v->why);
-    }
     ow_buffer_free(&v->open.body);
     count_held_bytes(v);
-    ow_http_await_request(v->http, v->connection, false);
+    ow_http_await_request(v->http, v->connection, OW_NOTHING);
     struct MHD_Response *response = out->failed ? NULL : create_response(v);
     if (!response)
         return MHD_NO;
@@ -121,6 +120,14 @@ static ow_handled serve(visit *v)
         return OW_WAITING;
     if (status == OW_OK && v->open.out.failed)
         status = OW_FAIL_MEMORY(&v->why);
+    /* Many requests can be let in before any has its reply. */
+    uint64_t most = v->http->limits->queued_bytes;
+    if (status == OW_OK && v->open.endpoint->kind >= OW_WORK &&
+        v->open.out.count > SMALL_REPLY_BYTES && v->http->held_bytes >= most)
+        status = ow_refuse_overload("queued_bytes", most, &v->why);
+    if (status != OW_OK)
+        ow_buffer_free(&v->open.out);
+    count_held_bytes(v);
     v->status = ow_http_status_of(status);
     return OW_ANSWERED;
 }
@@ -152,7 +159,7 @@ static void send_to_worker(visit *v)
     v->errand =
         (ow_errand){patient ? OW_DAY_MS : ow_limit_timeout(http->limits, v->open.timeout_ms),
                     run_on_worker, come_back};
-    ow_http_await_request(http, v->connection, false);
+    ow_http_await_request(http, v->connection, OW_NOTHING);
     MHD_suspend_connection(v->connection);
     http->away_count++;
     ow_inbox_post(http->options.server->inbox, &v->errand);
@@ -239,7 +246,9 @@ void ow_visit_end(void *context, struct MHD_Connection *connection, void **state
 {
     ow_http *http = context;
     visit *v = *state;
-    ow_http_await_request(http, connection, how == MHD_REQUEST_TERMINATED_COMPLETED_OK);
+    ow_http_await_request(http, connection,
+                          how == MHD_REQUEST_TERMINATED_COMPLETED_OK ? OW_MAYBE_A_REQUEST
+                                                                     : OW_NOTHING);
     if (!v)
         return;
     http->held_bytes -= v->held_bytes;

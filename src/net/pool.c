@@ -31,6 +31,7 @@ struct ow_pool {
     uv_cond_t work_arrived;
     ow_link lanes, done;
     uint64_t oldest_done_ns, next_expiry_ns;
+    size_t aside_count;
     bool stopping;
 
     unsigned worker_count;
@@ -99,6 +100,7 @@ static void requeue_if_ready(ow_pool *pool, ow_job *job)
     if (!job->aside || !job->due)
         return;
     job->aside = job->due = false;
+    pool->aside_count--;
     job->handled = OW_DEFERRED;
     job->deadline_ns = job->shed_ns = UINT64_MAX;
     if (queue_job(pool, job))
@@ -119,6 +121,7 @@ static void set_aside(ow_pool *pool, ow_job *job)
 {
     job->lane->running--;
     job->aside = true;
+    pool->aside_count++;
     requeue_if_ready(pool, job);
 }
 
@@ -200,7 +203,8 @@ void ow_pool_collect(ow_pool *pool, uint64_t now_ns, size_t job_count, ow_link *
     size_t ready = 0;
     uv_mutex_lock(&pool->lock);
     if (now_ns >= pool->next_expiry_ns)
-        expire_jobs(pool, now_ns, job_count > (size_t)CROWD_JOBS * pool->worker_count);
+        expire_jobs(pool, now_ns,
+                    job_count > pool->aside_count + (size_t)CROWD_JOBS * pool->worker_count);
     OW_LIST_EACH (link, &pool->done) {
         ow_lane *lane = OW_ITEM(link, ow_job, link)->lane;
         ready += lane->uncollected_bytes >= pool->backlog_bytes ? pool->lane_share : 0;

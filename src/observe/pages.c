@@ -111,24 +111,28 @@ static bool advance(snapshot *s, const char *after)
            snprintf(s->unit, sizeof s->unit, "%s", next) <= OW_MAX_NAME_BYTES;
 }
 
-void ow_page_of_snapshot(ow_db *db, const ow_match *match, const ow_snapshot_query *query,
+bool ow_page_of_snapshot(ow_db *db, const ow_match *match, const ow_snapshot_query *query,
                          ow_page *page)
 {
     page->cursor =
         2 * position_at(db, match, query->time) + (match->departures ? FROM_SNAPSHOT : 0);
     snapshot s = {db, match, query, page,
                   ow_tail_of(db, match, query->after_unit, OW_MAX(query->time, query->until))};
-    for (const char *after = query->after_unit; advance(&s, after) && !(page->more = is_full(page));
-         after = s.unit)
+    bool interrupted = false;
+    for (const char *after = query->after_unit;
+         !interrupted && advance(&s, after) && !(page->more = is_full(page)); after = s.unit) {
         add_unit(&s);
+        interrupted = query->budget.interrupted && query->budget.interrupted(query->budget.context);
+    }
     free(s.later.items);
+    return !interrupted;
 }
 
-void ow_page_after(ow_db *db, const ow_match *match, uint64_t cursor, ow_page *page)
+bool ow_page_after(ow_db *db, const ow_match *match, uint64_t cursor, ow_page *page)
 {
     page->cursor = cursor;
     if (cursor / 2 >= match->last)
-        return;
+        return !match->id || cursor / 2 == match->last;
     sqlite3_stmt *row = OW_SQL(db,
                                "SELECT message, position, left_at FROM events"
                                " WHERE match = ? AND position > ? ORDER BY position",
@@ -140,4 +144,5 @@ void ow_page_after(ow_db *db, const ow_match *match, uint64_t cursor, ow_page *p
             add_message(page, ow_message_at(db, match, ow_column(row, 2)));
     }
     page->more = row;
+    return true;
 }

@@ -97,7 +97,7 @@ ow_status ow_recorder_open(ow_recorder *recorder, const char *file, double keep_
         file, .role = {recorder, answer, create_scratch, destroy_scratch, write_metrics, drain}};
     OW_TRY(ow_recording_open(&recorder->recording, file, true, error));
     OW_TRY(ow_feed_start(&recorder->feed, error));
-    ow_writer_options options = {&recorder->recording.db, recorder->feed, log, keep_days};
+    ow_writer_options options = {&recorder->recording, recorder->feed, log, keep_days};
     return ow_writer_start(&options, &recorder->writer, error);
 }
 

@@ -5,6 +5,8 @@
 #include "base/buffer.h"
 #include "observe/database.h"
 
+#include <octway/search.h>
+
 enum {
     OW_MAX_NAME_BYTES = 255,
 };
@@ -20,6 +22,7 @@ typedef struct ow_recording {
 ow_status ow_recording_open(ow_recording *recording, const char *file, bool as_recorder,
                             ow_error *error);
 void ow_recording_close(ow_recording *recording);
+ow_status ow_recording_check_room(ow_recording *recording, ow_error *error);
 
 /* The functions below run within a transaction, unless they say otherwise. */
 
@@ -99,11 +102,15 @@ typedef struct ow_page {
 typedef struct ow_snapshot_query {
     uint64_t time, until;
     const char *after_unit;
+    ow_budget budget; /* only to interrupt it: units that have left never fill a page */
 } ow_snapshot_query;
 
 sqlite3_stmt *ow_message_at(ow_db *db, const ow_match *match, uint64_t position);
-void ow_page_of_snapshot(ow_db *db, const ow_match *match, const ow_snapshot_query *query,
+/* False if it was interrupted. */
+bool ow_page_of_snapshot(ow_db *db, const ow_match *match, const ow_snapshot_query *query,
                          ow_page *page);
-void ow_page_after(ow_db *db, const ow_match *match, uint64_t cursor, ow_page *page);
+
+/* False if the cursor is past the end of the match. */
+bool ow_page_after(ow_db *db, const ow_match *match, uint64_t cursor, ow_page *page);
 
 #endif

@@ -8,11 +8,13 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum {
     APPLICATION_ID = 0x4f435457, /* OCTW */
     VERSION = 1,
+    MARGIN_BYTES = 32 * 1024 * 1024,
 };
 
 static const char SCHEMA[] =
@@ -43,7 +45,7 @@ static const char SCHEMA[] =
  * and a longer log means that fewer of its versions reach the file. */
 static const char WRITING[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                               "PRAGMA cache_size = -65536; PRAGMA temp_store = MEMORY;"
-                              "PRAGMA wal_autocheckpoint = 8192;"
+                              "PRAGMA wal_autocheckpoint = 2048; PRAGMA busy_timeout = 2000;"
                               "PRAGMA journal_size_limit = 67108864;";
 
 static ow_status check_identity(uint64_t application, uint64_t version, ow_error *error)
@@ -124,6 +126,28 @@ ow_status ow_recording_open(ow_recording *recording, const char *file, bool as_r
     if (status != OW_OK)
         ow_error_prefix(error, "%s: ", ow_quote(file).text);
     return status;
+}
+
+/* On a disk that is quite full the log cannot be copied to the file, and then not even a deletion
+ * can be written. So recording stops a little short of that. */
+ow_status ow_recording_check_room(ow_recording *recording, ow_error *error)
+{
+    struct statvfs disk;
+    if (fstatvfs(recording->descriptor, &disk) || !disk.f_blocks)
+        return OW_OK;
+    uint64_t room = (uint64_t)disk.f_bavail * disk.f_frsize;
+    uint64_t margin = OW_MIN(MARGIN_BYTES, (uint64_t)disk.f_blocks * disk.f_frsize / 2);
+    if (room < margin)
+        room += ow_column(ow_db_run(&recording->db,
+                                    "SELECT freelist_count * page_size"
+                                    " FROM pragma_freelist_count, pragma_page_size",
+                                    NULL, 0),
+                          0);
+    OW_TRY(ow_db_outcome(&recording->db, error));
+    return room >= margin
+               ? OW_OK
+               : OW_FAIL(error, OW_IO,
+                         "the recording: the disk is full; delete some matches, or make room");
 }
 
 void ow_recording_close(ow_recording *recording)

@@ -3,6 +3,7 @@
 #include "observe/recorder.h"
 #include "path/wire.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -48,13 +49,25 @@ ow_status ow_answer_snapshot(ow_exchange *exchange, ow_db *db, const Octway__V1_
     ow_match match = ow_match_find(db, request->match);
     bool timed = request->at_case == OCTWAY__V1__SNAPSHOT__AT_TIME;
     ow_snapshot_query query = {timed ? request->time : ow_match_last_time(&match), request->until,
-                               request->after_unit};
-    ow_page_of_snapshot(db, &match, &query, &page);
+                               request->after_unit, exchange->budget};
+    bool whole = ow_page_of_snapshot(db, &match, &query, &page);
     ow_status status = ow_db_end(db, exchange->error);
     if (status == OW_OK)
-        status = write_page(exchange, &match, &page);
+        status = whole ? write_page(exchange, &match, &page) : OW_INTERRUPTED;
     ow_buffer_free(&page.events);
     return status;
+}
+
+/* Those who wait count among the queued requests, and must leave room there for recording. */
+static ow_status wait_for_news(ow_exchange *exchange, ow_feed *feed, ow_edition seen)
+{
+    uint64_t most = exchange->limits->queued_requests;
+    if (ow_feed_waiting(feed) >= (most + 1) / 2)
+        return OW_FAIL(exchange->error, OW_OVERLOADED,
+                       "spectators have their half of the limit queued_requests (%" PRIu64 ")",
+                       most);
+    exchange->waiting = ow_feed_wait(feed, exchange->call, seen, exchange->deadline_ns);
+    return OW_OK;
 }
 
 ow_status ow_answer_watch(ow_exchange *exchange, ow_db *db, ow_feed *feed,
@@ -66,10 +79,14 @@ ow_status ow_answer_watch(ow_exchange *exchange, ow_db *db, ow_feed *feed,
     ow_page page = blank_page(exchange);
     ow_db_begin(db, false);
     ow_match match = ow_match_find(db, request->match);
-    ow_page_after(db, &match, request->after, &page);
+    bool known = ow_page_after(db, &match, request->after, &page);
     ow_status status = ow_db_end(db, exchange->error);
-    exchange->waiting = status == OW_OK && !page.count && !page.events.failed &&
-                        ow_feed_wait(feed, exchange->call, seen, exchange->deadline_ns);
+    if (status == OW_OK && !known)
+        status = OW_FAIL(exchange->error, OW_INVALID,
+                         "after: the cursor is past the end of the match, as it would be after a "
+                         "backup was restored; take a new Snapshot");
+    if (status == OW_OK && !page.count && !page.events.failed)
+        status = wait_for_news(exchange, feed, seen);
     if (status == OW_OK && !exchange->waiting)
         status = write_page(exchange, &match, &page);
     ow_buffer_free(&page.events);

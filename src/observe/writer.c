@@ -95,7 +95,7 @@ static void finish_batch(ow_writer *writer, ow_batch *batch, ow_error verdict)
 
 static ow_status index_tails(ow_writer *writer, ow_error *error)
 {
-    ow_db *db = writer->options.db;
+    ow_db *db = writer->store.db;
     ow_db_begin(db, true);
     for (ow_match match; (match = ow_match_with_tail(db)).id;) {
         ow_match_index(db, &match);
@@ -111,11 +111,12 @@ static ow_status index_tails(ow_writer *writer, ow_error *error)
 
 static void commit_group(ow_writer *writer, ow_link *group)
 {
-    ow_db *db = writer->options.db;
+    ow_db *db = writer->store.db;
     ow_error verdict = {OW_OK};
     uint64_t stored = 0;
     /* Not before there is something to record, so that a recorder can start on a full disk. */
-    if (writer->indexed_once || index_tails(writer, &verdict) == OW_OK) {
+    if (ow_recording_check_room(writer->options.recording, &verdict) == OW_OK &&
+        (writer->indexed_once || index_tails(writer, &verdict) == OW_OK)) {
         ow_db_begin(db, true);
         stored = store_group(&writer->store, group);
         ow_db_end(db, &verdict);
@@ -138,11 +139,11 @@ static void tidy(ow_writer *writer)
     const ow_writer_options *options = &writer->options;
     uint64_t expired = 0;
     ow_error error;
-    ow_db_begin(options->db, true);
+    ow_db_begin(writer->store.db, true);
     if (!writer->purging && options->keep_days > 0)
-        expired = ow_matches_expire(options->db, options->keep_days);
-    writer->purging = ow_matches_purge(options->db);
-    if (ow_db_end(options->db, &error) != OW_OK) {
+        expired = ow_matches_expire(writer->store.db, options->keep_days);
+    writer->purging = ow_matches_purge(writer->store.db);
+    if (ow_db_end(writer->store.db, &error) != OW_OK) {
         ow_log_print(options->log, OW_LOG_ERROR, "cannot delete old matches: %s", error.message);
         writer->purging = false;
     } else if (expired) {
@@ -188,7 +189,8 @@ ow_status ow_writer_start(const ow_writer_options *options, ow_writer **writer, 
     ow_writer *made = malloc(sizeof *made);
     if (!made)
         return OW_FAIL_MEMORY(error);
-    *made = (ow_writer){*options, .store.db = options->db, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *made = (ow_writer){*options, .store.db = &options->recording->db,
+                        .lock = PTHREAD_MUTEX_INITIALIZER};
     ow_condition_init(&made->arrived);
     ow_link_init(&made->batches);
     tidy(made);

@@ -25,7 +25,7 @@ typedef struct ow_batch {
 typedef struct ow_writer ow_writer;
 
 typedef struct ow_writer_options {
-    ow_db *db;
+    ow_recording *recording;
     ow_feed *feed;
     ow_log *log;
     double keep_days; /* 0: for ever */

@@ -24,7 +24,7 @@ OW_INLINE ow_cell ow_cell_advance(ow_cell from, unsigned direction, int32_t step
 
 OW_INLINE int ow_sign(int32_t value)
 {
-    return (value > 0) - (value < 0);
+    return OW_COMPARE(value, 0);
 }
 
 /* The direction with the same signs as an offset. 0 for no offset. */

@@ -48,7 +48,6 @@ ow_status ow_read_agent(ow_exchange *exchange, const Octway__V1__Agent *message,
 ow_status ow_read_cell(ow_exchange *exchange, const Octway__V1__Cell *message, ow_cell *cell);
 ow_status ow_read_cells(ow_exchange *exchange, const char *field, Octway__V1__Cell *const *messages,
                         size_t count, const ow_cell **cells);
-ow_status ow_check_tiles(ow_exchange *exchange, Octway__V1__Tile *const *messages, size_t count);
 ow_status ow_read_tiles(ow_exchange *exchange, Octway__V1__Tile *const *messages, size_t count,
                         const ow_tile **tiles);
 

@@ -117,8 +117,7 @@ static bool has_settled(source *s, uint64_t change, bool at_once)
 
 static int by_number(const void *a, const void *b)
 {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) -
-           (*(const uint64_t *)a < *(const uint64_t *)b);
+    return OW_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
 /* Each time afresh, because a file may arrive after the map that names it. */

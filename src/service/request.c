@@ -39,7 +39,7 @@ ow_status ow_read_cells(ow_exchange *exchange, const char *field, Octway__V1__Ce
     return OW_OK;
 }
 
-ow_status ow_check_tiles(ow_exchange *exchange, Octway__V1__Tile *const *messages, size_t count)
+static ow_status check_tiles(ow_exchange *exchange, Octway__V1__Tile *const *messages, size_t count)
 {
     OW_WITHIN(exchange, "tiles", count, batch_items);
     for (size_t i = 0; i < count; i++)
@@ -52,7 +52,7 @@ ow_status ow_read_tiles(ow_exchange *exchange, Octway__V1__Tile *const *messages
 {
     if (!count)
         return OW_OK;
-    OW_TRY(ow_check_tiles(exchange, messages, count));
+    OW_TRY(check_tiles(exchange, messages, count));
     *tiles = ow_unpack_tiles(exchange->arena, messages, count);
     return *tiles ? OW_OK : OW_FAIL_MEMORY(exchange->error);
 }
@@ -72,7 +72,7 @@ ow_status ow_read_map(ow_exchange *exchange, const Octway__V1__MapData *message,
 {
     ow_map_data data;
     OW_TRY(ow_read_known(exchange, &message->base));
-    OW_TRY(ow_check_tiles(exchange, message->tiles, message->n_tiles));
+    OW_TRY(check_tiles(exchange, message->tiles, message->n_tiles));
     ow_status status = ow_map_check_size(message->width, message->height, exchange->error);
     if (status == OW_OK)
         status = ow_unpack_map_data(exchange->arena, message, &data, exchange->error);
@@ -121,7 +121,7 @@ ow_status ow_read_agent(ow_exchange *exchange, const Octway__V1__Agent *message,
         return OW_OK;
     OW_TRY(ow_read_known(exchange, &message->base));
     OW_WITHIN(exchange, "agent.size", message->size, agent_size);
-    OW_TRY(ow_check_tiles(exchange, message->tiles, message->n_tiles));
+    OW_TRY(check_tiles(exchange, message->tiles, message->n_tiles));
     *agent = ow_unpack_agent(exchange->arena, message);
     return agent->tiles ? OW_OK : OW_FAIL_MEMORY(exchange->error);
 }

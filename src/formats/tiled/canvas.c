@@ -64,7 +64,7 @@ static int first_sample(double pixels, double cell, uint32_t cells)
 
 static int by_value(const void *a, const void *b)
 {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    return OW_COMPARE(*(const double *)a, *(const double *)b);
 }
 
 static size_t find_crossings(ow_canvas *canvas, double y)

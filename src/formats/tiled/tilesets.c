@@ -39,7 +39,7 @@ ow_status ow_tiled_describe_tileset(ow_tiled *map, const ow_value *node, const c
 static int by_first_gid(const void *a, const void *b)
 {
     uint32_t one = ((const ow_tileset *)a)->first_gid, other = ((const ow_tileset *)b)->first_gid;
-    return (one > other) - (one < other);
+    return OW_COMPARE(one, other);
 }
 
 ow_status ow_tiled_list_tilesets(ow_tiled *map, const ow_value *root)
@@ -108,7 +108,7 @@ static ow_status read_tile(ow_tiled *map, ow_tileset *tileset, const ow_value *n
 static int by_id(const void *a, const void *b)
 {
     uint32_t one = ((const ow_tiled_tile *)a)->id, other = ((const ow_tiled_tile *)b)->id;
-    return (one > other) - (one < other);
+    return OW_COMPARE(one, other);
 }
 
 static ow_tiled_tile *find_tile(const ow_tileset *tileset, size_t count, uint32_t id)

@@ -27,7 +27,7 @@ static ow_status cost_edges(ow_labeller *l, ow_way way)
     return l->bucket_span > MOST_BUCKETS ? OW_TOO_LARGE : OW_OK;
 }
 
-ow_status ow_labeller_open(ow_labeller *labeller, ow_labels *labels, const ow_graph *graph)
+static ow_status open_labeller(ow_labeller *labeller, ow_labels *labels, const ow_graph *graph)
 {
     ow_labeller *l = labeller;
     size_t count = graph->node_count;
@@ -48,7 +48,7 @@ ow_status ow_labeller_open(ow_labeller *labeller, ow_labels *labels, const ow_gr
     return OW_OK;
 }
 
-void ow_labeller_free(ow_labeller *labeller)
+static void free_labeller(ow_labeller *labeller)
 {
     for (int way = 0; way < OW_WAYS; way++) {
         for (uint32_t i = 0; labeller->ways[way].growing && i < labeller->graph->node_count; i++)
@@ -158,7 +158,7 @@ ow_status ow_labels_build(ow_labels *labels, const ow_distances *distances, ow_c
                         OW_MAX(distances->diameter, longest_gate)))
         return OW_TOO_LARGE;
     ow_labeller labeller;
-    ow_status status = ow_labeller_open(&labeller, labels, distances->graph);
+    ow_status status = open_labeller(&labeller, labels, distances->graph);
     labeller.status = status;
     labeller.budget = budget;
     if (labeller.status == OW_OK)
@@ -166,7 +166,7 @@ ow_status ow_labels_build(ow_labels *labels, const ow_distances *distances, ow_c
     for (int way = 0; way < ow_graph_ways(distances->graph) && labeller.status == OW_OK; way++)
         ow_labeller_pack(&labeller, (ow_way)way);
     status = labeller.status;
-    ow_labeller_free(&labeller);
+    free_labeller(&labeller);
     OW_TRIM(&labels->walks);
     labels->bytes += labels->walks.count * sizeof *labels->walks.items;
     return status;

@@ -61,9 +61,7 @@ typedef struct ow_labeller {
     uint32_t tree_size;
 } ow_labeller;
 
-/* These three are in labeller.c. */
-ow_status ow_labeller_open(ow_labeller *labeller, ow_labels *labels, const ow_graph *graph);
-void ow_labeller_free(ow_labeller *labeller);
+/* labeller.c */
 
 /* Grows `tree`: the shortest ways from or to a root that no hub covers yet. */
 void ow_labeller_grow(ow_labeller *labeller, uint32_t root, ow_way way);

@@ -1,0 +1,22 @@
+/* Each form in which a description gives its path is held against the others. */
+#ifndef OW_FORMATS_DESCRIPTION_CHECK_H
+#define OW_FORMATS_DESCRIPTION_CHECK_H
+
+#include "base/arena.h"
+
+#include <octway/description.h>
+
+/* What a description says of its path, before any of it is believed. */
+typedef struct ow_claims {
+    ow_cell start, goal;
+    bool has_start, has_goal, has_count, has_axis;
+    uint64_t point_count;
+    const ow_cell *points, *legs;
+    size_t listed_points, leg_count;
+    const char *moves;
+} ow_claims;
+
+/* Sets the path of a description whose grid has been read. It borrows from the arena. */
+ow_status ow_claims_check(const ow_claims *c, ow_arena *arena, ow_description *d, ow_error *error);
+
+#endif
