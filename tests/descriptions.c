@@ -119,6 +119,7 @@ TEST(what_is_no_description_is_refused_by_its_field)
                    "steps");
     assert_refused(read_text("CgASBQgJCDES", &error), OW_MALFORMED, "as a token");
     assert_refused(read_text("", &error), OW_SYNTAX, "not JSON");
+    assert_refused(read_text("{\"start\": [0, 0],}\n", &error), OW_SYNTAX, "a comma too many");
     assert_contains(octway("path check /dev/zero").err, "at most 16 MiB");
 }
 

@@ -40,6 +40,9 @@ ow_status ow_json_parse(const char *text, cJSON **json, ow_error *error)
     unsigned line = 1;
     for (; text < end; text++)
         line += *text == '\n';
+    if (!*end || *end == '\n')
+        return OW_FAIL(error, OW_SYNTAX,
+                       "line %u: this is not JSON: it is cut short, or has a comma too many", line);
     return OW_FAIL(error, OW_SYNTAX, "line %u: this is not JSON, near \"%s\"", line,
                    ow_quote_span(end, OW_MIN(strcspn(end, "\n"), 24)).text);
 }
