@@ -75,11 +75,11 @@ static void add_request(soak *s, bool recording, uint32_t id, ow_buffer *out)
 
 static void add_http(soak *s, bool recording, ow_buffer *out)
 {
+    static const char reach[] = "POST /v1/reach HTTP/1.1\r\nContent-Length: 37\r\n\r\n"
+                                "{\"world\":{\"map\":\"rooms\"},\"maxCost\":9}";
     static const char *const requests[] = {
         "GET /metrics HTTP/1.1\r\n\r\n",
-        "GET /v1/maps/rooms/path?from=1,1&to=90,90 HTTP/1.1\r\n\r\n",
-        "POST /v1/reach HTTP/1.1\r\nContent-Length: "
-        "37\r\n\r\n{\"world\":{\"map\":\"rooms\"},\"maxCost\":9}",
+        "GET /v1/maps/rooms/path?from=1,1&to=90,90 HTTP/1.1\r\n\r\n", reach,
         "GET /v1/matches/m/events?after=0&timeout_ms=50 HTTP/1.1\r\n\r\n"};
     ow_buffer_print(out, "%s", requests[recording ? 3 * below(s, 2) : below(s, 3)]);
 }

@@ -182,6 +182,7 @@ cli_sources = files(
   'cli/replay.c',
   'cli/serve.c',
   'cli/sight.c',
+  'cli/sightings.c',
   'cli/test.c',
 )
 

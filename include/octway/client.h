@@ -61,9 +61,10 @@ typedef struct ow_watch {
 
 /* Set one operation. The `map` and `index` of its world are not used. */
 typedef struct ow_client_request {
-    const char *map;     /* the name of the server's map, or its hash */
-    uint32_t timeout_ms; /* 0: the client's */
-    void *context;       /* comes back in the reply */
+    const char *map;      /* the name of the server's map, or its hash */
+    uint32_t timeout_ms;  /* 0: the client's */
+    bool info, list_maps; /* two of the operations; the second is an Info that lists the maps */
+    void *context;        /* comes back in the reply */
 
     const ow_find *find;
     const ow_check *check;
@@ -72,7 +73,6 @@ typedef struct ow_client_request {
     const ow_world *get_map;
     const ow_map_data *put_map;
     const ow_world *put_edited;
-    bool info, list_maps; /* the second is an Info that lists the maps */
     const ow_record *record;
     const ow_snapshot *snapshot;
     const ow_watch *watch;

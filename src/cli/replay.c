@@ -1,11 +1,9 @@
 /* octway replay: reading a recording, and deleting from it. It works while the recorder runs, so no
  * transaction here stays open for long. */
 #include "base/clock.h"
-#include "cli/cli.h"
-#include "formats/picture.h"
+#include "cli/sightings.h"
 #include "observe/recorder.h"
 #include "protocol/json.h"
-#include "service/keeper.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,11 +20,6 @@ enum {
     YIELD_US = 20 * 1000,
 };
 
-typedef struct sighting {
-    const char *unit, *map, *map_hash;
-    ow_place place;
-} sighting;
-
 typedef struct replay {
     const char *name, *backup;
     uint64_t time;
@@ -36,7 +29,7 @@ typedef struct replay {
 
     ow_recording recording;
     ow_arena kept, page_arena;
-    OW_ARRAY(sighting) sightings;
+    sighting_list sightings;
     ow_buffer out;
 } replay;
 
@@ -156,88 +149,6 @@ static ow_status place_units(replay *r, ow_error *error)
     return OW_OK;
 }
 
-static void write_position(ow_buffer *out, const ow_place *place, const char *between)
-{
-    ow_json_write_number(out, (double)place->x / OW_CELL_LENGTH);
-    ow_buffer_print(out, "%s", between);
-    ow_json_write_number(out, (double)place->y / OW_CELL_LENGTH);
-}
-
-static void write_positions(replay *r)
-{
-    ow_buffer *out = &r->out;
-    ow_buffer_print(out, r->json ? "{" : "");
-    for (size_t i = 0; i < r->sightings.count; i++) {
-        const sighting *seen = &r->sightings.items[i];
-        if (r->json) {
-            ow_buffer_print(out, i ? ",\n " : "");
-            ow_json_write_text(out, seen->unit);
-        } else {
-            ow_buffer_print(out, "%s", ow_quote(seen->unit).text);
-        }
-        ow_buffer_print(out, r->json ? ": [" : " ");
-        write_position(out, &seen->place, r->json ? ", " : ",");
-        ow_buffer_print(out, r->json ? "]" : "\n");
-    }
-    ow_buffer_print(out, r->json ? "}\n" : "");
-}
-
-static int by_map(const void *a, const void *b)
-{
-    return strcmp(((const sighting *)a)->map, ((const sighting *)b)->map);
-}
-
-static void draw_map(replay *r, ow_catalog *catalog, const sighting *first, size_t count)
-{
-    ow_cell *cells = ow_arena_array(&r->kept, count, sizeof *cells);
-    ow_entry *entry = NULL;
-    r->out.failed |= !cells;
-    for (size_t i = 0; cells && i < count; i++)
-        cells[i] = first[i].place.cell;
-    ow_catalog_get(catalog, first->map, "", &entry, NULL);
-    const ow_map *map = entry ? entry->map : NULL;
-    bool changed = map && *first->map_hash && strcmp(first->map_hash, ow_map_hash(map)) != 0;
-    ow_buffer_print(&r->out, "%zu on \"%s\" at %" PRIu64 "%s\n", count, ow_quote(first->map).text,
-                    r->time,
-                    changed ? "; the map has changed since"
-                    : map   ? ""
-                            : "; --maps would draw its walls");
-    ow_write_picture(
-        &r->out, &(ow_picture){{map, .occupied = cells, .occupied_count = cells ? count : 0},
-                               .y_axis = map ? ow_map_contents(map)->geometry.y_axis : OW_Y_DOWN});
-    ow_entry_release(entry);
-}
-
-static ow_status draw(replay *r, ow_error *error)
-{
-    ow_catalog *catalog = ow_catalog_create();
-    ow_keeper *keeper = NULL;
-    ow_vitals vitals = {0};
-    ow_keeper_options options = {(char *const *)r->maps.items, r->maps.count, .threads = 1,
-                                 .vitals = &vitals};
-    ow_status status =
-        catalog && OW_PUSH(&r->settings, "index=no")
-            ? ow_log_open(STDERR_FILENO, OW_LOG_ERROR, OW_LOG_TEXT, &options.load.log, error)
-            : OW_FAIL_MEMORY(error);
-    options.load.settings = r->settings.items;
-    options.load.setting_count = r->settings.count;
-    if (status == OW_OK && r->maps.count)
-        status = ow_keeper_start(catalog, &options, &keeper, error);
-
-    sighting *all = r->sightings.items;
-    if (all)
-        qsort(all, r->sightings.count, sizeof *all, by_map);
-    for (size_t first = 0, end = 0; status == OW_OK && first < r->sightings.count; first = end) {
-        while (end < r->sightings.count && !by_map(&all[first], &all[end]))
-            end++;
-        draw_map(r, catalog, &all[first], end - first);
-    }
-    ow_keeper_stop(keeper);
-    ow_log_close(options.load.log);
-    ow_catalog_destroy(catalog);
-    return status;
-}
-
 static ow_status delete_matches(replay *r, ow_error *error)
 {
     ow_db *db = &r->recording.db;
@@ -296,8 +207,8 @@ static ow_status act(replay *r, const char *file, ow_error *error)
         return export(r, error);
     OW_TRY(place_units(r, error));
     if (r->draw)
-        return draw(r, error);
-    write_positions(r);
+        return draw_sightings(&r->out, &r->sightings, r->time, &r->maps, &r->settings, error);
+    write_sightings(&r->out, &r->sightings, r->json);
     return OW_OK;
 }
 

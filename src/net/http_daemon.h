@@ -49,6 +49,6 @@ enum MHD_Result ow_visit_advance(void *context, struct MHD_Connection *connectio
                                  size_t *upload_size, void **state);
 void ow_visit_end(void *context, struct MHD_Connection *connection, void **state,
                   enum MHD_RequestTerminationCode how);
-void ow_visit_resume(ow_link *visit);
+void ow_visit_resume(ow_link *link);
 
 #endif

@@ -33,7 +33,8 @@ static bool make_room(ow_store *store)
             *slot_of(&larger, store->ceilings[i].key) = store->ceilings[i];
     }
     free(store->ceilings);
-    *store = larger;
+    store->ceilings = larger.ceilings;
+    store->capacity = capacity;
     return true;
 }
 
