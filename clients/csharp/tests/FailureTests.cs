@@ -302,8 +302,9 @@ namespace Octway.Tests
 
         private void TokenRefused(ErrorCode code)
         {
-            _peer.Refuse(_peer.Expect(Operation.Auth).Id, code);
+            uint auth = _peer.Expect(Operation.Auth).Id;
             _peer.Expect(Operation.Info);
+            _peer.Refuse(auth, code);
             _peer.Dispose();
             Fails(ErrorCode.Denied, _call);
         }
