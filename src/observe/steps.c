@@ -38,8 +38,11 @@ ow_step ow_step_from(ow_db *db, const ow_match *match, const char *unit, uint64_
 
 uint64_t ow_position_of(ow_db *db, const ow_match *match, const ow_event *event)
 {
-    /* By halving the span of time, from where an event that is sent again would be. */
-    uint64_t low = 0, high = match->last_start + 1;
+    /* By halving the span of time. For an event that is sent again, or is merely late, the steps on
+     * either side of its own time settle it. */
+    ow_step before = ow_step_at(db, match, event->unit, event->start_time);
+    uint64_t low = !before.position || before.sequence < event->sequence ? event->start_time : 0;
+    uint64_t high = match->last_start + 1;
     for (uint64_t time = event->start_time; low < high; time = low + (high - low) / 2) {
         ow_step step = ow_step_from(db, match, event->unit, time);
         if (step.position && step.sequence == event->sequence)
