@@ -2,8 +2,10 @@
 import contextlib
 import inspect
 import io
+import os
 import queue
 import re
+import sys
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -146,6 +148,14 @@ class Operations(unittest.TestCase):
         self.server.start()
         self.assertIn("use submit", str(errors.get(timeout=PATIENCE)))
 
+    def test_a_callback_cannot_end_its_client(self):
+        self.server.stop()
+        first = self.client.submit(self.client.info)
+        first.add_done_callback(sys.exit)
+        self.server.start()
+        first.result(PATIENCE)
+        self.assertTrue(self.client.submit(self.client.info).result(PATIENCE).version)
+
     def test_the_manual_runs(self):
         manual = (Path(__file__).parents[1] / "README.md").read_text()
         examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
@@ -166,6 +176,16 @@ class WithoutAServer(unittest.TestCase):
         for future in futures:
             self.assertRaises(ClosedError, future.result, PATIENCE)
         self.assertRaises(ClosedError, client.info)
+
+    def test_a_forked_client_refuses_rather_than_hangs(self):
+        with Client(Port(self).address) as client:
+            child = os.fork()
+            if child == 0:
+                try:
+                    client.submit(client.info)
+                finally:
+                    os._exit(0 if "fork" in str(sys.exc_info()[1]) else 1)
+            self.assertEqual(os.waitpid(child, 0)[1], 0)
 
     def test_bad_options(self):
         for addresses in [], "localhost", "localhost:", "localhost:65536", "::1:80":

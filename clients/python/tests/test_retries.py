@@ -1,5 +1,6 @@
 """The table in docs/clients.md, a row at a time. test_maps.py has the row about maps."""
 import asyncio
+import sys
 import unittest
 from asyncio import create_task
 from unittest.mock import patch
@@ -42,6 +43,12 @@ class Retries(MockCase):
         peer.writer.close()
         request = await (await self.second.accept()).answer(info={})
         self.assertEqual(request.timeout_ms, 3000)
+        await task
+
+    async def test_the_longest_timeout_is_cut_to_fit_the_wire(self):
+        task = create_task(self.client(self.first).info(timeout=sys.float_info.max))
+        request = await (await self.first.accept()).answer(info={})
+        self.assertEqual(request.timeout_ms, 2**32 - 1)
         await task
 
     async def test_a_connection_that_does_not_open(self):
@@ -159,6 +166,18 @@ class Retries(MockCase):
         await self.assert_fails(task, pb.ERROR_CODE_DEADLINE, "no answer")
         await self.assert_second_answers(patient)
 
+    async def test_a_server_that_answers_and_then_stops_reading_counts_as_lost(self):
+        peer, (answered,), (id,) = await self.begin()
+        more_than_sockets_hold = pb.MapData(cells=bytes(16 << 20))
+        unread = create_task(self.user.put_map(more_than_sockets_hold, timeout=5))
+        await self.advance(0)
+        peer.reply(id, info={})
+        await answered
+        patient = create_task(self.user.info())
+        await self.advance(5.26)
+        await self.assert_fails(unread, pb.ERROR_CODE_DEADLINE, "no answer")
+        await self.assert_second_answers(patient)
+
     async def test_a_slow_answer_leaves_the_connection(self):
         peer, tasks, ids = await self.begin(2, timeout=5)
         peer.reply(ids[1], info={})
@@ -186,6 +205,20 @@ class Retries(MockCase):
         await (await self.first.accept()).answer(find={"routes": [{"path": {"steps": 1}}]})
         with self.assertRaisesRegex(MalformedError, "steps"):
             await task
+
+    async def test_no_connection_is_made_for_a_cancelled_request(self):
+        for is_cancelled_while_due in True, False:
+            task = create_task(self.client(self.first).info())
+            peer = await self.first.accept()
+            id = (await peer.read()).id
+            if is_cancelled_while_due:
+                task.cancel()
+            peer.refuse(id, pb.ERROR_CODE_DRAINING)
+            self.assertIsNone(await peer.read())
+            task.cancel()
+            with patch.object(asyncio.get_running_loop(), "create_connection") as connect:
+                await self.advance(1)
+            connect.assert_not_called()
 
     async def test_cancelling_and_closing(self):
         peer, tasks, ids = await self.begin(3)

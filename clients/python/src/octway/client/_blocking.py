@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import functools
 import threading
 from collections.abc import Callable, Iterable
@@ -35,6 +36,7 @@ class Client:
         self._loop = asyncio.new_event_loop()
         self._lock = threading.Lock()
         self._is_closed = False
+        self._closing: asyncio.Future[None] = self._loop.create_future()
         self._thread = threading.Thread(target=self._run, name="octway", daemon=True)
         self._thread.start()
 
@@ -65,25 +67,33 @@ class Client:
         with self._lock:
             if not self._is_closed:
                 self._is_closed = True
-                self._loop.call_soon_threadsafe(self._loop.stop)
+                self._loop.call_soon_threadsafe(self._closing.set_result, None)
         self._thread.join()
 
     def _start(self, pending: Pending[T]) -> Future[T]:
         with self._lock:
-            if self._is_closed:
-                pending.close()
-                raise ClosedError()
-            return asyncio.run_coroutine_threadsafe(pending, self._loop)
+            if not self._is_closed and self._thread.is_alive():
+                return asyncio.run_coroutine_threadsafe(pending, self._loop)
+        pending.close()
+        if self._is_closed:
+            raise ClosedError()
+        raise RuntimeError("a Client does not survive a fork: make one in each process")
 
     def _refuse_own_thread(self) -> None:
         if threading.current_thread() is self._thread:
             raise RuntimeError("a future's callback must not wait for its own client: use submit")
 
     def _run(self) -> None:
-        self._loop.run_forever()
-        self._loop.run_until_complete(self._client.close())
-        while tasks := asyncio.all_tasks(self._loop):
-            self._loop.run_until_complete(asyncio.wait(tasks))
-        # One more turn hands the last tasks' outcomes to their futures.
-        self._loop.run_until_complete(asyncio.sleep(0))
+        serving = self._loop.create_task(self._serve_until_closed())
+        while not serving.done():
+            # These two escape from a future's callback, and would leave every caller waiting.
+            with contextlib.suppress(SystemExit, KeyboardInterrupt):
+                self._loop.run_until_complete(serving)
         self._loop.close()
+
+    async def _serve_until_closed(self) -> None:
+        await self._closing
+        await self._client.close()
+        while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+            await asyncio.wait(tasks)
+        await asyncio.sleep(0)  # hands the last tasks' outcomes to their futures

@@ -62,13 +62,19 @@ class Connection(asyncio.Protocol):
         return bool(self._is_open and not self._is_full
                     and self._transport and not self._transport.is_closing())
 
+    @property
+    def is_clogged(self) -> bool:
+        """Whether it is full of requests that have all been given up."""
+        return self._is_full and not self.due
+
     def send(self, call: Call) -> int:
         """Gives the id of this attempt."""
         self._last_id = self._last_id + 1 if self._last_id < UINT32_MAX else _AUTH_ID + 1
         self.due[self._last_id] = call
         self._sent_into_silence.add(call)
-        left_ms = math.ceil((call.deadline - self._loop.time()) * 1000)
-        envelope = pb.Request(id=self._last_id, timeout_ms=min(max(left_ms, 1), UINT32_MAX))
+        left_ms = (call.deadline - self._loop.time()) * 1000
+        timeout_ms = math.ceil(min(max(left_ms, 1), UINT32_MAX))
+        envelope = pb.Request(id=self._last_id, timeout_ms=timeout_ms)
         self._write(envelope.SerializeToString() + call.payload.data)
         return self._last_id
 

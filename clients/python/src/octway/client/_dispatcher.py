@@ -37,7 +37,12 @@ class Dispatcher:
         call = Call(payload, deadline)
         self._enqueue(call)
         self._send_waiting()
-        return await call.response
+        try:
+            return await call.response
+        finally:
+            if call in self._waiting:  # it was cancelled
+                del self._waiting[call]
+                call.timer.cancel()
 
     def close(self) -> None:
         self._is_closed = True
@@ -69,7 +74,7 @@ class Dispatcher:
             connection.address.forgive()
             if call:
                 call.finish(ServiceError(code, message) if response.HasField("error") else response)
-        self._close_if_drained(connection)
+        self._close_if_spent(connection)
 
     def on_denied(self, connection: Connection, message: str) -> None:
         calls = self._drop(connection)
@@ -91,7 +96,8 @@ class Dispatcher:
 
     def _resend(self, call: Call) -> None:
         call.timer.cancel()
-        self._enqueue(call)
+        if not call.response.cancelled():
+            self._enqueue(call)
 
     def _take_waiting(self) -> list[Call]:
         calls = list(self._waiting)
@@ -144,9 +150,12 @@ class Dispatcher:
         connection.due.clear()
         return calls
 
-    def _close_if_drained(self, connection: Connection) -> None:
+    def _close_if_spent(self, connection: Connection) -> None:
         if connection in self._draining and not connection.due:
             self._drop(connection)
+        elif connection.is_clogged:
+            # It takes no request, so none would ever find it silent.
+            self.on_lost(connection, "the server stopped reading")
 
     def _expire_waiting(self, call: Call) -> None:
         del self._waiting[call]
@@ -158,7 +167,7 @@ class Dispatcher:
         if connection.is_silent_since(call):
             self.on_lost(connection, "the connection went silent")
         else:
-            self._close_if_drained(connection)
+            self._close_if_spent(connection)
 
     def _timed_out(self, what: str) -> ServiceError:
         cause = f"; the last failure was {self._last_cause}" if self._last_cause else ""
