@@ -6,6 +6,16 @@ export {
   Walk,
   type WalkFields,
 } from "../../clients/typescript/src/decoder/index.js";
-export { fromBase64url } from "../../clients/typescript/src/decoder/base64url.js";
+export {
+  fromBase64,
+  fromBase64url,
+  toBase64,
+} from "../../clients/typescript/src/decoder/base64.js";
 export { cellText, sameCell } from "../../clients/typescript/src/decoder/cell.js";
-export { cellAfter, runsOf } from "../../clients/typescript/src/decoder/runs.js";
+export {
+  cellAfter,
+  countOf,
+  directionOf,
+  directionOfStep,
+  runsOf,
+} from "../../clients/typescript/src/decoder/runs.js";

@@ -1,6 +1,7 @@
+import { toBase64 } from "./decoder.js";
 import type { Draft } from "./draft.js";
 import { type GridMap, tileOf } from "./grid-map.js";
-import { type InfoReply, type MapData, type Patch, toBase64, type World } from "./messages.js";
+import type { InfoReply, MapData, Patch, World } from "./messages.js";
 
 /** How a draft travels in a request with the other fields `rest`: whole if it fits, or as patches. */
 export function draftWorld(

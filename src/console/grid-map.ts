@@ -1,7 +1,7 @@
 import { post } from "./api.js";
-import type { Cell } from "./decoder.js";
+import { type Cell, fromBase64 } from "./decoder.js";
 import { contains, type Rect } from "./geometry.js";
-import { type Area, fromBase64, type Tile } from "./messages.js";
+import type { Area, Tile } from "./messages.js";
 
 export const FLOOR = 0;
 export const WALL = 1;

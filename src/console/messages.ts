@@ -104,19 +104,3 @@ export function cellOf(message: Partial<Cell> | undefined): Cell {
 export function pathOf({ path }: { path?: PathMessage }): GridPath | undefined {
   return path && new GridPath({ ...path, start: cellOf(path.start), goal: cellOf(path.goal) });
 }
-
-export function fromBase64(text: string): Uint8Array {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return bytes;
-}
-
-export function toBase64(bytes: Uint8Array): string {
-  const mostArguments = 8192;
-  let binary = "";
-  for (let i = 0; i < bytes.length; i += mostArguments) {
-    binary += String.fromCharCode(...bytes.subarray(i, i + mostArguments));
-  }
-  return btoa(binary);
-}

@@ -1,6 +1,15 @@
 // Paths as text, such as E1,NE6. N is up in the picture, so it depends on the y axis.
 
-import { type Cell, cellAfter, type GridPath, runsOf } from "./decoder.js";
+import {
+  type Cell,
+  cellAfter,
+  cellText,
+  countOf,
+  directionOf,
+  directionOfStep,
+  type GridPath,
+  runsOf,
+} from "./decoder.js";
 
 /** By direction number, where y points down. */
 const COMPASS = ["E", "SE", "S", "SW", "W", "NW", "N", "NE"];
@@ -17,7 +26,7 @@ export function movesText(path: GridPath, yUp: boolean): string {
     ).join(";");
   }
   const compass = compassOf(yUp);
-  return path.moves.map((move) => `${compass[move & 7] ?? ""}${move >>> 3}`).join();
+  return path.moves.map((move) => `${compass[directionOf(move)] ?? ""}${countOf(move)}`).join();
 }
 
 export function parseMoves(text: string, yUp: boolean): number[] {
@@ -36,13 +45,13 @@ export function parseMoves(text: string, yUp: boolean): number[] {
 export function movesThrough(points: readonly Cell[]): number[] {
   const moves: number[] = [];
   points.reduce((from, to, step) => {
-    const [dx, dy] = [to.x - from.x, to.y - from.y];
-    if (Math.max(Math.abs(dx), Math.abs(dy)) !== 1) {
+    const direction = directionOfStep(to.x - from.x, to.y - from.y);
+    if (direction < 0) {
       throw new Error(
-        `step ${step} goes from ${from.x},${from.y} to ${to.x},${to.y}, which is not beside it`,
+        `step ${step} goes from ${cellText(from)} to ${cellText(to)}, which is not beside it`,
       );
     }
-    appendRun(moves, Math.round(Math.atan2(dy, dx) / (Math.PI / 4)) & 7, 1);
+    appendRun(moves, direction, 1);
     return to;
   });
   return moves;

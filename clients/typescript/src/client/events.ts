@@ -2,8 +2,9 @@
 
 import { fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 
-import { checkUint32 } from "../decoder/integers.js";
-import { checkSafe, checkTime, Walk } from "../decoder/walk.js";
+import { checkSafe, checkUint32 } from "../decoder/integers.js";
+import { checkTime, itemInForce } from "../decoder/time.js";
+import { Walk } from "../decoder/walk.js";
 import type * as pb from "../generated/octway/v1/observe_pb.js";
 import { WalkSchema } from "../generated/octway/v1/path_pb.js";
 
@@ -36,17 +37,7 @@ export interface EventPage {
 
 /** The one of a unit's events that holds at `time`, if any has begun. */
 export function eventInForce(events: Iterable<UnitEvent>, time: number): UnitEvent | undefined {
-  checkTime(time);
-  let best: UnitEvent | undefined;
-  let highest = -1;
-  for (const event of events) {
-    const { sequence, startTime } = event.walk ?? event.departure;
-    if (startTime <= time && sequence > highest) {
-      best = event;
-      highest = sequence;
-    }
-  }
-  return best;
+  return itemInForce(events, time, (event) => event.walk ?? event.departure);
 }
 
 export function writeTime(time = 0): bigint {

@@ -1,4 +1,4 @@
-import { malformed } from "./error.js";
+import { malformed, tooLarge } from "./error.js";
 
 export const MAX_UINT32 = 2 ** 32 - 1;
 
@@ -15,4 +15,9 @@ export function checkUint32(name: string, value: number): number {
 
 export function checkInt32(name: string, value: number): number {
   return checkRange(name, value, -(2 ** 31), 2 ** 31 - 1);
+}
+
+export function checkSafe(name: string, value: number): number {
+  if (value > Number.MAX_SAFE_INTEGER) throw tooLarge(`${name} is 2^53 or more`);
+  return value;
 }

@@ -1,4 +1,4 @@
-import { fromBase64url, toBase64url } from "./base64url.js";
+import { fromBase64url, toBase64url } from "./base64.js";
 import { type Cell, cellText, sameCell } from "./cell.js";
 import { malformed, tooLarge } from "./error.js";
 import { checkInt32, checkUint32 } from "./integers.js";

@@ -21,6 +21,11 @@ export function directionOf(move: number): number {
   return move & 7;
 }
 
+/** -1 if it is not a step to a neighbour. */
+export function directionOfStep(dx: number, dy: number): number {
+  return DX.findIndex((_, direction) => DX[direction] === dx && DY[direction] === dy);
+}
+
 export function cellAfter(run: Run, steps: number): Cell {
   return { x: run.from.x + run.dx * steps, y: run.from.y + run.dy * steps };
 }
@@ -44,7 +49,7 @@ export function* runsOf(
 
 /** `moves` with one step of `run` before them. */
 export function prependStep(run: Run, moves: readonly number[]): number[] {
-  const direction = DX.findIndex((dx, i) => dx === run.dx && DY[i] === run.dy);
+  const direction = directionOfStep(run.dx, run.dy);
   const [first, ...rest] = moves;
   const oneStep = 1 << 3;
   return first !== undefined && directionOf(first) === direction

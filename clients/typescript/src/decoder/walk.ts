@@ -8,9 +8,10 @@ import {
   sameCell,
 } from "./cell.js";
 import { malformed, PathError, tooLarge } from "./error.js";
-import { checkRange, checkUint32, MAX_UINT32 } from "./integers.js";
+import { checkRange, checkSafe, checkUint32, MAX_UINT32 } from "./integers.js";
 import { GridPath, type PathFields } from "./path.js";
 import { prependStep } from "./runs.js";
+import { checkTime, itemInForce } from "./time.js";
 import { Track } from "./track.js";
 import { Reader, Writer } from "./wire.js";
 
@@ -181,22 +182,5 @@ export class Walk implements WalkFields {
 
 /** The walk that places a unit at `time`, if any has begun. */
 export function inForce(walks: Iterable<Walk>, time: number): Walk | undefined {
-  checkTime(time);
-  let best: Walk | undefined;
-  for (const walk of walks) {
-    if (walk.startTime <= time && (!best || walk.sequence > best.sequence)) best = walk;
-  }
-  return best;
-}
-
-export function checkSafe(name: string, value: number): number {
-  if (value > Number.MAX_SAFE_INTEGER) throw tooLarge(`${name} is 2^53 or more`);
-  return value;
-}
-
-export function checkTime(time: number): number {
-  if (!Number.isSafeInteger(time) || time < 0) {
-    throw new PathError("invalid", `the time ${time} is not a whole number from 0 to 2^53 - 1`);
-  }
-  return time;
+  return itemInForce(walks, time, (walk) => walk);
 }
