@@ -176,8 +176,7 @@ static void ask_for_more(spectator *s, const char *match, uint64_t cursor)
     MUST(ow_channel_flush(&s->channel, &error));
 }
 
-/* Events are counted and not unpacked, since a thousand spectators here share the recorder's cores.
- */
+/* Events are counted and not unpacked, since the spectators share the recorder's cores. */
 static void take_input(spectator *s, const char *match, bool browser)
 {
     ow_buffer *input = &s->channel.input;

@@ -7,8 +7,6 @@
 #include "support/channel.h"
 #include "support/maps.h"
 
-#include <sys/socket.h>
-
 enum {
     SIDE = 96,
     RELOAD_ROUNDS = 100,
@@ -108,17 +106,23 @@ static void visit(soak *s)
         out->items[below(s, OW_FRAME_HEADER)] = 0xff;
     ow_channel_flush(&channel, NULL);
 
-    uint32_t manner = below(s, 3);
+    enum {
+        READS,
+        RESETS,
+        LINGERS
+    } manner = below(s, LINGERS + 1);
     const Octway__V1__Response *response = NULL;
-    for (uint32_t i = 0; !manner && !spoiled && !http && i < count; i++)
+    for (uint32_t i = 0; manner == READS && !spoiled && !http && i < count; i++)
         MUST(ow_channel_receive(&channel, &response, &error));
-    if (manner == 1)
-        setsockopt(channel.socket, SOL_SOCKET, SO_LINGER, &(struct linger){1, 0},
-                   sizeof(struct linger));
     ow_channel *idle = &s->idle[s->rounds % KEPT_OPEN];
-    ow_channel_close(manner == 2 ? idle : &channel);
-    if (manner == 2)
+    if (manner == READS) {
+        ow_channel_close(&channel);
+    } else if (manner == RESETS) {
+        ow_channel_reset(&channel);
+    } else {
+        ow_channel_close(idle);
         *idle = channel;
+    }
 }
 
 static void pass_on_findings(const spawned *server)

@@ -22,7 +22,6 @@ enum {
     READ_BYTES = 64 * 1024,
     TIMEOUT_MS = 10000,
     REDIS_REPLY_BYTES = sizeof "$64\r\n\r\n" - 1 + 64,
-    RESPONSE_FIND = 3,
 };
 
 typedef struct client {
@@ -87,11 +86,9 @@ static size_t check_reply(const load *l, const uint8_t *bytes, size_t size)
     if (l->redis || size < whole)
         return size < whole ? 0 : whole;
     ow_wire_reader reader = ow_wire_open(bytes + OW_FRAME_HEADER, whole - OW_FRAME_HEADER);
-    for (ow_wire_field field; ow_wire_next(&reader, &field);) {
-        if (field.number == RESPONSE_FIND)
-            return whole;
-    }
-    give_up("the server refused a request");
+    if (ow_wire_find(reader, OCTWAY__V1__RESPONSE__RESULT_FIND).failed)
+        give_up("the server refused a request");
+    return whole;
 }
 
 static void receive_replies(load *l, client *c)
@@ -116,12 +113,6 @@ static void receive_replies(load *l, client *c)
     send_batch(l, c);
 }
 
-static int by_time(const void *a, const void *b)
-{
-    uint64_t one = *(const uint64_t *)a, other = *(const uint64_t *)b;
-    return OW_COMPARE(one, other);
-}
-
 static void run(load *l, int poller, clockid_t server_clock, uint64_t seconds)
 {
     uint64_t began_ns = ow_now_ns(), server_ns = ow_read_clock(server_clock);
@@ -134,7 +125,7 @@ static void run(load *l, int poller, clockid_t server_clock, uint64_t seconds)
     size_t count = l->times_ns.count, median = count / 2, percentile = count * 99 / 100;
     if (!count)
         give_up("no batch was answered");
-    qsort(l->times_ns.items, count, sizeof(uint64_t), by_time);
+    qsort(l->times_ns.items, count, sizeof(uint64_t), ow_order_uint64);
     printf("%.0f %.1f %.1f %.3f\n", (double)l->answered / (double)seconds,
            (double)l->times_ns.items[median] / 1000, (double)l->times_ns.items[percentile] / 1000,
            (double)server_ns / 1000 / (double)l->answered);

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         read->path.steps <= MOST_WRITTEN_STEPS) {
         PROMISE(ow_description_write(read, &text, NULL) == OW_OK);
         PROMISE(ow_description_read(text, strlen(text), &again, NULL) == OW_OK);
-        PROMISE(same_path(&read->path, &again->path));
+        PROMISE(ow_same_path(&read->path, &again->path));
         PROMISE(read->cost == again->cost && read->geometry.origin_x == again->geometry.origin_x);
         PROMISE(!read->walk || read->walk->start_time == again->walk->start_time);
     }

@@ -3,6 +3,7 @@
 #define FUZZ_FUZZ_H
 
 #include "base/buffer.h"
+#include "path/cell.h"
 
 #include <octway/octway.h>
 
@@ -19,13 +20,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
             abort();                                                        \
         }                                                                   \
     } while (0)
-
-static inline bool same_path(const ow_path *a, const ow_path *b)
-{
-    return !memcmp(&a->start, &b->start, sizeof a->start) && a->move_count == b->move_count &&
-           a->leg_count == b->leg_count &&
-           (!a->move_count || !memcmp(a->moves, b->moves, a->move_count * sizeof *a->moves)) &&
-           (!a->leg_count || !memcmp(a->legs, b->legs, a->leg_count * sizeof *a->legs));
-}
 
 #endif

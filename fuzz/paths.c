@@ -18,7 +18,7 @@ static void try_moves(const char *text)
     ow_write_steps(&written, &path, OW_Y_DOWN);
     PROMISE(ow_moves_parse(ow_buffer_text(&written), OW_Y_DOWN, again, ROOM, &reread.move_count,
                            NULL) == OW_OK);
-    PROMISE(same_path(&path, &reread));
+    PROMISE(ow_same_path(&path, &reread));
     ow_buffer_free(&written);
 }
 
@@ -32,7 +32,7 @@ static void try_path(const uint8_t *data, size_t size)
         return;
     PROMISE(ow_path_encode(&path, bytes, sizeof bytes, &size) == OW_OK);
     PROMISE(ow_path_decode(bytes, size, &reread, again, ROOM, &count, NULL) == OW_OK);
-    PROMISE(same_path(&path, &reread));
+    PROMISE(ow_same_path(&path, &reread));
 }
 
 static void try_walk(const uint8_t *data, size_t size)

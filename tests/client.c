@@ -5,6 +5,7 @@
 
 #include <arpa/inet.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -161,6 +162,53 @@ TEST(a_map_that_cannot_be_put_again_is_an_unknown_version)
     assert_next(client, OW_UNKNOWN_VERSION, forgotten.text);
     ow_client_destroy(client);
     stop_server(&second);
+}
+
+enum {
+    CHAIN = 4000,
+};
+
+/* Puts maps that are each an edit of the one before, and gives the last. */
+static ow_hash_text edit_on_and_on(ow_client *client, const char *base)
+{
+    ow_hash_text hash = {""};
+    for (int32_t i = 0; i < CHAIN; i++) {
+        ow_world edit = {NULL, &(ow_patch){i % 16, 0, .tile = 1 + (uint32_t)i / 16}, 1};
+        hash =
+            hash_of(call(client, (ow_client_request){i ? hash.text : base, .put_edited = &edit}));
+    }
+    return hash;
+}
+
+static void *await_unknown_map(void *client)
+{
+    return ow_client_receive(client, PATIENCE_MS)->status == OW_UNKNOWN_MAP ? client : NULL;
+}
+
+TEST(a_long_chain_of_edits_is_put_again_or_fails_whole_on_a_small_stack)
+{
+    server first = start_server("maps/yard.json"), second = start_server("maps/yard.json");
+    server lacking = start_server("maps/marsh.map");
+    ow_client *client = NULL;
+    ow_client_options options = {(const char *[]){first.address, second.address, lacking.address},
+                                 3, .timeout_ms = PATIENCE_MS};
+    assert_ok(ow_client_create(&options, &client, &error));
+    ow_hash_text last = edit_on_and_on(client, "yard");
+    stop_server(&first);
+    assert_string_equal(call(client, (ow_client_request){last.text, .find = &FIND})->map_hash,
+                        last.text);
+
+    stop_server(&second);
+    send_find(client, last.text, 0);
+    pthread_t thread;
+    pthread_attr_t small;
+    void *failed = NULL;
+    require(!pthread_attr_init(&small) && !pthread_attr_setstacksize(&small, 64 * 1024));
+    require(!pthread_create(&thread, &small, await_unknown_map, client));
+    require(!pthread_join(thread, &failed) && failed);
+    pthread_attr_destroy(&small);
+    ow_client_destroy(client);
+    stop_server(&lacking);
 }
 
 TEST(a_frame_that_is_too_big_fails_alone)
@@ -338,6 +386,7 @@ int main(void)
         cmocka_unit_test(a_game_loop_can_sleep_on_the_clients_sockets),
         cmocka_unit_test(restarts_lose_no_request_even_on_a_map_that_was_put),
         cmocka_unit_test(a_map_that_cannot_be_put_again_is_an_unknown_version),
+        cmocka_unit_test(a_long_chain_of_edits_is_put_again_or_fails_whole_on_a_small_stack),
         cmocka_unit_test(a_frame_that_is_too_big_fails_alone),
         cmocka_unit_test(with_no_server_the_error_names_the_cause),
         cmocka_unit_test(an_overloaded_server_is_asked_again_later_with_the_time_that_is_left),

@@ -116,6 +116,22 @@ TEST(bench_counts_wrong_lengths)
     assert_bad_input(octway("bench maps/yard.json maps/yard.json"), "syntax: line 1");
 }
 
+TEST(cases_that_share_a_map_keep_their_own_settings)
+{
+    write_scratch("shared/strip.csv", "0,2,0\n");
+    for (int i = 0; i < 40; i++) {
+        char name[32], text[256];
+        int cost = 1 + i / 2 % 11;
+        snprintf(name, sizeof name, "shared/%02d.json", i);
+        snprintf(text, sizeof text,
+                 "{\"map\": {\"file\": \"strip.csv\", \"set\": [\"cost=2:%d\"]}, \"start\": [0, "
+                 "0], \"goal\": [2, 0], \"path\": {\"cost\": %d}}",
+                 cost, cost + 1);
+        write_scratch(name, text);
+    }
+    assert_string_equal(octway("test @/shared").out, "40 passed, 0 failed\n");
+}
+
 TEST(a_folder_names_its_maps_by_their_paths)
 {
     write_scratch("world/caves/east.LUA", "return {{0}}");
@@ -199,6 +215,7 @@ int main(void)
         cmocka_unit_test(every_command_works_on_a_map_that_was_put),
         cmocka_unit_test(map_describes_draws_and_converts),
         cmocka_unit_test(bench_counts_wrong_lengths),
+        cmocka_unit_test(cases_that_share_a_map_keep_their_own_settings),
         cmocka_unit_test(a_folder_names_its_maps_by_their_paths),
         cmocka_unit_test(a_bad_map_or_address_stops_the_start),
         cmocka_unit_test(octway_json_gives_options_by_file_pattern),

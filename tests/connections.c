@@ -18,9 +18,7 @@ static server start(const char *flags)
     static bool written;
     if (!written) {
         ow_map *map = map_generated(OPEN_GROUND, FIELD_SIDE, FIELD_SIDE, false, &(ow_random){1});
-        ow_buffer json = map_as_json(map);
-        write_scratch("field.json", ow_buffer_text(&json));
-        ow_buffer_free(&json);
+        write_scratch_map("field.json", map);
         ow_map_release(map);
         written = true;
     }
@@ -52,13 +50,6 @@ static request *endless(uint32_t id)
 static void ping(ow_channel *channel)
 {
     assert_non_null(ask(channel, info_request(UINT32_MAX, false))->info);
-}
-
-static void reset(ow_channel *channel)
-{
-    setsockopt(channel->socket, SOL_SOCKET, SO_LINGER, &(struct linger){1, 0},
-               sizeof(struct linger));
-    ow_channel_close(channel);
 }
 
 TEST(a_frame_may_arrive_in_any_pieces)
@@ -154,7 +145,7 @@ TEST(a_deadline_ends_a_request_that_runs_or_waits)
     assert_error(ask(&channel, late), OW_DEADLINE, "timeout_ms");
     post(&channel, endless(2));
     assert_error(ask(&channel, late), OW_DEADLINE, "waiting for a worker");
-    reset(&channel);
+    ow_channel_reset(&channel);
     stop_server(&s);
 }
 
@@ -167,7 +158,7 @@ TEST(one_connection_never_holds_every_worker)
     ping(&greedy);
     /* Listing the maps always takes a worker. */
     assert_int_equal(ask(&other, info_request(1, true))->info->n_maps, 2);
-    reset(&greedy);
+    ow_channel_reset(&greedy);
     ow_channel_close(&other);
     stop_server(&s);
 }
@@ -178,7 +169,7 @@ TEST(a_client_that_vanishes_frees_its_worker)
     ow_channel gone = connect_to(&s), other = connect_to(&s);
     post(&gone, endless(1));
     ping(&gone);
-    reset(&gone);
+    ow_channel_reset(&gone);
     assert_int_equal(ask(&other, info_request(1, true))->info->n_maps, 2);
     ow_channel_close(&other);
     stop_server(&s);
@@ -192,7 +183,22 @@ TEST(a_full_queue_is_overloaded)
     post(&channel, endless(2));
     assert_error(ask(&channel, endless(3)), OW_OVERLOADED, "queued_requests (2)");
     assert_found(ask(&channel, quick(4)));
-    reset(&channel);
+    ow_channel_reset(&channel);
+    stop_server(&s);
+}
+
+TEST(a_long_queue_is_shed_as_overloaded_before_its_time_is_up)
+{
+    server s = start("--workers 1 --inline-nodes 0");
+    ow_channel channel = connect_to(&s);
+    post(&channel, endless(1));
+    for (uint32_t id = 2; id <= 200; id++) {
+        request *waiting = quick(id);
+        waiting->timeout_ms = 1250;
+        post(&channel, waiting);
+    }
+    assert_error(receive(&channel), OW_OVERLOADED, "more to do than it can answer in time");
+    ow_channel_reset(&channel);
     stop_server(&s);
 }
 
@@ -299,6 +305,16 @@ TEST(draining_waits_for_a_slow_reader_and_a_split_frame)
     assert_server_ends(&s);
 }
 
+TEST(sigterm_while_the_maps_load_ends_it_cleanly)
+{
+    ow_map *map = map_generated(NOISE, 500, 500, false, &(ow_random){1});
+    write_scratch_map("noise.json", map);
+    ow_map_release(map);
+    server s = launch("serve", "@/noise.json --http 127.0.0.1:0");
+    await_log(&s, "http on");
+    stop_server(&s);
+}
+
 TEST(no_request_may_ask_for_more_than_the_longest_timeout)
 {
     server s = start("--longest-timeout-ms 20");
@@ -338,10 +354,12 @@ int main(void)
         cmocka_unit_test(one_connection_never_holds_every_worker),
         cmocka_unit_test(a_client_that_vanishes_frees_its_worker),
         cmocka_unit_test(a_full_queue_is_overloaded),
+        cmocka_unit_test(a_long_queue_is_shed_as_overloaded_before_its_time_is_up),
         cmocka_unit_test(a_connection_past_the_limit_is_told_so),
         cmocka_unit_test(a_client_that_does_not_read_is_paused_and_loses_nothing),
         cmocka_unit_test(sigterm_answers_everything_that_was_sent),
         cmocka_unit_test(draining_waits_for_a_slow_reader_and_a_split_frame),
+        cmocka_unit_test(sigterm_while_the_maps_load_ends_it_cleanly),
         cmocka_unit_test(no_request_may_ask_for_more_than_the_longest_timeout),
         cmocka_unit_test(a_search_that_outlasts_the_drain_answers_draining),
     };

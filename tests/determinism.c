@@ -61,10 +61,9 @@ static uint64_t hash_of_answers(const char *arguments)
         char file[64];
         made[i] =
             map_generated(maps[i].pattern, maps[i].side, maps[i].side, maps[i].terrain, &random);
-        ow_buffer json = map_as_json(made[i]);
+
         snprintf(file, sizeof file, "pinned/%s.json", maps[i].name);
-        write_scratch(file, ow_buffer_text(&json));
-        ow_buffer_free(&json);
+        write_scratch_map(file, made[i]);
     }
     server s = start_server(arguments);
     ow_channel channel = connect_to(&s);

@@ -1,4 +1,4 @@
-/* Labels and landmarks against the oracle, and one hash of answers that every build must give. */
+/* Labels and landmarks against the oracle. */
 #include "search/search.h"
 #include "support/check.h"
 #include "support/finding.h"

@@ -68,11 +68,7 @@ TEST(the_example_records_a_crowd)
     sscanf(strstr(ow_buffer_text(&log), "Open http://"), "Open http://%79[0-9.:]", s.http);
     ow_buffer_free(&log);
     const char *last = "{\"match\": \"demo\", \"afterUnit\": \"villager199\"}";
-    for (int waited = 0; !strstr(http_post(&s, "/v1/snapshot", last).body, "\"sequence\"");
-         waited += 20) {
-        require(waited < PATIENCE_MS);
-        sleep_ms(20);
-    }
+    wait_until(strstr(http_post(&s, "/v1/snapshot", last).body, "\"sequence\""));
     assert_page(http_post(&s, "/v1/snapshot", last), 200, "villager200");
     stop_server(&s);
 }

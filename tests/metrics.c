@@ -74,11 +74,7 @@ static void reload_with(server *s, const char *map, double broken)
 {
     write_scratch("live/a.json", map);
     kill(s->process, SIGHUP);
-    for (int waited = 0; metric(http_get(s, "/metrics").body, "octway_broken_map_files") != broken;
-         waited += 5) {
-        require(waited < PATIENCE_MS);
-        sleep_ms(5);
-    }
+    wait_until(metric(http_get(s, "/metrics").body, "octway_broken_map_files") == broken);
 }
 
 TEST(reloads_are_counted_and_a_broken_file_shows_until_it_is_mended)

@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <signal.h>
-#include <sys/socket.h>
 
 enum {
     UNITS = 6,
@@ -218,14 +217,24 @@ TEST(a_bad_event_refuses_its_whole_request_and_no_other)
     stop_recorder(&r);
 }
 
+TEST(an_event_is_the_same_whether_or_not_an_empty_cell_is_written)
+{
+#define STANDING(path) "{\"match\": \"m\", \"events\": [{\"unit\": \"a\", \"walk\": {" path "}}]}"
+    recorder r = start_recorder("@/same.db");
+    assert_page(http_post(&r.server, "/v1/record", STANDING("\"path\": {}")), 200, "{}");
+    assert_page(
+        http_post(&r.server, "/v1/record", STANDING("\"path\": {\"start\": {}, \"goal\": {}}")),
+        200, "{}");
+    assert_page(http_post(&r.server, "/v1/record", STANDING("")), 400, "other content");
+    assert_page(http_post(&r.server, "/v1/record", STANDING("\"path\": {}, \"leadY\": 1")), 400,
+                "other content");
+    assert_int_equal(count_events(&r, "m"), 1);
+    stop_recorder(&r);
+}
+
 static void await_spectators(recorder *r, double count)
 {
-    for (int waited = 0;
-         metric(http_get(&r->server, "/metrics").body, "octway_waiting_spectators") != count;
-         waited += 5) {
-        require(waited < PATIENCE_MS);
-        sleep_ms(5);
-    }
+    wait_until(metric(http_get(&r->server, "/metrics").body, "octway_waiting_spectators") == count);
 }
 
 static void post_watch(ow_channel *channel, uint32_t id, const char *match, uint32_t timeout_ms)
@@ -260,8 +269,7 @@ TEST(a_watch_waits_for_news_its_timeout_or_the_end_and_holds_no_worker)
 
     post_watch(&gone, 1, "never", PATIENCE_MS);
     await_spectators(&r, 2);
-    setsockopt(gone.socket, SOL_SOCKET, SO_LINGER, &(struct linger){1, 0}, sizeof(struct linger));
-    ow_channel_close(&gone);
+    ow_channel_reset(&gone);
     await_spectators(&r, 1);
 
     kill(r.server.process, SIGTERM);
@@ -348,6 +356,7 @@ int main(void)
         cmocka_unit_test(a_snapshot_is_of_the_latest_time_and_comes_in_pages),
         cmocka_unit_test(a_sequence_is_known_whatever_time_it_comes_with),
         cmocka_unit_test(a_bad_event_refuses_its_whole_request_and_no_other),
+        cmocka_unit_test(an_event_is_the_same_whether_or_not_an_empty_cell_is_written),
         cmocka_unit_test(a_watch_waits_for_news_its_timeout_or_the_end_and_holds_no_worker),
         cmocka_unit_test(spectators_leave_room_for_recording_and_cannot_skip_ahead),
         cmocka_unit_test(a_browser_follows_by_events_and_resumes_with_nothing_missed),

@@ -2,7 +2,7 @@
  *
  * The maps are three cells wide, with a wall down the middle from the top. The cost of the way
  * round the wall tells which version answered, whatever hash the answer carries. */
-#include "base/clock.h"
+
 #include "support/check.h"
 #include "support/server.h"
 
@@ -80,22 +80,9 @@ static version replace_map(const char *name, int wall)
     return written;
 }
 
-static uint64_t patience(void)
-{
-    return ow_now_ns() + PATIENCE_MS * OW_NS_PER_MS;
-}
-
-#define wait_until(condition)                                         \
-    for (uint64_t until_ns = patience(); !(condition); sleep_ms(2)) { \
-        if (ow_now_ns() > until_ns)                                   \
-            FAIL("never so: %s", #condition);                         \
-    }
-
 static size_t times_logged(const running *s, const char *part)
 {
-    char file[32];
-    snprintf(file, sizeof file, "%s.err", s->server.name);
-    ow_buffer log = read_scratch(file);
+    ow_buffer log = read_log(&s->server);
     size_t count = 0;
     for (const char *at = ow_buffer_text(&log); (at = strstr(at, part)); at++)
         count++;

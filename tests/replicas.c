@@ -1,6 +1,6 @@
 /* Three replicas behind HAProxy, with deploy/'s own configuration. One is killed or drained each
  * second, for OCTWAY_SECONDS or else for 6. */
-#include "base/clock.h"
+
 #include "client/client.h"
 #include "path/wire.h"
 #include "support/check.h"
@@ -136,8 +136,7 @@ TEST(no_request_is_lost_and_every_answer_is_a_single_servers)
     size_t seconds = given ? strtoul(given, NULL, 10) : 6, sent = 0, answered = 0;
     ow_map *map = map_generated(ROOMS, 96, 96, false, &(ow_random){1});
     ow_map *put = map_generated(BLOCKS, 96, 96, true, &(ow_random){2});
-    ow_buffer json = map_as_json(map);
-    write_scratch_bytes("rooms.json", json.items, json.count);
+    write_scratch_map("rooms.json", map);
     write_scratch("token", TOKEN);
 
     char address[80];
@@ -168,8 +167,8 @@ TEST(no_request_is_lost_and_every_answer_is_a_single_servers)
         }
     }
     for (size_t i = 0; i < CLIENTS; i++) {
-        for (uint64_t began_ns = ow_now_ns(); ow_client_pending(clients[i]);) {
-            require(ow_now_ns() - began_ns < PATIENCE_MS * OW_NS_PER_MS);
+        for (uint64_t given_up_ns = patience(); ow_client_pending(clients[i]);) {
+            require(ow_now_ns() < given_up_ns);
             answered += compare_answers(clients[i]);
         }
         ow_client_destroy(clients[i]);
@@ -181,7 +180,7 @@ TEST(no_request_is_lost_and_every_answer_is_a_single_servers)
     wait_for_exit(proxy);
     for (size_t i = 0; i < REPLICAS; i++)
         stop_server(&replicas[i]);
-    ow_buffer_free(&json);
+
     ow_map_release(map);
     ow_map_release(put);
 }

@@ -190,15 +190,14 @@ TEST(the_loop_and_the_workers_give_the_same_bytes)
 {
     ow_random random = {8};
     ow_map *map = map_generated(ROOMS, 70, 50, false, &random);
-    ow_buffer json = map_as_json(map);
-    write_scratch("rooms.json", ow_buffer_text(&json));
+    write_scratch_map("rooms.json", map);
     assert_same_bytes(answers_of("@/rooms.json --inline-nodes 1000000", map, OW_INDEX),
                       answers_of("@/rooms.json --inline-nodes 0 --workers 4", map, OW_INDEX));
     assert_same_bytes(answers_of("@/rooms.json --set index=no --inline-nodes 100", map, OW_JPS),
                       answers_of("@/rooms.json --algorithm jps --inline-nodes 0", map, OW_JPS));
     assert_same_bytes(answers_of("@/rooms.json --algorithm astar --workers 1", map, OW_ASTAR),
                       answers_of("@/rooms.json --algorithm astar --inline-nodes 0", map, OW_ASTAR));
-    ow_buffer_free(&json);
+
     ow_map_release(map);
 }
 

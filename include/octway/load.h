@@ -16,8 +16,7 @@ typedef struct ow_load_options {
     size_t setting_count;
     /* Hears what blocked the cells and what was passed over, a line at a time. */
     void (*note)(void *context, const char *line);
-    /* Hears of each other file that the map names, just before it is read if it is `read` at all.
-     */
+    /* Hears of each other file that the map names. One that is `read` is read just afterwards. */
     void (*refer)(void *context, const char *file, bool read);
     void *context;
 } ow_load_options;

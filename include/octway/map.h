@@ -12,6 +12,7 @@ extern "C" {
 #define OW_MAX_SIDE 32768
 #define OW_MAX_CELLS (UINT32_C(1) << 26)
 #define OW_MAX_TILE_NAME 255
+#define OW_HASH_DIGITS 32
 
 typedef struct ow_map ow_map;
 

@@ -5,6 +5,7 @@
 #include "base/compiler.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 #define OW_ARRAY(type)          \
     struct {                    \
@@ -40,5 +41,11 @@ void *ow_array_grow(void *items, size_t *capacity, size_t count, size_t extra, s
                                         sizeof *(array)->items)) != NULL)
 
 void *ow_array_replace(void *items, size_t *capacity, size_t count, size_t item_size);
+
+/* For qsort and bsearch. */
+static inline int ow_order_uint64(const void *a, const void *b)
+{
+    return OW_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
 
 #endif

@@ -29,6 +29,15 @@ static inline void ow_condition_init(pthread_cond_t *condition)
     pthread_condattr_destroy(&monotonic);
 }
 
+/* Sets a flag that a thread is waiting on. */
+static inline void ow_raise_flag(bool *flag, pthread_mutex_t *lock, pthread_cond_t *condition)
+{
+    pthread_mutex_lock(lock);
+    *flag = true;
+    pthread_cond_signal(condition);
+    pthread_mutex_unlock(lock);
+}
+
 /* UINT64_MAX: with no end. */
 static inline void ow_condition_wait(pthread_cond_t *condition, pthread_mutex_t *lock,
                                      uint64_t until_ns)

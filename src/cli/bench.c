@@ -11,6 +11,7 @@ enum {
 
 typedef struct bench {
     engine engine;
+    ow_world world;
     ow_algorithm algorithm;
     uint64_t limit;
     bool json;
@@ -23,7 +24,7 @@ typedef struct bench {
 static ow_status ask(bench *b, const ow_scenario *scenario, ow_route *route, ow_error *error)
 {
     ow_goal goal = {.x = scenario->goal.x, .y = scenario->goal.y};
-    ow_find find = {.world = {b->engine.map, .index = b->engine.index},
+    ow_find find = {.world = b->world,
                     .starts = &scenario->start,
                     .start_count = 1,
                     .goals = &goal,
@@ -63,12 +64,6 @@ static ow_status inspect_each(bench *b, uint64_t *times_ns, ow_error *error)
     return OW_OK;
 }
 
-static int by_time(const void *a, const void *b)
-{
-    uint64_t one = *(const uint64_t *)a, other = *(const uint64_t *)b;
-    return OW_COMPARE(one, other);
-}
-
 static ow_status measure(bench *b, ow_error *error)
 {
     OW_TRY(time_pass(b, &b->cold_mean_us, error));
@@ -84,7 +79,7 @@ static ow_status measure(bench *b, ow_error *error)
     if (!times_ns)
         return OW_FAIL_MEMORY(error);
     ow_status status = inspect_each(b, times_ns, error);
-    qsort(times_ns, count, sizeof *times_ns, by_time);
+    qsort(times_ns, count, sizeof *times_ns, ow_order_uint64);
     b->p99_us = (double)times_ns[percentile] / 1000;
     free(times_ns);
     return status;
@@ -92,7 +87,7 @@ static ow_status measure(bench *b, ow_error *error)
 
 static ow_status report(const bench *b, ow_error *error)
 {
-    size_t index_bytes = b->engine.index ? ow_index_bytes(b->engine.index) : 0;
+    size_t index_bytes = b->world.index ? ow_index_bytes(b->world.index) : 0;
     ow_buffer out = {0};
     ow_buffer_print(
         &out,
@@ -115,6 +110,7 @@ static ow_status run(bench *b, char **words, ow_error *error)
         OW_TRY(engine_build_index(&b->engine, error));
         b->index_seconds = (double)(ow_read_clock(CLOCK_THREAD_CPUTIME_ID) - began_ns) / 1e9;
     }
+    b->world = engine_world(&b->engine);
     OW_TRY(measure(b, error));
     return report(b, error);
 }

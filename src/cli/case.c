@@ -1,11 +1,13 @@
 #include "cli/case.h"
 
-#include "formats/file.h"
 #include "protocol/json.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 /* A file may be a pipe, so it is read until it ends or is seen to be too large. */
 static ow_status read_stream(FILE *stream, ow_buffer *bytes, ow_error *error)
@@ -29,6 +31,37 @@ ow_status read_case(const char *file, cJSON **json, ow_error *error)
     if (status == OW_OK)
         status = ow_description_parse(bytes.items, bytes.count, json, error);
     ow_buffer_free(&bytes);
+    return status;
+}
+
+/* By renaming, so that a full disk cannot leave half a case. */
+static ow_status replace_file(const char *name, const ow_buffer *text, ow_error *error)
+{
+    struct stat facts;
+    char *file = realpath(name, NULL), *beside = NULL;
+    if (!file || stat(file, &facts) || asprintf(&beside, "%s.XXXXXX", file) < 0)
+        beside = NULL;
+    int made = beside ? mkstemp(beside) : -1;
+    bool replaced = made >= 0 && write(made, text->items, text->count) == (ssize_t)text->count &&
+                    !fchmod(made, facts.st_mode & ACCESSPERMS) && !fsync(made) &&
+                    !rename(beside, file);
+    ow_status status =
+        replaced ? OW_OK : OW_FAIL(error, OW_IO, "cannot rewrite it: %s", strerror(errno));
+    if (made >= 0 && !replaced)
+        unlink(beside);
+    if (made >= 0)
+        close(made);
+    free(beside);
+    free(file);
+    return status;
+}
+
+ow_status rewrite_case(const char *file, const cJSON *json, ow_error *error)
+{
+    ow_buffer text = {0};
+    ow_json_write_document(&text, json);
+    ow_status status = text.failed ? OW_FAIL_MEMORY(error) : replace_file(file, &text, error);
+    ow_buffer_free(&text);
     return status;
 }
 

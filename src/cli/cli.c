@@ -6,13 +6,11 @@
 
 void log_line(const char *format, ...)
 {
-    ow_buffer line = {0};
     va_list arguments;
     va_start(arguments, format);
-    ow_buffer_print_list(&line, format, arguments);
+    vfprintf(stderr, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "%s\n", ow_buffer_text(&line));
-    ow_buffer_free(&line);
+    fputc('\n', stderr);
 }
 
 int exit_code(ow_status status, const ow_error *error, bool held)
@@ -34,19 +32,4 @@ ow_status print_buffer(ow_buffer *text, ow_error *error)
         status = OW_FAIL(error, OW_IO, "cannot write the result: %s", strerror(errno));
     ow_buffer_free(text);
     return status;
-}
-
-static void keep_note(void *notes, const char *line)
-{
-    ow_buffer_print(notes, "  %s\n", line);
-}
-
-ow_status load_map(const char *file, const ow_settings *settings, ow_buffer *notes, ow_map **map,
-                   ow_error *error)
-{
-    ow_load_options options = {.settings = settings->list.items,
-                               .setting_count = settings->list.count,
-                               .note = keep_note,
-                               .context = notes};
-    return ow_map_load(file, &options, map, error);
 }

@@ -5,7 +5,6 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "cli/flags.h"
-#include "service/settings.h"
 
 #include <octway/octway.h>
 
@@ -35,10 +34,6 @@ int exit_code(ow_status status, const ow_error *error, bool held);
 
 /* Writes the buffer to standard output and frees it. */
 ow_status print_buffer(ow_buffer *text, ow_error *error);
-
-/* Notes on how the file was read are appended to `notes`, a line each. */
-ow_status load_map(const char *file, const ow_settings *settings, ow_buffer *notes, ow_map **map,
-                   ow_error *error);
 
 #define TOKEN_FLAG(help, file)                                \
     (flag)                                                    \

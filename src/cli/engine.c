@@ -1,11 +1,8 @@
 #include "cli/engine.h"
 
-#include "base/clock.h"
-#include "base/frame.h"
 #include "client/client.h"
 #include "formats/file.h"
 #include "net/access.h"
-#include "service/service.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,48 +48,71 @@ static ow_status open_server(engine *e, const char *map, ow_error *error)
     if (e->given.count)
         return OW_FAIL(error, OW_INVALID, "--set is for map files; a server has read its own");
     const ow_client_reply *reply = NULL;
-    e->served.name = e->served.hash = map;
+    e->served.name = e->served.hash = ow_arena_text(&e->arena, map);
+    if (!e->served.name)
+        return OW_FAIL_MEMORY(error);
     OW_TRY(create_client(e, error));
     OW_TRY(call(e, (ow_client_request){.list_maps = true}, &reply, error));
     for (const ow_served_map *info = reply->maps; info < reply->maps + reply->count; info++) {
         if (strcmp(info->name, map) != 0 && strcmp(info->hash, map) != 0)
             continue;
-        e->served.hash = ow_arena_text(&e->requests, info->hash);
+        e->served.hash = ow_arena_text(&e->arena, info->hash);
         e->served.data =
             (ow_map_data){info->data.width, info->data.height, .geometry = info->data.geometry};
     }
     return e->served.hash ? OW_OK : OW_FAIL_MEMORY(error);
 }
 
+static void keep_note(void *notes, const char *line)
+{
+    ow_buffer_print(notes, "  %s\n", line);
+}
+
+static ow_status open_file(engine *e, const char *file, ow_error *error)
+{
+    const char *base = ow_file_base_name(file);
+    const char *name = ow_arena_span(&e->arena, base, (size_t)(ow_file_extension(base) - base));
+    e->search = ow_search_create();
+    if (!name || !e->search)
+        return OW_FAIL_MEMORY(error);
+
+    ow_map_file source = ow_map_file_alone(file);
+    ow_map *map = NULL;
+    OW_TRY(ow_settings_gather(&e->settings, &source, e->given.items, e->given.count, error));
+    ow_load_options options = {e->settings.list.items, e->settings.list.count, keep_note,
+                               .context = &e->notes};
+    OW_TRY(ow_map_load(file, &options, &map, error));
+    e->served = (ow_served_map){name, ow_map_hash(map), *ow_map_contents(map)};
+    e->entry = ow_entry_create(name, file, map);
+    return e->entry ? OW_OK : OW_FAIL_MEMORY(error);
+}
+
 ow_status engine_open(engine *e, const char *map, ow_error *error)
 {
-    if (e->server)
-        return open_server(e, map, error);
-    ow_map_file source = ow_map_file_alone(map);
-    OW_TRY(ow_settings_gather(&e->settings, &source, e->given.items, e->given.count, error));
-    OW_TRY(load_map(map, &e->settings, &e->notes, &e->map, error));
-    const char *name = ow_file_base_name(map);
-    e->served =
-        (ow_served_map){ow_arena_span(&e->requests, name, (size_t)(ow_file_extension(name) - name)),
-                        ow_map_hash(e->map), *ow_map_contents(e->map)};
-    e->search = ow_search_create();
-    return e->search && e->served.name ? OW_OK : OW_FAIL_MEMORY(error);
+    return e->server ? open_server(e, map, error) : open_file(e, map, error);
+}
+
+ow_world engine_world(const engine *e)
+{
+    return e->entry ? (ow_world){e->entry->map, .index = e->entry->index} : (ow_world){0};
 }
 
 ow_status engine_build_index(engine *e, ow_error *error)
 {
-    return e->server ? OW_OK : ow_settings_build_index(&e->settings, e->map, &e->index, error);
+    return e->server
+               ? OW_OK
+               : ow_settings_build_index(&e->settings, e->entry->map, &e->entry->index, error);
 }
 
 void engine_close(engine *e)
 {
-    ow_index_destroy(e->index);
+    local_service_destroy(e->local);
     ow_client_destroy(e->client);
-    ow_arena_free(&e->requests);
-    ow_arena_free(&e->replies);
+    ow_arena_free(&e->arena);
+
     ow_buffer_free(&e->notes);
     ow_search_destroy(e->search);
-    ow_map_release(e->map);
+    ow_entry_release(e->entry);
     ow_settings_free(&e->settings);
     free((void *)e->given.items);
 }
@@ -137,58 +157,20 @@ ow_status engine_sight(engine *e, const ow_sight *sight, bool *visible, ow_error
     return OW_OK;
 }
 
-static ow_status answer_here(engine *e, ow_catalog *catalog, const Octway__V1__Request *request,
-                             ow_error *error)
-{
-    ow_limits limits = ow_default_limits();
-    limits.timeout_ms = OW_DAY_MS;
-    ow_service service = {.catalog = catalog, .limits = &limits};
-    ow_handler handler = ow_service_handler(&service);
-    ow_buffer in = {0}, out = {0};
-    atomic_bool abandoned = false;
-    ow_pack(&request->base, &in);
-    void *scratch = in.failed ? NULL : handler.create_scratch(&service);
-    if (scratch) {
-        ow_call asked = {in.items + OW_FRAME_HEADER, in.count - OW_FRAME_HEADER, ow_now_ns(), NULL,
-                         &abandoned};
-        handler.answer(scratch, &asked, &out);
-        handler.destroy_scratch(scratch);
-    }
-    ow_status status =
-        !out.count || out.failed
-            ? OW_FAIL_MEMORY(error)
-            : ow_unpack_reply(out.items + OW_FRAME_HEADER, out.count - OW_FRAME_HEADER,
-                              ow_expected_of(request), &e->replies, &e->reply, error);
-    ow_buffer_free(&in);
-    ow_buffer_free(&out);
-    return status;
-}
-
 ow_status engine_ask(engine *e, Octway__V1__Request *request, const ow_client_reply **reply,
                      ow_error *error)
 {
     if (e->server)
         return ow_client_call_message(e->client, request, reply, error);
-    request->id = 1;
-    *reply = &e->reply;
-    ow_catalog *catalog = ow_catalog_create();
-    ow_entry *entry = ow_entry_create(e->served.name, "", ow_map_retain(e->map));
-    ow_status status = catalog && entry ? ow_catalog_replace(catalog, NULL, 0, &entry, 1, 0, error)
-                                        : OW_FAIL_MEMORY(error);
-    if (status == OW_OK) {
-        entry->index = e->index;
-        status = answer_here(e, catalog, request, error);
-        entry->index = NULL;
-    }
-    ow_entry_release(entry);
-    ow_catalog_destroy(catalog);
-    return status;
+    if (!e->local)
+        OW_TRY(local_service_create(e->entry, &e->local, error));
+    return local_service_ask(e->local, request, reply, error);
 }
 
 ow_status engine_get_map(engine *e, const ow_world *world, ow_map **map, ow_error *error)
 {
     if (!e->server && !world->patch_count) {
-        *map = ow_map_retain(e->map);
+        *map = ow_map_retain(e->entry->map);
         return OW_OK;
     }
     if (!e->server)

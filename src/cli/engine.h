@@ -3,7 +3,8 @@
 #define OW_CLI_ENGINE_H
 
 #include "cli/cli.h"
-#include "client/messages.h"
+#include "cli/local.h"
+#include "service/settings.h"
 
 typedef struct engine {
     const char *server; /* NULL: here */
@@ -12,15 +13,16 @@ typedef struct engine {
     ow_settings settings;
     ow_buffer notes; /* on how the file was read */
 
-    ow_served_map
-        served;      /* of a map that was put, only the hash is known, which is also its name */
-    ow_map *map;     /* NULL through a server */
-    ow_index *index; /* NULL until it is asked for */
-    ow_search *search;
+    /* Of a map that was put, only the hash is known, which is also its name. */
+    ow_served_map served;
+    ow_arena arena; /* for callers too; it lasts as long as the engine */
+
     ow_client *client;
-    ow_arena requests; /* for callers too; it lasts as long as the engine */
-    ow_arena replies;
-    ow_client_reply reply;
+
+    /* These are NULL through a server. */
+    ow_entry *entry; /* its index is NULL until that is asked for */
+    ow_search *search;
+    local_service *local;
 } engine;
 
 /* Adds --server, --token-file and --set. */
@@ -32,6 +34,9 @@ void engine_close(engine *e);
 
 /* Builds the index that the settings ask for. A server has its own. */
 ow_status engine_build_index(engine *e, ow_error *error);
+
+/* The map and its index, with nothing laid over them. */
+ow_world engine_world(const engine *e);
 
 /* As in the library. Results last until the next query. */
 ow_status engine_find(engine *e, const ow_find *find, ow_route *routes, ow_error *error);

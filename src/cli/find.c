@@ -56,7 +56,7 @@ static ow_status write_descriptions(find_command *f, const char *map, const ow_r
 {
     engine *e = &f->query.engine;
     ow_buffer *out = &f->query.out;
-    const Octway__V1__Request *request = ow_request_find(&e->requests, "", &f->find);
+    const Octway__V1__Request *request = ow_request_find(&e->arena, "", &f->find);
     ow_status status = request ? OW_OK : OW_FAIL_MEMORY(error);
     for (size_t i = 0; status == OW_OK && i < f->starts.count; i++) {
         cJSON *json = cJSON_CreateObject();

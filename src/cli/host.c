@@ -90,12 +90,24 @@ static ow_status open_http(host *h, const ow_endpoint *endpoints, ow_error *erro
     return OW_OK;
 }
 
+/* Until it serves, there is nothing to finish. The default action would do, but a container's first
+ * process is exempt from that, and would lose the signal. */
+static void end_at_once(int signal_number)
+{
+    (void)signal_number;
+    _exit(EXIT_DONE);
+}
+
 ow_status host_open(host *h, ow_error *error)
 {
+    signal(SIGTERM, end_at_once);
+    signal(SIGINT, end_at_once);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGHUP, SIG_IGN); /* until there is something to reload */
     OW_TRY(ow_log_open(STDERR_FILENO, h->log_level, h->log_format, &h->log, error));
+    if (h->http_address && !*h->http_address)
+        h->http_address = NULL;
     if (h->token_file && h->access.open)
         return OW_FAIL(error, OW_INVALID, "give --token-file or --no-auth, and not both");
     if (h->token_file)
@@ -132,8 +144,8 @@ static void on_signal(uv_poll_t *handle, int failure, int events)
     if (read(h->signals, &received, sizeof received) != sizeof received)
         return;
     if (received.ssi_signo == SIGHUP) {
-        if (h->keeper)
-            ow_keeper_prod(h->keeper);
+        if (h->watcher)
+            ow_watcher_prod(h->watcher);
         return;
     }
     bool again = atomic_exchange(&h->vitals.draining, true);
@@ -192,20 +204,25 @@ static ow_status run_loop(host *h, ow_error *error)
     return status;
 }
 
-ow_status host_run(host *h, const ow_endpoint *endpoints, char *const *maps, size_t map_count,
-                   ow_error *error)
+static ow_status open_maps(host *h, char *const *maps, size_t map_count, ow_error *error)
 {
-    ow_keeper_options keeping = {maps,
+    ow_keeper_options options = {maps,
                                  map_count,
                                  {h->settings.items, h->settings.count, h->log},
                                  (size_t)h->workers,
-                                 h->limits.reload_ms,
                                  h->limits.grace_ms,
                                  &h->vitals};
-    if (h->http_address && *h->http_address)
+    OW_TRY(ow_keeper_create(h->service.catalog, &options, &h->keeper, error));
+    return ow_watcher_start(h->keeper, h->service.catalog, h->limits.reload_ms, &h->watcher, error);
+}
+
+ow_status host_run(host *h, const ow_endpoint *endpoints, char *const *maps, size_t map_count,
+                   ow_error *error)
+{
+    if (h->http_address)
         OW_TRY(open_http(h, endpoints, error));
     if (map_count)
-        OW_TRY(ow_keeper_start(h->service.catalog, &keeping, &h->keeper, error));
+        OW_TRY(open_maps(h, maps, map_count, error));
     ow_status status = run_loop(h, error);
     ow_server_destroy(h->server);
     return status;
@@ -214,9 +231,9 @@ ow_status host_run(host *h, const ow_endpoint *endpoints, char *const *maps, siz
 void host_stop(host *h)
 {
     ow_http_stop(h->http);
-    ow_keeper_stop(h->keeper);
+    ow_watcher_stop(h->watcher);
     h->http = NULL;
-    h->keeper = NULL;
+    h->watcher = NULL;
 }
 
 int host_close(host *h, ow_status status, const ow_error *error)
@@ -226,6 +243,7 @@ int host_close(host *h, ow_status status, const ow_error *error)
     if (logged)
         ow_log_print(h->log, OW_LOG_ERROR, "%s", error->message);
     ow_log_close(h->log);
+    ow_keeper_destroy(h->keeper);
     ow_catalog_destroy(h->service.catalog);
     ow_access_free(&h->access);
     free((void *)h->settings.items);

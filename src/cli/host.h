@@ -4,7 +4,7 @@
 #define OW_CLI_HOST_H
 
 #include "cli/cli.h"
-#include "service/keeper.h"
+#include "service/watcher.h"
 #include "web/web.h"
 
 typedef struct host {
@@ -27,6 +27,7 @@ typedef struct host {
     const ow_endpoint *tables[5];
     ow_http *http;
     ow_keeper *keeper;
+    ow_watcher *watcher;
     ow_server *server;
     int signals; /* a signalfd */
     uv_poll_t signalled;

@@ -1,128 +1,35 @@
 /* octway path: check a description, or convert it to another form. */
 #include "cli/case.h"
+#include "cli/forms.h"
 #include "cli/query.h"
 #include "client/messages.h"
-#include "formats/path_text.h"
-#include "formats/picture.h"
+
 #include "path/cell.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-typedef enum form {
-    DESCRIPTION,
-    MOVES,
-    POINTS,
-    CORNERS,
-    WORLD,
-    COMMANDS,
-    TOKEN,
-    PICTURE,
-} form;
 
 enum {
     /* A zigzag has at least this many runs, and of any two neighbours one is this short. */
     ZIGZAG_RUNS = 4,
     ZIGZAG_STEPS = 2,
-    GATHERED_BYTES = 64 * 1024,
 };
 
 typedef struct path_command {
     query query;
     const char *map;
-    form form;
-    double heading;
+    conversion conversion;
     cJSON *json;
     ow_description *description;
 } path_command;
 
-static void write_pair(ow_buffer *out, bool first, double x, double y)
-{
-    ow_buffer_print(out, first ? "[[" : ",[");
-    ow_json_write_number(out, x);
-    ow_buffer_print(out, ",");
-    ow_json_write_number(out, y);
-    ow_buffer_print(out, "]");
-}
-
-/* A few moves can stand for millions of points, so they are printed as they come. */
-static ow_status write_points(path_command *p, ow_error *error)
-{
-    const ow_description *d = p->description;
-    ow_buffer *out = &p->query.out;
-    ow_cursor at = {&d->path, d->path.start};
-    do {
-        ow_position point = p->form == WORLD
-                                ? ow_cell_to_world(&d->geometry, d->anchor, at.cell.x, at.cell.y)
-                                : (ow_position){at.cell.x, at.cell.y};
-        if (p->form != CORNERS || !at.run_steps)
-            write_pair(out, !at.steps, point.x, point.y);
-        if (out->count >= GATHERED_BYTES)
-            OW_TRY(print_buffer(out, error));
-    } while (ow_cursor_step(&at));
-    ow_buffer_print(out, "]\n");
-    return OW_OK;
-}
-
-static void write_command(ow_buffer *out, const char *verb, double amount)
-{
-    ow_buffer_print(out, "%s ", verb);
-    ow_json_write_number(out, round(amount * 1e6) / 1e6);
-    ow_buffer_print(out, "\n");
-}
-
-static ow_status write_commands(path_command *p, ow_error *error)
-{
-    const ow_description *d = p->description;
-    size_t count = ow_path_stretches(&d->path);
-    ow_command *commands = calloc(count + 1, sizeof *commands);
-    ow_status status = commands ? ow_path_to_commands(&d->path, &d->geometry, p->heading, commands,
-                                                      count, &count, error)
-                                : OW_FAIL_MEMORY(error);
-    for (size_t i = 0; status == OW_OK && i < count; i++) {
-        if (fabs(commands[i].turn) >= 1e-6)
-            write_command(&p->query.out, "turn", commands[i].turn);
-        write_command(&p->query.out, "forward", commands[i].forward);
-    }
-    free(commands);
-    return status;
-}
-
-static ow_status draw(path_command *p, ow_error *error)
-{
-    query *q = &p->query;
-    q->draw = true;
-    OW_TRY(p->map ? open_query(q, p->map, error) : OW_OK);
-    ow_write_picture(
-        &q->out, &(ow_picture){{q->drawn}, &p->description->path, p->description->geometry.y_axis});
-    return OW_OK;
-}
-
 static ow_status convert(path_command *p, ow_error *error)
 {
-    const ow_description *d = p->description;
-    ow_buffer *out = &p->query.out;
-    switch (p->form) {
-    case DESCRIPTION:
-        OW_TRY(ow_description_to_json(d, true, p->json, error));
-        ow_json_write_document(out, p->json);
-        return OW_OK;
-    case MOVES:
-        ow_write_steps(out, &d->path, d->geometry.y_axis);
-        break;
-    case TOKEN:
-        ow_write_token(out, &d->path);
-        break;
-    case COMMANDS:
-        return write_commands(p, error);
-    case PICTURE:
-        return draw(p, error);
-    default:
-        return write_points(p, error);
-    }
-    ow_buffer_print(out, "\n");
-    return OW_OK;
+    query *q = &p->query;
+    q->draw = p->conversion.form == PICTURE && p->map;
+    if (q->draw)
+        OW_TRY(open_query(q, p->map, error));
+    p->conversion.map = q->drawn;
+    return write_form(&q->out, p->description, p->json, &p->conversion, error);
 }
 
 static size_t zigzag_runs(const ow_move *moves, size_t count)
@@ -156,7 +63,7 @@ static void write_zigzags(ow_buffer *out, const ow_path *path)
 static ow_status judge(path_command *p, ow_verdict *verdict, ow_error *error)
 {
     query *q = &p->query;
-    ow_arena *arena = &q->engine.requests;
+    ow_arena *arena = &q->engine.arena;
     Octway__V1__Find *asked = NULL;
     OW_TRY(open_query(q, p->map, error));
     OW_TRY(read_case_request(p->json, arena, &asked, error));
@@ -223,10 +130,10 @@ int run_path(int argc, char **argv)
                  .least_words = 2,
                  .most_words = 2};
     path_command p = {.query.held = true};
-    add_flag(&c, (flag){"to", "description|moves|points|corners|world|commands|token|picture",
-                        "the form that convert writes", read_choice, &p.form});
+    add_flag(&c, (flag){"to", FORM_NAMES, "the form that convert writes", read_choice,
+                        &p.conversion.form});
     add_flag(&c, (flag){"heading", "DEGREES", "where commands begin: 0 is east, and 90 north",
-                        read_number, &p.heading});
+                        read_number, &p.conversion.heading});
     add_flag(&c, (flag){"map", "MAP", "check that the path is legal on it, or draw it there",
                         read_text, (void *)&p.map});
     add_world_flags(&p.query, &c);

@@ -102,8 +102,12 @@ void add_draw_flag(query *q, command *c)
 
 ow_world world_of(const query *q)
 {
-    return (ow_world){q->engine.map,     q->patches.items,  q->patches.count,
-                      q->occupied.items, q->occupied.count, q->engine.index};
+    ow_world world = engine_world(&q->engine);
+    world.patches = q->patches.items;
+    world.patch_count = q->patches.count;
+    world.occupied = q->occupied.items;
+    world.occupied_count = q->occupied.count;
+    return world;
 }
 
 ow_agent agent_of(const query *q)

@@ -1,29 +1,24 @@
-/* octway replay: reading a recording, and deleting from it. It works while the recorder runs, so no
+/* octway replay: reading a recording, and its upkeep. It works while the recorder runs, so no
  * transaction here stays open for long. */
 #include "base/clock.h"
 #include "cli/sightings.h"
 #include "observe/recorder.h"
 #include "protocol/json.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define NO_TIME UINT64_MAX
 
 enum {
     PAGE_BYTES = 256 * 1024,
-    /* Between two parts of a deletion, for the recorder to take the lock. */
-    YIELD_US = 20 * 1000,
 };
 
 typedef struct replay {
     const char *name, *backup;
     uint64_t time;
-    bool json, draw, export, delete;
+    bool json, draw, exporting, deleting;
     double older_than;
     word_list maps, settings;
 
@@ -115,7 +110,7 @@ static ow_status read_page(replay *r, const char *after_unit, ow_page *page,
     return match.id ? OW_OK : refuse_match(r, error);
 }
 
-static ow_status export(replay *r, ow_error *error)
+static ow_status export_events(replay *r, ow_error *error)
 {
     for (ow_page page = {.more = true}; page.more;) {
         const Octway__V1__EventPage *events = NULL;
@@ -151,60 +146,32 @@ static ow_status place_units(replay *r, ow_error *error)
 
 static ow_status delete_matches(replay *r, ow_error *error)
 {
-    ow_db *db = &r->recording.db;
-    ow_db_begin(db, true);
-    uint64_t deleted =
-        r->delete ? ow_match_delete(db, r->name) : ow_matches_expire(db, r->older_than);
-    OW_TRY(ow_db_end(db, error));
-    if (r->delete &&!deleted)
+    uint64_t deleted = 0;
+    OW_TRY(ow_recording_delete(&r->recording, r->name, r->older_than, &deleted, error));
+    if (r->name && !deleted)
         return refuse_match(r, error);
-    for (bool more = true; more; usleep(YIELD_US)) {
-        ow_db_begin(db, true);
-        more = ow_matches_purge(db);
-        ow_status status = ow_db_end(db, error);
-        if (status != OW_OK) {
-            ow_error_prefix(error, "deleted, but the room is not free yet: ");
-            return status;
-        }
-    }
     ow_buffer_print(&r->out, "deleted %" PRIu64 " match%s\n", deleted, deleted == 1 ? "" : "es");
     return OW_OK;
-}
-
-static ow_status back_up(replay *r, ow_error *error)
-{
-    int made = open(r->backup, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    char *path = made >= 0 && !close(made) ? realpath(r->backup, NULL) : NULL;
-    if (path)
-        OW_SQL(&r->recording.db, "VACUUM INTO ?", {.text = path});
-    ow_status status = path ? ow_db_outcome(&r->recording.db, error)
-                            : OW_FAIL(error, OW_IO, "%s", strerror(errno));
-    free(path);
-    if (status != OW_OK && made >= 0)
-        unlink(r->backup);
-    if (status != OW_OK)
-        ow_error_prefix(error, "cannot write %s: ", ow_quote(r->backup).text);
-    return status;
 }
 
 static ow_status act(replay *r, const char *file, ow_error *error)
 {
     bool by_age = r->older_than > 0, timed = r->time != NO_TIME;
-    if (r->export + r->delete + by_age + !!r->backup + (timed || r->draw) > 1 ||
+    if (r->exporting + r->deleting + by_age + !!r->backup + (timed || r->draw) > 1 ||
         (r->name && (by_age || r->backup)))
         return OW_FAIL(error, OW_INVALID, "those flags ask for more than one thing");
-    if (r->delete &&!r->name)
+    if (r->deleting && !r->name)
         return OW_FAIL(error, OW_INVALID, "--delete needs --match");
     OW_TRY(ow_recording_open(&r->recording, file, false, error));
     if (r->backup)
-        return back_up(r, error);
-    if (r->delete || by_age)
+        return ow_recording_back_up(&r->recording, r->backup, error);
+    if (r->deleting || by_age)
         return delete_matches(r, error);
-    if (!r->name && !r->export && !r->draw && !timed)
+    if (!r->name && !r->exporting && !r->draw && !timed)
         return list(r, error);
     OW_TRY(choose_match(r, error));
-    if (r->export)
-        return export(r, error);
+    if (r->exporting)
+        return export_events(r, error);
     OW_TRY(place_units(r, error));
     if (r->draw)
         return draw_sightings(&r->out, &r->sightings, r->time, &r->maps, &r->settings, error);
@@ -233,9 +200,9 @@ int run_replay(int argc, char **argv)
     add_flag(&c, (flag){"draw", NULL, "draw the units, each as @", read_switch, &r.draw});
     add_flag(&c, MAPS_FLAG("to draw them on; may be repeated", &r.maps));
     add_flag(&c, SET_FLAG(&r.settings));
-    add_flag(&c,
-             (flag){"export", NULL, "print each event as a line of JSON", read_switch, &r.export});
-    add_flag(&c, (flag){"delete", NULL, "delete the match", read_switch, &r.delete});
+    add_flag(&c, (flag){"export", NULL, "print each event as a line of JSON", read_switch,
+                        &r.exporting});
+    add_flag(&c, (flag){"delete", NULL, "delete the match", read_switch, &r.deleting});
     add_flag(&c, (flag){"delete-older-than", "DAYS", "delete those with nothing added for so long",
                         read_days, &r.older_than});
     add_flag(&c, (flag){"backup", "COPY", "write a copy of the whole file", read_text,

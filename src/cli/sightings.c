@@ -66,9 +66,8 @@ ow_status draw_sightings(ow_buffer *out, sighting_list *list, uint64_t time, con
 {
     ow_catalog *catalog = ow_catalog_create();
     ow_keeper *keeper = NULL;
-    ow_vitals vitals = {0};
-    ow_keeper_options options = {(char *const *)maps->items, maps->count, .threads = 1,
-                                 .vitals = &vitals};
+
+    ow_keeper_options options = {(char *const *)maps->items, maps->count, .threads = 1};
     ow_status status =
         catalog && OW_PUSH(settings, "index=no")
             ? ow_log_open(STDERR_FILENO, OW_LOG_ERROR, OW_LOG_TEXT, &options.load.log, error)
@@ -76,7 +75,7 @@ ow_status draw_sightings(ow_buffer *out, sighting_list *list, uint64_t time, con
     options.load.settings = settings->items;
     options.load.setting_count = settings->count;
     if (status == OW_OK && maps->count)
-        status = ow_keeper_start(catalog, &options, &keeper, error);
+        status = ow_keeper_create(catalog, &options, &keeper, error);
 
     sighting *all = list->items;
     if (all)
@@ -86,7 +85,7 @@ ow_status draw_sightings(ow_buffer *out, sighting_list *list, uint64_t time, con
             end++;
         draw_map(out, time, catalog, &all[first], end - first);
     }
-    ow_keeper_stop(keeper);
+    ow_keeper_destroy(keeper);
     ow_log_close(options.load.log);
     ow_catalog_destroy(catalog);
     return status;

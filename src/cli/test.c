@@ -1,21 +1,22 @@
 /* octway test: regression cases. Each is a description that names its map. */
 #include "cli/case.h"
+#include "cli/engine_shelf.h"
 #include "formats/file.h"
 #include "formats/path_text.h"
 #include "formats/picture.h"
+#include "path/cell.h"
 #include "protocol/describe.h"
 
-#include <errno.h>
 #include <math.h>
-#include <stdio.h>
+
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+
 #include <unistd.h>
 
 typedef struct suite {
     const char *map;
-    engine flags; /* never opened: each case has its own */
+    engine_shelf engines;
     bool update;
     size_t passed, failed, updated, unreadable;
     ow_buffer out;
@@ -30,8 +31,10 @@ typedef struct trial {
     bool has_steps;
     bool stale; /* its path disagrees with itself, which --update mends */
 
-    engine engine;
+    ow_arena arena;
     ow_buffer map_file;
+    word_list settings;
+    engine *engine;
     Octway__V1__Find *find;
     const ow_route *route;
 } trial;
@@ -62,10 +65,18 @@ static const char *locate_map(trial *t, const char *file)
     return access(beside, F_OK) && !access(file, F_OK) ? file : beside;
 }
 
+/* Among equally short paths, the index may choose another than a search does. */
+static bool needs_index(const trial *t)
+{
+    const char *found_by = t->expected->algorithm;
+    return (ow_algorithm)t->find->algorithm == OW_INDEX ||
+           (found_by && !strcmp(found_by, ow_algorithm_name(OW_INDEX)));
+}
+
 static ow_status open_map(trial *t, ow_error *error)
 {
-    const suite *s = t->suite;
-    const char *server = s->flags.server;
+    suite *s = t->suite;
+    const char *server = s->engines.flags.server;
     const cJSON *map = ow_json_get(t->json, "map"), *set = ow_json_get(map, "set");
     const char *member = server ? "name" : "file";
     const char *named = cJSON_GetStringValue(ow_json_get(map, member));
@@ -74,26 +85,25 @@ static ow_status open_map(trial *t, ow_error *error)
     if (set && !cJSON_IsArray(set))
         return OW_FAIL(error, OW_VALUE, "map.set: expected a list such as [\"y=up\"]");
 
-    bool added = true;
-    for (const cJSON *item = set && !server ? set->child : NULL; item; item = item->next)
-        added &= OW_PUSH(&t->engine.given, cJSON_IsString(item) ? item->valuestring : "");
-    for (size_t i = 0; i < s->flags.given.count; i++)
-        added &= OW_PUSH(&t->engine.given, s->flags.given.items[i]);
-    if (!added)
-        return OW_FAIL_MEMORY(error);
-    t->engine.server = server;
-    t->engine.token_file = s->flags.token_file;
-    return engine_open(&t->engine, s->map ? s->map : server ? named : locate_map(t, named), error);
+    for (const cJSON *item = set && !server ? set->child : NULL; item; item = item->next) {
+        if (!OW_PUSH(&t->settings, cJSON_IsString(item) ? item->valuestring : ""))
+            return OW_FAIL_MEMORY(error);
+    }
+    return engine_shelf_get(&s->engines,
+                            s->map   ? s->map
+                            : server ? named
+                                     : locate_map(t, named),
+                            &t->settings, needs_index(t), &t->engine, error);
 }
 
 static ow_status ask(trial *t, ow_error *error)
 {
-    ow_arena *arena = &t->engine.requests;
+
     const ow_description *d = t->expected;
-    OW_TRY(read_case_request(t->json, arena, &t->find, error));
+
     ow_goal goal = {d->path.goal.x, d->path.goal.y};
     Octway__V1__Request *request = ow_request_find(
-        arena, t->engine.served.name,
+        &t->arena, t->engine->served.name,
         &(ow_find){.starts = &d->path.start, .start_count = 1, .goals = &goal, .goal_count = 1});
     if (!request)
         return OW_FAIL_MEMORY(error);
@@ -107,21 +117,10 @@ static ow_status ask(trial *t, ow_error *error)
     find->goals = find->n_goals ? find->goals : plain->goals;
     find->n_goals = OW_MAX(find->n_goals, 1);
 
-    /* Among equally short paths, the index may choose another than a search does. */
-    if ((ow_algorithm)find->algorithm == OW_INDEX ||
-        (d->algorithm && !strcmp(d->algorithm, ow_algorithm_name(OW_INDEX))))
-        OW_TRY(engine_build_index(&t->engine, error));
     const ow_client_reply *reply = NULL;
-    OW_TRY(engine_ask(&t->engine, request, &reply, error));
+    OW_TRY(engine_ask(t->engine, request, &reply, error));
     t->route = reply->routes;
     return OW_OK;
-}
-
-static bool same_steps(const ow_path *a, const ow_path *b)
-{
-    return a->move_count == b->move_count && a->leg_count == b->leg_count &&
-           (!a->move_count || !memcmp(a->moves, b->moves, a->move_count * sizeof *a->moves)) &&
-           (!a->leg_count || !memcmp(a->legs, b->legs, a->leg_count * sizeof *a->legs));
 }
 
 /* NULL if all is as expected. A cost may have been typed with six decimals. */
@@ -138,7 +137,7 @@ static const char *difference(const trial *t)
         return "the outcome differs";
     if (d->has_cost && fabs(d->cost - route->cost) > 1e-6)
         return "the cost differs";
-    return t->has_steps && !same_steps(&d->path, &route->path) ? "the moves differ" : NULL;
+    return t->has_steps && !ow_same_path(&d->path, &route->path) ? "the moves differ" : NULL;
 }
 
 static void show(trial *t, const char *label, const char *outcome, const double *cost,
@@ -146,7 +145,7 @@ static void show(trial *t, const char *label, const char *outcome, const double 
 {
     ow_buffer *out = &t->suite->out;
     ow_y_axis y_axis =
-        (t->has_steps ? t->expected->geometry : t->engine.served.data.geometry).y_axis;
+        (t->has_steps ? t->expected->geometry : t->engine->served.data.geometry).y_axis;
     ow_buffer_print(out, "%s: %s", label, ow_quote(outcome).text);
     if (cost)
         ow_buffer_print(out, ", cost %.6f", *cost);
@@ -164,18 +163,19 @@ static ow_status report(trial *t, const char *why, ow_error *error)
 {
     const ow_description *d = t->expected;
     ow_route route = *t->route;
-    size_t words = route.path.move_count + 2 * route.path.leg_count;
+    size_t words = ow_path_words(&route.path);
     const Octway__V1__World *world = t->find->world;
-    uint32_t *storage = ow_arena_array(&t->engine.requests, words, sizeof *storage);
-    const ow_patch *patches = ow_unpack_patches(&t->engine.requests, world);
+    uint32_t *storage = ow_arena_array(&t->arena, words, sizeof *storage);
+    const ow_patch *patches = ow_unpack_patches(&t->arena, world);
     if (!storage || !patches)
         return OW_FAIL_MEMORY(error);
     ow_path_copy(&route.path, storage, words, &words, NULL);
     ow_map *map = NULL;
-    OW_TRY(engine_get_map(&t->engine, &(ow_world){t->engine.map, patches, world->n_patches}, &map,
+    OW_TRY(engine_get_map(t->engine,
+                          &(ow_world){engine_world(t->engine).map, patches, world->n_patches}, &map,
                           error));
 
-    bool changed = d->map_hash && strcmp(d->map_hash, t->engine.served.hash) != 0;
+    bool changed = d->map_hash && strcmp(d->map_hash, t->engine->served.hash) != 0;
     ow_buffer_print(&t->suite->out, "FAIL %s: %s%s\n", ow_quote(t->file).text, why,
                     changed ? ", and the map has changed" : "");
     show(t, "expected", t->outcome ? t->outcome : "found", d->has_cost ? &d->cost : NULL,
@@ -187,45 +187,19 @@ static ow_status report(trial *t, const char *why, ow_error *error)
     return OW_OK;
 }
 
-/* By renaming, so that a full disk cannot leave half a case. */
-static ow_status replace_file(const char *name, const ow_buffer *text, ow_error *error)
-{
-    struct stat facts;
-    char *file = realpath(name, NULL), *beside = NULL;
-    if (!file || stat(file, &facts) || asprintf(&beside, "%s.XXXXXX", file) < 0)
-        beside = NULL;
-    int made = beside ? mkstemp(beside) : -1;
-    bool replaced = made >= 0 && write(made, text->items, text->count) == (ssize_t)text->count &&
-                    !fchmod(made, facts.st_mode & ACCESSPERMS) && !fsync(made) &&
-                    !rename(beside, file);
-    ow_status status =
-        replaced ? OW_OK : OW_FAIL(error, OW_IO, "cannot rewrite it: %s", strerror(errno));
-    if (made >= 0 && !replaced)
-        unlink(beside);
-    if (made >= 0)
-        close(made);
-    free(beside);
-    free(file);
-    return status;
-}
-
 /* A case keeps its kind: one that gave only the cost, or no points, still does. */
 static ow_status update(trial *t, const char *why, ow_error *error)
 {
     const ow_description *d = t->expected;
     bool moves_only = t->has_steps && !ow_json_get(ow_json_get(t->json, "path"), "points");
-    ow_served_map map = t->engine.served;
+    ow_served_map map = t->engine->served;
     map.name = NULL;
     OW_TRY(ow_describe_found(&(ow_found){&map, t->find, d->path.start, t->route, d->anchor,
                                          d->has_cost && !t->has_steps},
                              t->json, error));
     if (moves_only)
         cJSON_DeleteItemFromObjectCaseSensitive(ow_json_get(t->json, "path"), "points");
-    ow_buffer text = {0};
-    ow_json_write_document(&text, t->json);
-    ow_status status = text.failed ? OW_FAIL_MEMORY(error) : replace_file(t->file, &text, error);
-    ow_buffer_free(&text);
-    OW_TRY(status);
+    OW_TRY(rewrite_case(t->file, t->json, error));
     ow_buffer_print(&t->suite->out, "updated %s: %s\n", ow_quote(t->file).text, why);
     t->suite->updated++;
     return OW_OK;
@@ -234,6 +208,7 @@ static ow_status update(trial *t, const char *why, ow_error *error)
 static ow_status try_case(trial *t, ow_error *error)
 {
     OW_TRY(read_expectation(t, error));
+    OW_TRY(read_case_request(t->json, &t->arena, &t->find, error));
     OW_TRY(open_map(t, error));
     OW_TRY(ask(t, error));
     const char *why = difference(t);
@@ -259,7 +234,8 @@ static void run_case(suite *s, const ow_map_file *file)
         log_line("%s: %s", ow_quote(file->file).text, error.message);
         s->unreadable++;
     }
-    engine_close(&t.engine);
+    ow_arena_free(&t.arena);
+    free((void *)t.settings.items);
     ow_buffer_free(&t.map_file);
     ow_description_free(t.expected);
     cJSON_Delete(t.json);
@@ -290,7 +266,7 @@ int run_test(int argc, char **argv)
     suite s = {0};
     add_flag(&c, (flag){"update", NULL, "rewrite the cases that fail", read_switch, &s.update});
     add_flag(&c, (flag){"map", "MAP", "in place of each case's own", read_text, (void *)&s.map});
-    engine_add_flags(&s.flags, &c);
+    engine_add_flags(&s.engines.flags, &c);
 
     ow_error error;
     ow_map_files files = {0};
@@ -300,6 +276,6 @@ int run_test(int argc, char **argv)
     if (status == OW_OK)
         status = run_all(&s, &files, &error);
     ow_map_files_free(&files);
-    engine_close(&s.flags);
+    engine_shelf_free(&s.engines);
     return status == OW_OK && s.unreadable ? EXIT_BAD_INPUT : exit_code(status, &error, !s.failed);
 }

@@ -13,11 +13,12 @@
 
 /* A map that this client put, with the request that would put it again. */
 typedef struct ow_remembered {
-    ow_link link; /* least recently used first */
+    ow_hash_text hash; /* first, so that the map is its own key */
+    ow_link link;      /* least recently used first */
     ow_link parked;
     bool putting;
     uint64_t put_ns;
-    ow_hash_text hash, base_hash;
+    ow_hash_text base_hash;
     size_t size;
     uint8_t body[];
 } ow_remembered;
@@ -56,6 +57,7 @@ struct ow_client {
     ow_error last_cause;
 
     ow_link remembered;
+    void *remembered_by_hash; /* a tree of <search.h> */
     size_t remembered_bytes;
 
     ow_arena scratch, reply_arena;
@@ -71,7 +73,8 @@ enum {
 ow_status ow_client_call_message(ow_client *client, const Octway__V1__Request *request,
                                  const ow_client_reply **reply, ow_error *error);
 
-/* pending.c: requests, and their moves between the lists. NULL if memory ran out. */
+/* pending.c: requests, and their moves between the lists. NULL if memory ran out. Failing a put
+ * also fails the requests that are parked on it. */
 ow_pending *ow_pending_create(ow_client *client, size_t size, uint32_t timeout_ms);
 void ow_pending_destroy(ow_pending *pending);
 void ow_pending_move(ow_pending *pending, ow_link *list);

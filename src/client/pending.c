@@ -48,18 +48,24 @@ void ow_pending_finish(ow_client *client, ow_pending *pending, const uint8_t *fr
     ow_pending_move(pending, &client->done);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): as deep as the chain of edited maps */
 void ow_pending_fail(ow_client *client, ow_pending *pending, const ow_error *why)
 {
-    pending->status = why->status;
-    ow_pending_finish(client, pending, (const uint8_t *)why->message, strlen(why->message));
-    if (pending->restores)
-        ow_restored(client, pending->restores, why);
+    ow_link alone;
+    ow_link_init(&alone);
+    ow_pending_move(pending, &alone);
+    ow_pending_fail_all(client, &alone, why);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): as deep as the chain of edited maps */
+/* Maps edited one from another make a chain of any length, so it is followed without recursion. */
 void ow_pending_fail_all(ow_client *client, ow_link *list, const ow_error *why)
 {
-    while (!ow_link_alone(list))
-        ow_pending_fail(client, OW_ITEM(list->next, ow_pending, link), why);
+    while (!ow_link_alone(list)) {
+        ow_pending *pending = OW_ITEM(list->next, ow_pending, link);
+        pending->status = why->status;
+        ow_pending_finish(client, pending, (const uint8_t *)why->message, strlen(why->message));
+        if (pending->restores) {
+            pending->restores->putting = false;
+            ow_list_take_all(list, &pending->restores->parked);
+        }
+    }
 }

@@ -2,11 +2,18 @@
 #include "base/clock.h"
 #include "client/client.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
+static int by_hash(const void *a, const void *b)
+{
+    return strcmp(((const ow_hash_text *)a)->text, ((const ow_hash_text *)b)->text);
+}
+
 static void forget(ow_client *client, ow_remembered *map)
 {
+    tdelete(map, &client->remembered_by_hash, by_hash);
     client->remembered_bytes -= sizeof *map + map->size;
     ow_link_remove(&map->link);
     free(map);
@@ -14,16 +21,13 @@ static void forget(ow_client *client, ow_remembered *map)
 
 ow_remembered *ow_recall(ow_client *client, const ow_hash_text *hash)
 {
-    ow_link *list = &client->remembered;
-    for (ow_link *link = list->previous; *hash->text && link != list; link = link->previous) {
-        ow_remembered *map = OW_ITEM(link, ow_remembered, link);
-        if (strcmp(map->hash.text, hash->text) != 0)
-            continue;
-        ow_link_remove(link);
-        ow_list_append(list, link);
-        return map;
-    }
-    return NULL;
+    ow_remembered *const *found =
+        *hash->text ? tfind(hash, &client->remembered_by_hash, by_hash) : NULL;
+    if (!found)
+        return NULL;
+    ow_link_remove(&(*found)->link);
+    ow_list_append(&client->remembered, &(*found)->link);
+    return *found;
 }
 
 void ow_remember_put(ow_client *client, const ow_pending *put, const ow_hash_text *hash)
@@ -37,6 +41,10 @@ void ow_remember_put(ow_client *client, const ow_pending *put, const ow_hash_tex
     if (!map)
         return;
     *map = (ow_remembered){.hash = *hash, .base_hash = put->map_hash, .size = put->size};
+    if (!tsearch(map, &client->remembered_by_hash, by_hash)) {
+        free(map);
+        return;
+    }
     memcpy(map->body, put->body, put->size);
     ow_link_init(&map->parked);
     client->remembered_bytes += bytes;
@@ -75,7 +83,6 @@ bool ow_restore_for(ow_client *client, ow_pending *pending)
     return true;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): as deep as the chain of edited maps */
 void ow_restored(ow_client *client, ow_remembered *map, const ow_error *failure)
 {
     map->putting = false;

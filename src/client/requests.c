@@ -31,10 +31,7 @@ static Octway__V1__Cell **pack_cells(ow_arena *arena, const ow_cell *cells, size
 
 static bool is_hash(const char *text)
 {
-    enum {
-        HASH_DIGITS = 32
-    };
-    return strspn(text, "0123456789abcdef") == HASH_DIGITS && !text[HASH_DIGITS];
+    return strspn(text, "0123456789abcdef") == OW_HASH_DIGITS && !text[OW_HASH_DIGITS];
 }
 
 static Octway__V1__World *pack_world(ow_arena *arena, const char *map, const ow_world *world)

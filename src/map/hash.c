@@ -1,5 +1,4 @@
-/* A map's identity. Clients store it, so the layout, which docs/protocol.md gives, never changes.
- */
+/* A map's identity. Clients store it, so its layout in docs/protocol.md never changes. */
 #include "map/map.h"
 
 #include <inttypes.h>

@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 
 enum {
-    OW_HASH_DIGITS = 32,
+
     OW_TILE_BITS = 8,
 };
 

@@ -189,7 +189,7 @@ static ow_log_entry *reserve(ow_log *log, ow_log_level level, size_t bytes, size
     return entry;
 }
 
-ow_log_entry *ow_log_reserve(ow_log *log, ow_log_level level, size_t bytes)
+void *ow_log_reserve(ow_log *log, ow_log_level level, size_t bytes)
 {
     return reserve(log, level, bytes, MOST_WAITING_BYTES / 2);
 }

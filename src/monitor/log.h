@@ -46,8 +46,8 @@ typedef struct ow_log_entry {
     void (*release)(struct ow_log_entry *entry);
 } ow_log_entry;
 
-/* A zeroed entry of that size, or NULL if it is not wanted or there is no room. */
-ow_log_entry *ow_log_reserve(ow_log *log, ow_log_level level, size_t bytes);
+/* Zeroed bytes that begin with an entry, or NULL if it is not wanted or there is no room. */
+void *ow_log_reserve(ow_log *log, ow_log_level level, size_t bytes);
 void ow_log_submit(ow_log *log, ow_log_entry *entry);
 
 /* For write_fields. A word is our own text, with no spaces. A block has lines, and comes last. */

@@ -44,8 +44,7 @@ static inline uint64_t ow_counter_get(const ow_counter *counter)
 
 void ow_histogram_add(ow_histogram *histogram, uint64_t duration_ns);
 
-/* Names are without "octway_". One that ends in _total is a counter, and in _seconds a histogram.
- */
+/* Names lack "octway_". One that ends in _total is a counter, and in _seconds a histogram. */
 void ow_metric_begin(ow_buffer *out, const char *name, const char *help);
 
 /* `labels` is names and values in turn, up to a NULL. Values may be any text. */

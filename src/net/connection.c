@@ -148,6 +148,30 @@ static bool is_still_delivering(ow_connection *connection)
            !ioctl(socket, TIOCOUTQ, &bytes) && bytes > 0;
 }
 
+/* A large frame holds its share of memory already, so it is read to its end. */
+static bool is_paused(const ow_connection *connection)
+{
+    return ow_intake_is_full(connection) && !connection->large;
+}
+
+static ow_timing timing_for(const ow_connection *connection)
+{
+    bool draining = connection->server->draining;
+    if (!connection->admitted && !draining)
+        return OW_TIMING_AUTH;
+    if (is_paused(connection))
+        return OW_TIMING_NOTHING;
+    if (ow_intake_is_mid_frame(connection))
+        return OW_TIMING_FRAME;
+    return draining && !connection->job_count ? OW_TIMING_QUIET : OW_TIMING_NOTHING;
+}
+
+static bool timer_is_outdated(const ow_connection *connection)
+{
+    return connection->timing != timing_for(connection) ||
+           (connection->progressed && connection->timing != OW_TIMING_AUTH);
+}
+
 static void on_timer(uv_timer_t *timer)
 {
     ow_connection *connection = timer->data;
@@ -158,11 +182,17 @@ static void on_timer(uv_timer_t *timer)
             ow_connection_close(connection);
         return;
     }
-    bool stranger = !connection->admitted && !connection->server->draining;
-    if (stranger || ow_intake_is_mid_frame(connection)) {
+    /* Timers run between a read and the attention that it is due. */
+    if (timer_is_outdated(connection)) {
+        connection->timing = OW_TIMING_NOTHING;
+        ow_connection_changed(connection);
+        return;
+    }
+    if (connection->timing != OW_TIMING_QUIET) {
         ow_error why;
         ow_error_set(&why, OW_DEADLINE, "%s took longer than the limit frame_ms (%" PRIu64 ")",
-                     stranger ? "sending Auth" : "a frame", connection->server->limits->frame_ms);
+                     connection->timing == OW_TIMING_AUTH ? "sending Auth" : "a frame",
+                     connection->server->limits->frame_ms);
         ow_connection_tell(connection, &why);
     }
     ow_connection_finish(connection);
@@ -184,28 +214,17 @@ static bool set_reading(ow_connection *connection, bool reading)
                      : uv_read_stop(stream_of(connection)));
 }
 
-/* The time runs from a frame's first byte, since a trickle would keep an idle timer going. */
-static void set_serving_timer(ow_connection *connection, bool paused)
+static void renew_timer(ow_connection *connection)
 {
-    const ow_server *server = connection->server;
-    bool mid_frame = ow_intake_is_mid_frame(connection);
-    bool idle = server->draining && !connection->job_count;
-    if (!connection->admitted && !server->draining) {
-        /* A stranger may not keep a place, whatever it sends. */
-        uint64_t left_ms = server->limits->frame_ms;
-        left_ms -= OW_MIN(left_ms, uv_now(server->loop) - connection->accepted_ms);
-        uv_timer_start(&connection->timer, on_timer, left_ms, 0);
-        connection->progressed = true;
-        return;
-    }
-    if (paused || !(mid_frame || idle))
-        uv_timer_stop(&connection->timer);
-    else if (connection->progressed || connection->timing_frame != mid_frame ||
-             !uv_is_active((uv_handle_t *)&connection->timer))
-        uv_timer_start(&connection->timer, on_timer,
-                       mid_frame ? server->limits->frame_ms : QUIET_MS, 0);
+    connection->timing = timing_for(connection);
     connection->progressed = false;
-    connection->timing_frame = mid_frame;
+    if (connection->timing == OW_TIMING_NOTHING)
+        uv_timer_stop(&connection->timer);
+    else
+        uv_timer_start(&connection->timer, on_timer,
+                       connection->timing == OW_TIMING_QUIET ? QUIET_MS
+                                                             : connection->server->limits->frame_ms,
+                       0);
 }
 
 static bool attend_serving(ow_connection *connection)
@@ -224,10 +243,9 @@ static bool attend_serving(ow_connection *connection)
         ow_connection_finish(connection);
         return true;
     }
-    /* A large frame holds its share of memory already, so it is read to its end. */
-    bool paused = ow_intake_is_full(connection) && !connection->large;
-    set_serving_timer(connection, paused);
-    return set_reading(connection, !paused);
+    if (timer_is_outdated(connection))
+        renew_timer(connection);
+    return set_reading(connection, !is_paused(connection));
 }
 
 static bool attend_finishing(ow_connection *connection)
@@ -295,7 +313,7 @@ bool ow_connection_accept(ow_server *server)
     connection->refused = server->connection_count >= server->limits->connections;
     ++*(connection->refused ? &server->refused_count : &server->connection_count);
     connection->admitted = !server->options.access->tokens.count;
-    connection->accepted_ms = uv_now(server->loop);
+
     ow_lane_init(&connection->lane);
     ow_link_init(&connection->change);
     ow_list_append(&server->connections, &connection->link);

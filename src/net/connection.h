@@ -41,16 +41,26 @@ typedef enum ow_phase {
     OW_CLOSED,    /* freed once its handles and jobs are gone */
 } ow_phase;
 
+/* What a serving connection's timer is running for. */
+typedef enum ow_timing {
+    OW_TIMING_NOTHING,
+    OW_TIMING_AUTH,  /* a stranger may not keep a place, whatever it sends */
+    OW_TIMING_FRAME, /* from its first byte, since a trickle would keep an idle timer going */
+    OW_TIMING_QUIET, /* while draining */
+} ow_timing;
+
 typedef struct ow_connection {
     ow_server *server;
     ow_link link, change;
     ow_phase phase;
     bool refused;  /* it came past the limit, and is only here to be told so */
     bool admitted; /* it has shown a token, or needs none */
-    uint64_t accepted_ms;
 
     uv_tcp_t socket;
-    uv_timer_t timer; /* for an unfinished frame, or for closing */
+    uv_timer_t timer; /* for `timing`, or for lingering */
+    ow_timing timing;
+    bool progressed; /* a frame has been completed since the timer was set */
+    uint64_t lingered_ms;
     uv_write_t write;
     uv_shutdown_t shutdown;
     int open_handles;
@@ -61,9 +71,6 @@ typedef struct ow_connection {
     size_t large_have; /* how much of it */
     size_t to_skip;    /* the rest of a frame that was refused */
     bool stalled;      /* `input` may hold whole frames */
-    bool timing_frame; /* and not quiet */
-    uint64_t lingered_ms;
-    bool progressed; /* a frame has been completed since the timer was set */
 
     ow_buffer output, sending;
 

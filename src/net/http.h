@@ -6,6 +6,8 @@
 #include "base/arena.h"
 #include "net/server.h"
 
+#include <octway/map.h>
+
 typedef struct ow_http ow_http;
 typedef struct ow_visit ow_visit;
 
@@ -52,7 +54,8 @@ struct ow_visit {
     const ow_call *call;
 
     ow_buffer out;
-    char map_hash[33];  /* these two become headers, if they are set */
+    /* These two become headers, if they are set. */
+    char map_hash[OW_HASH_DIGITS + 1];
     uint64_t answer_ns; /* the time that the handler took */
 };
 

@@ -1,5 +1,4 @@
-/* The life of one HTTP request: its headers, its body, perhaps a trip to a worker, and its reply.
- */
+/* The life of one HTTP request: headers, body, perhaps a trip to a worker, and the reply. */
 #include "base/error.h"
 #include "base/number.h"
 #include "net/connection.h"

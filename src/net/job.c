@@ -66,8 +66,7 @@ void ow_job_submit(ow_server *server, ow_job *job, uint64_t now_ns, uint64_t tim
     job->received_ns = now_ns;
     job->deadline_ns = now_ns + timeout_ms * OW_NS_PER_MS;
     /* In a queue that never empties, jobs would begin just before their deadlines and none would
-     * end. So they are shed with a fifth of their time left, which a client can also use elsewhere.
-     */
+     * end. So they are shed with a fifth of their time left, for the client to use elsewhere. */
     uint64_t wait_ms = OW_MIN(OW_MAX(timeout_ms * 4 / 5, LEAST_WAIT_MS), timeout_ms);
     job->shed_ns = now_ns + wait_ms * OW_NS_PER_MS;
     ow_list_append(&server->new_jobs, &job->link);

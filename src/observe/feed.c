@@ -96,20 +96,11 @@ ow_status ow_feed_start(ow_feed **feed, ow_error *error)
     return OW_OK;
 }
 
-static void stir(ow_feed *feed, bool *flag)
-{
-    pthread_mutex_lock(&feed->lock);
-    if (flag)
-        *flag = true;
-    pthread_cond_signal(&feed->stirred);
-    pthread_mutex_unlock(&feed->lock);
-}
-
 void ow_feed_stop(ow_feed *feed)
 {
     if (!feed)
         return;
-    stir(feed, &feed->stopping);
+    ow_raise_flag(&feed->stopping, &feed->lock, &feed->stirred);
     pthread_join(feed->thread, NULL);
     free(feed->watchers.items);
     free(feed);
@@ -118,12 +109,14 @@ void ow_feed_stop(ow_feed *feed)
 void ow_feed_announce(ow_feed *feed, const char *match)
 {
     feed->counters[slot_of(match)]++;
-    stir(feed, NULL);
+    pthread_mutex_lock(&feed->lock);
+    pthread_cond_signal(&feed->stirred);
+    pthread_mutex_unlock(&feed->lock);
 }
 
 void ow_feed_close(ow_feed *feed)
 {
-    stir(feed, &feed->closed);
+    ow_raise_flag(&feed->closed, &feed->lock, &feed->stirred);
 }
 
 bool ow_feed_wait(ow_feed *feed, const ow_call *call, ow_edition seen, uint64_t until_ns)

@@ -62,8 +62,8 @@ typedef struct snapshot {
     const ow_snapshot_query *query;
     ow_page *page;
     sqlite3_stmt *tail; /* at its first unit that is not yet on the page */
-    OW_ARRAY(uint64_t)
-    later; /* the positions of a unit's events in the tail that start after the time */
+    /* The positions of a unit's events in the tail that start after the time. */
+    OW_ARRAY(uint64_t) later;
     char unit[OW_MAX_NAME_BYTES + 1];
 } snapshot;
 

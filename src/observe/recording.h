@@ -24,14 +24,23 @@ ow_status ow_recording_open(ow_recording *recording, const char *file, bool as_r
 void ow_recording_close(ow_recording *recording);
 ow_status ow_recording_check_room(ow_recording *recording, ow_error *error);
 
+/* upkeep.c. Both are safe beside a recorder in another process. */
+
+/* Deletes the match of that name or, with NULL, those that have had nothing added for so long. */
+ow_status ow_recording_delete(ow_recording *recording, const char *name, double days,
+                              uint64_t *deleted, ow_error *error);
+
+/* Refuses to replace a file. */
+ow_status ow_recording_back_up(ow_recording *recording, const char *copy, ow_error *error);
+
 /* The functions below run within a transaction, unless they say otherwise. */
 
 typedef struct ow_match {
     uint64_t id; /* 0: there is none */
     const char *name;
     uint64_t ticks_per_second, now, first_start, last_start, recorded_at;
-    uint64_t base, indexed,
-        last; /* its events are after the first, and its tail after the second */
+    /* Positions. Its events are those after `base`, and its tail those after `indexed`. */
+    uint64_t base, indexed, last;
     uint64_t departures;
 } ow_match;
 

@@ -1,7 +1,5 @@
 /* Snapshot, Watch and ListMatches. Events go from the file to the wire as they are. */
-#include "base/frame.h"
 #include "observe/recorder.h"
-#include "path/wire.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -9,7 +7,6 @@
 enum {
     PAGE_BYTES = 256 * 1024,
     PAGE_MATCHES = 1024,
-    RESPONSE_ID = 1,
 };
 
 static ow_page blank_page(const ow_exchange *exchange)
@@ -25,15 +22,12 @@ static ow_status write_page(ow_exchange *exchange, const ow_match *match, const 
     rest.more = page->more;
     rest.now = match->now;
     rest.ticks_per_second = (uint32_t)match->ticks_per_second;
-    size_t page_size = page->events.count + protobuf_c_message_get_packed_size(&rest.base);
-    size_t size = ow_number_size(exchange->id) + ow_nested_size(page_size);
-    OW_WITHIN(exchange, "the reply's size", size, reply_bytes);
-
-    uint8_t *at = page->events.failed ? NULL : ow_frame_append(exchange->out, size);
-    if (!at)
+    if (page->events.failed)
         return OW_FAIL_MEMORY(exchange->error);
-    at =
-        ow_put_nested(ow_put_number(at, RESPONSE_ID, exchange->id), exchange->operation, page_size);
+
+    uint8_t *at = NULL;
+    OW_TRY(ow_reply_room(exchange,
+                         page->events.count + protobuf_c_message_get_packed_size(&rest.base), &at));
     if (page->events.count)
         memcpy(at, page->events.items, page->events.count);
     protobuf_c_message_pack(&rest.base, at + page->events.count);

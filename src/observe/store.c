@@ -1,6 +1,8 @@
 #include "observe/store.h"
 
 #include "base/error.h"
+#include "path/cell.h"
+#include "protocol/parts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,12 +59,42 @@ static ow_ceiling *ceiling_of(ow_store *store, const ow_match *match, const char
     return ceiling;
 }
 
+static bool read_event(const void *bytes, size_t size, ow_arena *arena, ow_walk_event *event)
+{
+    const ProtobufCMessage *message =
+        ow_unpack(&octway__v1__walk_event__descriptor, bytes, size, arena, SIZE_MAX / 2);
+    return message && ow_unpack_event((const Octway__V1__WalkEvent *)message, event, NULL) == OW_OK;
+}
+
+static bool same_event(const ow_walk_event *a, const ow_walk_event *b)
+{
+    const ow_walk *one = &a->walk, *other = &b->walk;
+    return a->left == b->left && !strcmp(a->map, b->map) && !strcmp(a->map_hash, b->map_hash) &&
+           ow_same_path(&one->path, &other->path) && one->start_time == other->start_time &&
+           one->offset == other->offset && one->speed == other->speed &&
+           one->diagonal == other->diagonal && one->lead_x == other->lead_x &&
+           one->lead_y == other->lead_y;
+}
+
+/* The bytes may differ, since one encoder writes the cell 0,0 and another leaves it out. */
 static bool is_stored_at(ow_db *db, const ow_match *match, uint64_t position, const ow_event *event)
 {
     sqlite3_stmt *row = ow_message_at(db, match, position);
     const void *message = row ? sqlite3_column_blob(row, 0) : NULL;
-    return message && (size_t)sqlite3_column_bytes(row, 0) == event->size &&
-           !memcmp(message, event->message, event->size);
+    size_t size = message ? (size_t)sqlite3_column_bytes(row, 0) : 0;
+    if (message && size == event->size && !memcmp(message, event->message, size))
+        return true;
+
+    ow_arena arenas[2] = {{0}};
+    ow_walk_event stored, given;
+    bool same = message && read_event(message, size, &arenas[0], &stored) &&
+                read_event(event->message, event->size, &arenas[1], &given) &&
+                same_event(&stored, &given);
+    if (arenas[0].failed || arenas[1].failed)
+        ow_error_set(&db->error, OW_NO_MEMORY, "out of memory");
+    ow_arena_free(&arenas[0]);
+    ow_arena_free(&arenas[1]);
+    return same;
 }
 
 static uint64_t next_departure(ow_db *db, const ow_match *match, const ow_event *event)

@@ -206,10 +206,7 @@ void ow_writer_stop(ow_writer *writer)
 {
     if (!writer)
         return;
-    pthread_mutex_lock(&writer->lock);
-    writer->stopping = true;
-    pthread_cond_signal(&writer->arrived);
-    pthread_mutex_unlock(&writer->lock);
+    ow_raise_flag(&writer->stopping, &writer->lock, &writer->arrived);
     pthread_join(writer->thread, NULL);
     ow_store_forget(&writer->store);
     free(writer);

@@ -1,10 +1,12 @@
-/* Arithmetic on cells and directions. */
+/* Arithmetic on cells, directions and paths. */
 #ifndef OW_PATH_CELL_H
 #define OW_PATH_CELL_H
 
 #include "base/compiler.h"
 
 #include <octway/path.h>
+
+#include <string.h>
 
 OW_INLINE bool ow_same_cell(ow_cell a, ow_cell b)
 {
@@ -42,6 +44,20 @@ OW_INLINE unsigned ow_direction_opposite(unsigned direction)
 OW_INLINE bool ow_direction_is_diagonal(unsigned direction)
 {
     return direction & 1;
+}
+
+/* The storage that ow_path_copy needs. */
+OW_INLINE size_t ow_path_words(const ow_path *path)
+{
+    return path->move_count + 2 * path->leg_count;
+}
+
+OW_INLINE bool ow_same_path(const ow_path *a, const ow_path *b)
+{
+    return ow_same_cell(a->start, b->start) && a->move_count == b->move_count &&
+           a->leg_count == b->leg_count &&
+           (!a->move_count || !memcmp(a->moves, b->moves, a->move_count * sizeof *a->moves)) &&
+           (!a->leg_count || !memcmp(a->legs, b->legs, a->leg_count * sizeof *a->legs));
 }
 
 /* A stretch is a run or a leg. These two take a path that has been checked. */

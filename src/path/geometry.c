@@ -5,8 +5,7 @@
 
 #include <math.h>
 
-/* So that a cell's own corner, such as 0.3 with tiles of 0.1, is not rounded into the one before.
- */
+/* So that a cell's corner, such as 0.3 with tiles of 0.1, is not rounded into the one before. */
 static const double SLACK = 1e-9;
 
 static ow_position tile_of(const ow_geometry *geometry)

@@ -153,7 +153,7 @@ ow_status ow_path_to_corners(const ow_path *path, ow_cell *cells, size_t capacit
 ow_status ow_path_copy(ow_path *path, uint32_t *storage, size_t capacity, size_t *count,
                        ow_error *error)
 {
-    OW_TRY(ow_report_size(path->move_count + 2 * path->leg_count, capacity, count, error));
+    OW_TRY(ow_report_size(ow_path_words(path), capacity, count, error));
     if (path->move_count)
         path->moves = memmove(storage, path->moves, path->move_count * sizeof *path->moves);
     else if (path->leg_count)

@@ -14,11 +14,6 @@ enum {
 };
 
 enum {
-    RESPONSE_ID = 1,
-    RESPONSE_MAP_HASH,
-};
-
-enum {
     AUTH_TOKEN = 1,
 };
 
@@ -97,9 +92,9 @@ ow_status ow_response_peek(const uint8_t *frame, size_t size, ow_response_head *
     *head = (ow_response_head){0};
     ow_wire_reader reader = ow_wire_open(frame, size);
     for (ow_wire_field field; !reader.failed && ow_wire_next(&reader, &field);) {
-        if (field.number == RESPONSE_ID)
+        if (field.number == OW_RESPONSE_ID)
             head->id = (uint32_t)field.value;
-        else if (field.number == RESPONSE_MAP_HASH)
+        else if (field.number == OW_RESPONSE_MAP_HASH)
             copy_text(&field.bytes, head->map_hash.text, sizeof head->map_hash.text);
         else if (field.number <= OCTWAY__V1__RESPONSE__RESULT_ERROR)
             head->result = field.number;

@@ -5,9 +5,15 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 
-#include <octway/status.h>
+#include <octway/map.h>
 
 #include "octway/v1/service.pb-c.h"
+
+/* The fields of a Response that come before its result. */
+enum {
+    OW_RESPONSE_ID = 1,
+    OW_RESPONSE_MAP_HASH,
+};
 
 /* The head of a Request, read without unpacking it. Zero where it cannot be told. */
 typedef struct ow_envelope {
@@ -24,7 +30,7 @@ bool ow_envelope_token(const uint8_t *frame, size_t size, const uint8_t **token,
 void ow_pack_enveloped(ow_envelope envelope, const uint8_t *body, size_t size, ow_buffer *out);
 
 typedef struct ow_hash_text {
-    char text[33];
+    char text[OW_HASH_DIGITS + 1];
 } ow_hash_text;
 
 /* The head of a Response, read without unpacking it. */

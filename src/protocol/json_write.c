@@ -1,5 +1,4 @@
-/* A message into JSON, straight to a buffer: cJSON would take longer over a path than the search.
- */
+/* A message into JSON, straight to a buffer: cJSON would take longer than the search did. */
 #include "base/base64.h"
 #include "protocol/json.h"
 

@@ -10,8 +10,7 @@ enum {
     GOALS_PER_NODE = 8,
 };
 
-/* The part of a goal that could be seen. The end of a line is exempt, so that takes in the border.
- */
+/* The part of a goal that could be seen. A line's end is exempt, so that takes in the border. */
 static ow_box visible_part(const ow_goal *goal, const ow_map *map)
 {
     ow_rectangle area = ow_goal_area(goal);

@@ -24,8 +24,7 @@ typedef struct ow_guide {
 
 /* Writes the shortest path to an arrival, from a start where the agent fits. Of arrivals that tie,
  * the first in reading order is the end. False if none is within `longest`, or the meter stopped.
- * `guide` may be NULL.
- */
+ * `guide` may be NULL. */
 bool ow_jps_find(ow_jps *jps, const ow_goals *goals, const ow_guide *guide, ow_spot start,
                  ow_cost longest, ow_trail *trail, ow_spot *end);
 

@@ -78,8 +78,7 @@ static ow_outcome pursue_by_jumps(ow_finder *finder, const ow_goals *goals, cons
     return limited ? OW_COST_LIMIT : OW_UNREACHABLE;
 }
 
-/* Where every line has to be built, one sweep across a large open map costs more than a short A*.
- */
+/* Where every line must be built, one sweep of a large open map costs more than a short A*. */
 static bool try_close_by(ow_finder *finder, const ow_goals *goals, ow_spot start, ow_spot *end)
 {
     enum {
@@ -158,8 +157,7 @@ ow_attempt ow_pursue(ow_finder *finder, const ow_goals *goals, ow_spot start)
     ow_meter_limit(finder->meter, finder->find->max_nodes);
     if (!fits || !ow_goals_met(goals, start))
         search_for(finder, goals, start, fits, &attempt);
-    /* A test of sight that the meter cut short may have said no wrongly, so nothing found stands.
-     */
+    /* A test of sight that the meter cut short may have erred, so nothing found stands. */
     if (finder->meter->verdict)
         attempt.outcome = finder->meter->verdict;
     if (attempt.outcome != OW_FOUND)

@@ -1,7 +1,6 @@
 /* D* Lite (Koenig and Likhachev, 2002). It searches back from the goal and keeps two numbers for
  * each spot: the cost that it has settled on, and the cost that its neighbours now offer. A change
- * makes some of those differ, and only the differences that bear on the agent's route are mended.
- */
+ * makes some of those differ, and only those that bear on the agent's route are mended. */
 #include "base/error.h"
 #include "search/heap.h"
 #include "search/price.h"

@@ -19,7 +19,7 @@ typedef struct ow_runs {
 OW_INLINE ow_runs ow_runs_between(ow_spot from, ow_spot to)
 {
     int dx = to.x - from.x, dy = to.y - from.y, across = abs(dx), down = abs(dy);
-    unsigned west = dx < 0, north = dy<0, upright = down> across;
+    unsigned west = dx < 0, north = dy < 0, upright = across < down;
     unsigned straight = 2 * upright + 4 * ((west & ~upright) | (north & upright));
     return (ow_runs){
         ow_move_make(1 + 2 * (west ^ north) + 4 * north, (uint32_t)OW_MIN(across, down)),

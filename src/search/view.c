@@ -179,28 +179,22 @@ static bool set_occupied_cells(ow_view *view, ow_box box, bool ignored)
     return ow_meter_spend_aside(view->meter, ow_box_area(box) / OW_MARKS_PER_NODE);
 }
 
-bool ow_view_stand_nowhere(ow_view *view)
+static void stand(ow_view *view, ow_spot start)
 {
     ow_box lifted = view->lifted;
     view->lifted = OW_NO_BOX;
-    return set_occupied_cells(view, lifted, false);
-}
-
-bool ow_view_stand(ow_view *view, ow_spot start)
-{
-    if (!view->has_occupied)
-        return true;
-    if (!ow_view_stand_nowhere(view))
-        return false;
+    if (!set_occupied_cells(view, lifted, false))
+        return;
     view->lifted = ow_view_square(view, start);
-    return set_occupied_cells(view, view->lifted, true);
+    set_occupied_cells(view, view->lifted, true);
 }
 
 ow_outcome ow_view_set_out(ow_view *view, ow_cell start)
 {
     if (!ow_map_contains(view->map, start))
         return OW_OUT_OF_BOUNDS;
-    ow_view_stand(view, ow_spot_of(start));
+    if (view->has_occupied)
+        stand(view, ow_spot_of(start));
     bool usable = ow_view_fits(view, ow_spot_of(start)) || view->rules->leave_blocked_start;
     return usable ? OW_FOUND : OW_START_BLOCKED;
 }

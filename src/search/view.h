@@ -44,11 +44,8 @@ bool ow_view_need_tiles(ow_view *view);
 /* Whether a patch or an occupied cell may lie within `margin` of a box. */
 bool ow_view_is_edited_near(const ow_view *view, ow_box box, int margin);
 
-/* Ignores the occupied cells under an agent at this spot, in place of those under the last. */
-bool ow_view_stand(ow_view *view, ow_spot start);
-bool ow_view_stand_nowhere(ow_view *view);
-
-/* Whether an agent that stands at a cell may set out from it: OW_FOUND, or why not. */
+/* Whether an agent may set out from a cell: OW_FOUND, or why not. From now on the occupied cells
+ * under it there are ignored, in place of those under the last. */
 ow_outcome ow_view_set_out(ow_view *view, ow_cell start);
 
 /* Whether an agent that cuts no corners can take these steps in one direction. */

@@ -73,6 +73,10 @@ ow_status ow_refuse_past_limit(ow_exchange *exchange, const char *field, uint64_
 /* reply.c: the engine's results into messages. */
 ow_status ow_reply(ow_exchange *exchange, Octway__V1__Response *response);
 
+/* For a reply that is written straight to the wire: appends its frame, and gives the place for the
+ * `size` bytes of the operation's own message. */
+ow_status ow_reply_room(ow_exchange *exchange, size_t size, uint8_t **room);
+
 /* The reply of an operation whose message has no fields. */
 ow_status ow_reply_empty(ow_exchange *exchange);
 
@@ -82,10 +86,10 @@ ow_status ow_reply_empty(ow_exchange *exchange);
                                      .result_case = OCTWAY__V1__RESPONSE__RESULT_##CASE,         \
                                      .member = (message)})
 
-/* path_log.c */
-void ow_log_route(const ow_exchange *exchange, const ow_world *world, const ow_route *route);
-
 /* Passes on what a search returned, in the protocol's words. */
 ow_status ow_searched(ow_exchange *exchange, ow_status status);
+
+/* path_log.c */
+void ow_log_route(const ow_exchange *exchange, const ow_world *world, const ow_route *route);
 
 #endif

@@ -1,17 +1,9 @@
 /* Find. Its reply is written straight to the wire, because packing it through protobuf-c would
  * take longer than a short search. */
-#include "base/frame.h"
-#include "map/map.h"
 #include "path/wire.h"
 #include "service/exchange.h"
 
 #include <string.h>
-
-enum {
-    RESPONSE_ID = 1,
-    RESPONSE_MAP_HASH,
-    RESPONSE_FIND,
-};
 
 enum {
     REPLY_ROUTES = 1,
@@ -77,17 +69,8 @@ static ow_status write_reply(ow_exchange *exchange, const ow_route *routes, size
         sizes[i] = measure_route(&routes[i]);
         reply_size += ow_nested_size(sizes[i].whole);
     }
-    size_t size =
-        ow_number_size(exchange->id) + ow_nested_size(OW_HASH_DIGITS) + ow_nested_size(reply_size);
-    OW_WITHIN(exchange, "the reply's size", size, reply_bytes);
-
-    uint8_t *at = ow_frame_append(exchange->out, size);
-    if (!at)
-        return OW_FAIL_MEMORY(exchange->error);
-    at = ow_put_number(at, RESPONSE_ID, exchange->id);
-    at = ow_put_nested(at, RESPONSE_MAP_HASH, OW_HASH_DIGITS);
-    memcpy(at, exchange->entry->map->hash, OW_HASH_DIGITS);
-    at = ow_put_nested(at + OW_HASH_DIGITS, RESPONSE_FIND, reply_size);
+    uint8_t *at = NULL;
+    OW_TRY(ow_reply_room(exchange, reply_size, &at));
     for (size_t i = 0; i < count; i++)
         at = put_route(at, &routes[i], &sizes[i]);
     return OW_OK;

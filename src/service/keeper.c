@@ -1,21 +1,20 @@
-/* Files are polled, since change notifications miss an editor's rename and a ConfigMap's swap. A
- * change must look the same twice running before it is read, and still be so afterwards, because
+/* A change must look the same twice running before it is read, and still be so afterwards, because
  * the first half of a CSV file is a good map too. */
 #include "service/keeper.h"
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/thread.h"
+
 #include "formats/file.h"
 
 #include <limits.h>
-#include <malloc.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    EXPIRY_MS = 1000, /* the longest between looks for versions whose grace is over */
+
     MOST_THREADS = 64,
 };
 
@@ -39,11 +38,6 @@ struct ow_keeper {
 
     atomic_size_t next_source, finished;
     size_t due_count;
-
-    pthread_t thread;
-    pthread_mutex_t lock;
-    pthread_cond_t wake;
-    bool watching, prodded, stopping;
 };
 
 #define SAY(k, level, ...) ow_log_print((k)->options.load.log, OW_LOG_##level, __VA_ARGS__)
@@ -115,11 +109,6 @@ static bool has_settled(source *s, uint64_t change, bool at_once)
     return settled;
 }
 
-static int by_number(const void *a, const void *b)
-{
-    return OW_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 /* Each time afresh, because a file may arrive after the map that names it. */
 static ow_status list_references(ow_keeper *k, ow_error *error)
 {
@@ -134,7 +123,7 @@ static ow_status list_references(ow_keeper *k, ow_error *error)
         }
     }
     if (k->referred.count)
-        qsort(k->referred.items, k->referred.count, sizeof(uint64_t), by_number);
+        qsort(k->referred.items, k->referred.count, sizeof(uint64_t), ow_order_uint64);
     return OW_OK;
 }
 
@@ -152,8 +141,8 @@ static bool is_no_map_itself(const ow_keeper *k, const char *file)
 {
     uint64_t identity = ow_file_identity(file);
     return !identity || has_sibling(file, ".yaml") || has_sibling(file, ".yml") ||
-           (k->referred.count &&
-            bsearch(&identity, k->referred.items, k->referred.count, sizeof identity, by_number));
+           (k->referred.count && bsearch(&identity, k->referred.items, k->referred.count,
+                                         sizeof identity, ow_order_uint64));
 }
 
 static bool may_be_part(const source *s)
@@ -209,6 +198,20 @@ static ow_status publish(ow_keeper *k, source *s)
     return status;
 }
 
+static void reload(ow_keeper *k, source *s)
+{
+    if (ow_reading_changes(&s->next)) {
+        ow_reading_free(&s->next);
+    } else if (publish(k, s) == OW_OK) {
+        ow_counter_add(&k->options.vitals->reloads, 1);
+    } else {
+        ow_counter_add(&k->options.vitals->failed_reloads, 1);
+        SAY(k, ERROR, "%s: %s",
+            s->served.entries.count ? "still serving the old map" : "not serving",
+            s->failed.error.message);
+    }
+}
+
 /* Images and LDtk levels come in a round of their own, once it is known which maps name them. */
 static ow_status read_changed(ow_keeper *k, bool parts, bool at_once, bool retry, ow_error *error)
 {
@@ -228,22 +231,9 @@ static ow_status read_changed(ow_keeper *k, bool parts, bool at_once, bool retry
     ow_status status = OW_OK;
     for (size_t i = 0; i < k->sources.count; i++) {
         source *s = k->sources.items[i];
-        if (s->due && k->started && ow_reading_changes(&s->next)) {
-            ow_reading_free(&s->next);
-            continue;
-        }
-        if (!s->due)
-            continue;
-        bool published = publish(k, s) == OW_OK;
-        ow_counter_add(published ? &k->options.vitals->reloads : &k->options.vitals->failed_reloads,
-                       k->started);
-        if (published)
-            continue;
-        if (k->started)
-            SAY(k, ERROR, "%s: %s",
-                s->served.entries.count ? "still serving the old map" : "not serving",
-                s->failed.error.message);
-        else if (status == OW_OK)
+        if (s->due && k->started)
+            reload(k, s);
+        else if (s->due && publish(k, s) != OW_OK && status == OW_OK)
             status = (*error = s->failed.error).status;
     }
     return status;
@@ -286,105 +276,55 @@ static ow_status look(ow_keeper *k, bool at_once, ow_error *error)
 {
     OW_TRY(list_sources(k, error));
     OW_TRY(list_references(k, error));
-    bool retry = drop_absent(k, at_once) || at_once;
+    bool dropped = drop_absent(k, at_once), retry = dropped || at_once;
     OW_TRY(read_changed(k, false, at_once, retry, error));
-    OW_TRY(list_references(k, error));
+    if (k->due_count || dropped)
+        OW_TRY(list_references(k, error));
     return read_changed(k, true, at_once, retry, error);
 }
 
-static void look_and_log(ow_keeper *k, bool prodded)
+void ow_keeper_look(ow_keeper *keeper, bool at_once)
 {
     ow_error error = {0};
-    if (look(k, prodded, &error) == OW_OK)
+    if (look(keeper, at_once, &error) == OW_OK)
         error.message[0] = '\0';
-    else if (prodded || strcmp(error.message, k->complaint) != 0)
-        SAY(k, ERROR, "still serving the old maps: %s", error.message);
-    memcpy(k->complaint, error.message, sizeof error.message);
+    else if (at_once || strcmp(error.message, keeper->complaint) != 0)
+        SAY(keeper, ERROR, "still serving the old maps: %s", error.message);
+    memcpy(keeper->complaint, error.message, sizeof error.message);
+
     size_t broken = error.status != OW_OK;
-    for (size_t i = 0; i < k->sources.count; i++)
-        broken += k->sources.items[i]->failed.error.status != OW_OK;
-    ow_counter_set(&k->options.vitals->broken_files, broken);
-    if (prodded)
-        SAY(k, INFO, "looked for changed maps");
+    for (size_t i = 0; i < keeper->sources.count; i++)
+        broken += keeper->sources.items[i]->failed.error.status != OW_OK;
+    ow_counter_set(&keeper->options.vitals->broken_files, broken);
+    if (at_once)
+        SAY(keeper, INFO, "looked for changed maps");
 }
 
-/* Otherwise what it took to build the old maps would stay with the process. */
-static void return_memory(void)
-{
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
-}
-
-static void *watch_files(void *context)
-{
-    ow_keeper *k = context;
-    uint64_t every_ms = k->options.reload_ms ? k->options.reload_ms : EXPIRY_MS;
-    pthread_mutex_lock(&k->lock);
-    while (!k->stopping) {
-        uint64_t until_ns = ow_now_ns() + every_ms * OW_NS_PER_MS;
-        while (!k->prodded && !k->stopping && ow_now_ns() < until_ns)
-            ow_condition_wait(&k->wake, &k->lock, until_ns);
-        bool prodded = k->prodded, looking = !k->stopping && (prodded || k->options.reload_ms);
-        k->prodded = false;
-        pthread_mutex_unlock(&k->lock);
-        if (looking)
-            look_and_log(k, prodded);
-        if (ow_catalog_expire(k->catalog, ow_now_ns()))
-            return_memory();
-        pthread_mutex_lock(&k->lock);
-    }
-    pthread_mutex_unlock(&k->lock);
-    return NULL;
-}
-
-ow_status ow_keeper_start(ow_catalog *catalog, const ow_keeper_options *options, ow_keeper **keeper,
-                          ow_error *error)
+ow_status ow_keeper_create(ow_catalog *catalog, const ow_keeper_options *options,
+                           ow_keeper **keeper, ow_error *error)
 {
     ow_keeper *k = *keeper = calloc(1, sizeof *k);
     if (!k)
         return OW_FAIL_MEMORY(error);
     k->catalog = catalog;
     k->options = *options;
-    ow_condition_init(&k->wake);
-    pthread_mutex_init(&k->lock, NULL);
-
     OW_TRY(look(k, true, error));
+    k->started = true;
+
     ow_entry *first = ow_catalog_next(catalog, "");
     if (!first)
         SAY(k, WARNING, "no map was found");
     ow_entry_release(first);
-    k->started = true;
-    k->watching = ow_thread_start(&k->thread, watch_files, k);
-    return k->watching ? OW_OK
-                       : OW_FAIL(error, OW_IO, "cannot start the thread that watches the maps");
+    return OW_OK;
 }
 
-static void raise_flag(ow_keeper *k, bool *flag)
-{
-    pthread_mutex_lock(&k->lock);
-    *flag = true;
-    pthread_cond_signal(&k->wake);
-    pthread_mutex_unlock(&k->lock);
-}
-
-void ow_keeper_prod(ow_keeper *keeper)
-{
-    raise_flag(keeper, &keeper->prodded);
-}
-
-void ow_keeper_stop(ow_keeper *keeper)
+void ow_keeper_destroy(ow_keeper *keeper)
 {
     if (!keeper)
         return;
-    raise_flag(keeper, &keeper->stopping);
-    if (keeper->watching)
-        pthread_join(keeper->thread, NULL);
     for (size_t i = 0; i < keeper->sources.count; i++)
         free_source(keeper->sources.items[i]);
     free((void *)keeper->sources.items);
     free(keeper->referred.items);
-    pthread_cond_destroy(&keeper->wake);
-    pthread_mutex_destroy(&keeper->lock);
     free(keeper);
 }

@@ -29,7 +29,7 @@ static void write_cell(ow_log *log, const char *name, ow_cell cell)
 
 static void write_fields(ow_log_entry *entry, ow_log *log)
 {
-    const path_entry *e = (const path_entry *)entry;
+    const path_entry *e = OW_ITEM(entry, path_entry, entry);
     const ow_path *path = &e->route.path;
     const ow_map *map = e->served->map;
     ow_y_axis y_axis = ow_map_contents(map)->geometry.y_axis;
@@ -55,16 +55,16 @@ static void write_fields(ow_log_entry *entry, ow_log *log)
 
 static void release(ow_log_entry *entry)
 {
-    ow_entry_release(((path_entry *)entry)->served);
+    ow_entry_release(OW_ITEM(entry, path_entry, entry)->served);
 }
 
 void ow_log_route(const ow_exchange *exchange, const ow_world *world, const ow_route *route)
 {
     ow_log *log = exchange->service->log;
-    size_t words = route->path.move_count + 2 * route->path.leg_count;
+    size_t words = ow_path_words(&route->path);
     size_t patch_bytes = world->patch_count * sizeof(ow_patch);
-    path_entry *e = (path_entry *)ow_log_reserve(
-        log, OW_LOG_INFO, sizeof *e + patch_bytes + words * sizeof(uint32_t));
+    path_entry *e =
+        ow_log_reserve(log, OW_LOG_INFO, sizeof *e + patch_bytes + words * sizeof(uint32_t));
     if (!e)
         return;
     e->entry.message = "path";

@@ -1,6 +1,10 @@
 #include "service/exchange.h"
 
+#include "base/frame.h"
+#include "path/wire.h"
+
 #include <inttypes.h>
+#include <string.h>
 
 ow_status ow_reply(ow_exchange *exchange, Octway__V1__Response *response)
 {
@@ -13,6 +17,24 @@ ow_status ow_reply(ow_exchange *exchange, Octway__V1__Response *response)
         OW_WITHIN(exchange, "the reply's size", size, reply_bytes);
     }
     ow_pack(&response->base, exchange->out);
+    return OW_OK;
+}
+
+ow_status ow_reply_room(ow_exchange *exchange, size_t size, uint8_t **room)
+{
+    size_t whole = ow_number_size(exchange->id) +
+                   (exchange->entry ? ow_nested_size(OW_HASH_DIGITS) : 0) + ow_nested_size(size);
+    OW_WITHIN(exchange, "the reply's size", whole, reply_bytes);
+    uint8_t *at = ow_frame_append(exchange->out, whole);
+    if (!at)
+        return OW_FAIL_MEMORY(exchange->error);
+
+    at = ow_put_number(at, OW_RESPONSE_ID, exchange->id);
+    if (exchange->entry) {
+        at = ow_put_nested(at, OW_RESPONSE_MAP_HASH, OW_HASH_DIGITS);
+        at = mempcpy(at, ow_map_hash(exchange->entry->map), OW_HASH_DIGITS);
+    }
+    *room = ow_put_nested(at, exchange->operation, size);
     return OW_OK;
 }
 

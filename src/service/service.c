@@ -1,5 +1,6 @@
 /* From a frame to its operation, and from a failure to its error. */
 #include "base/clock.h"
+#include "base/frame.h"
 #include "service/exchange.h"
 
 #include <inttypes.h>
@@ -220,4 +221,24 @@ ow_handler ow_service_handler(ow_service *service)
                         .timeout_ms = timeout_ms,
                         .find_token = ow_envelope_token,
                         .refuse = refuse};
+}
+
+ow_status ow_ask_handler(const ow_handler *handler, void *own_scratch, ow_call call,
+                         const Octway__V1__Request *request, ow_buffer *out, ow_error *error)
+{
+    ow_buffer frame = {0};
+    ow_handled handled = OW_DEFERRED;
+    ow_pack(&request->base, &frame);
+    if (!frame.failed) {
+        call.frame = frame.items + OW_FRAME_HEADER;
+        call.size = frame.count - OW_FRAME_HEADER;
+        handled = handler->answer(own_scratch, &call, out);
+    }
+    ow_buffer_free(&frame);
+    if (handled == OW_WAITING)
+        return OW_INTERRUPTED;
+    if (out->failed || !out->count)
+        return OW_FAIL_MEMORY(error);
+    ow_buffer_drop_front(out, OW_FRAME_HEADER);
+    return OW_OK;
 }

@@ -42,9 +42,10 @@ void ow_reading_free(ow_reading *reading);
 /* 0 if no watched file has changed. Otherwise a number that changes whenever they do. */
 uint64_t ow_reading_changes(const ow_reading *reading);
 
-/* Each is a number for a file, after following links: for its present state, and for which it is.
- */
+/* A number for the present state of a file, after following links. */
 uint64_t ow_file_stamp(const char *file);
+
+/* A number for which file it is, or 0 if it is none. */
 uint64_t ow_file_identity(const char *file);
 
 #endif

@@ -1,7 +1,7 @@
 /* Between JSON and the frames that the service answers. */
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/frame.h"
+
 #include "formats/file.h"
 #include "protocol/json.h"
 #include "web/web.h"
@@ -21,27 +21,13 @@ void ow_web_write_error(ow_buffer *out, const ow_error *error)
 
 ow_status ow_web_ask(ow_visit *visit, Octway__V1__Request *request, ow_buffer *out, ow_error *error)
 {
-    ow_buffer frame = {0};
     request->id = 1;
     request->timeout_ms = request->timeout_ms ? request->timeout_ms : visit->timeout_ms;
-    ow_handled handled = OW_DEFERRED;
-    ow_pack(&request->base, &frame);
-    if (!frame.failed) {
-        ow_call call = *visit->call;
-        call.frame = frame.items + OW_FRAME_HEADER;
-        call.size = frame.count - OW_FRAME_HEADER;
-        uint64_t began_ns = ow_now_ns();
-        handled = visit->handler->answer(visit->scratch, &call, out);
-        visit->answer_ns = ow_now_ns() - began_ns;
-    }
-    ow_buffer_free(&frame);
-    if (handled == OW_WAITING)
-        return OW_INTERRUPTED;
-    if (out->failed || !out->count)
-        return OW_FAIL_MEMORY(error);
+    uint64_t began_ns = ow_now_ns();
+    OW_TRY(ow_ask_handler(visit->handler, visit->scratch, *visit->call, request, out, error));
+    visit->answer_ns = ow_now_ns() - began_ns;
 
     ow_response_head head;
-    ow_buffer_drop_front(out, OW_FRAME_HEADER);
     OW_TRY(ow_response_peek(out->items, out->count, &head, error));
     memcpy(visit->map_hash, head.map_hash.text, sizeof visit->map_hash);
     return head.result == OCTWAY__V1__RESPONSE__RESULT_ERROR ? error->status : OW_OK;
@@ -67,6 +53,10 @@ ow_status ow_web_relay(ow_visit *visit, Octway__V1__Request *request, ow_error *
 static ow_status read_body(ow_visit *visit, const ProtobufCMessageDescriptor *type, ow_arena *arena,
                            ProtobufCMessage **message, ow_error *error)
 {
+    /* Its outcome is known, and the body has no more bearing on the answer. */
+    if (visit->call->waiter && visit->call->waiter->settled)
+        return (*message = ow_new_message(arena, type)) ? OW_OK : OW_FAIL_MEMORY(error);
+
     cJSON *json = NULL;
     OW_TRY(ow_text_normalise(&visit->body, error));
     OW_TRY(ow_json_parse(ow_buffer_text(&visit->body), &json, error));

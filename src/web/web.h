@@ -21,9 +21,7 @@ extern const ow_endpoint ow_match_endpoints[];   /* a recorder's */
 
 void ow_web_write_error(ow_buffer *out, const ow_error *error);
 
-/* ask.c: has a request answered by the visit's handler, as if it had come over TCP. `out` gets the
- * Response, without its length. An ErrorReply is a failure, and OW_INTERRUPTED means that it waits.
- */
+/* ask.c: ow_ask_handler for a visit, with its timeout and headers. An ErrorReply is a failure. */
 ow_status ow_web_ask(ow_visit *visit, Octway__V1__Request *request, ow_buffer *out,
                      ow_error *error);
 

@@ -61,6 +61,13 @@ void ow_channel_close(ow_channel *channel)
     *channel = (ow_channel){.socket = -1};
 }
 
+void ow_channel_reset(ow_channel *channel)
+{
+    setsockopt(channel->socket, SOL_SOCKET, SO_LINGER, &(struct linger){1, 0},
+               sizeof(struct linger));
+    ow_channel_close(channel);
+}
+
 ow_status ow_channel_flush(ow_channel *channel, ow_error *error)
 {
     ow_buffer *output = &channel->output;

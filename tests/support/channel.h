@@ -17,6 +17,9 @@ ow_status ow_channel_open(ow_channel *channel, const char *address, uint32_t tim
                           ow_error *error);
 void ow_channel_close(ow_channel *channel);
 
+/* Closes it as a crash would, with a reset. */
+void ow_channel_reset(ow_channel *channel);
+
 /* Sends the frames that have been appended to `output`. */
 ow_status ow_channel_flush(ow_channel *channel, ow_error *error);
 

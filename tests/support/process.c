@@ -2,6 +2,7 @@
 
 #include "formats/file.h"
 #include "support/check.h"
+#include "support/maps.h"
 
 #include <fcntl.h>
 #include <ftw.h>
@@ -54,6 +55,13 @@ scratch_path write_scratch_bytes(const char *name, const void *bytes, size_t siz
 scratch_path write_scratch(const char *name, const char *text)
 {
     return write_scratch_bytes(name, text, strlen(text));
+}
+
+void write_scratch_map(const char *name, const ow_map *map)
+{
+    ow_buffer json = map_as_json(map);
+    write_scratch_bytes(name, json.items, json.count);
+    ow_buffer_free(&json);
 }
 
 ow_buffer read_scratch(const char *name)

@@ -4,6 +4,8 @@
 
 #include "base/buffer.h"
 
+#include <octway/map.h>
+
 #include <sys/types.h>
 
 typedef struct scratch_path {
@@ -16,6 +18,9 @@ scratch_path scratch(const char *name);
 /* Makes the folders on the way. */
 scratch_path write_scratch(const char *name, const char *text);
 scratch_path write_scratch_bytes(const char *name, const void *bytes, size_t size);
+
+/* As a JSON table. */
+void write_scratch_map(const char *name, const ow_map *map);
 
 /* Starts octway with arguments that are split at spaces. In them, @ stands for the scratch
  * folder. Its output goes to the scratch files NAME.out and NAME.err. */

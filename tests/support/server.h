@@ -2,6 +2,7 @@
 #ifndef TESTS_SUPPORT_SERVER_H
 #define TESTS_SUPPORT_SERVER_H
 
+#include "base/clock.h"
 #include "client/messages.h"
 #include "support/channel.h"
 #include "support/process.h"
@@ -9,6 +10,17 @@
 enum {
     PATIENCE_MS = 120 * 1000,
 };
+
+static inline uint64_t patience(void)
+{
+    return ow_now_ns() + PATIENCE_MS * OW_NS_PER_MS;
+}
+
+#define wait_until(condition)                                         \
+    for (uint64_t until_ns = patience(); !(condition); sleep_ms(2)) { \
+        if (ow_now_ns() > until_ns)                                   \
+            FAIL("never so: %s", #condition);                         \
+    }
 
 typedef Octway__V1__Request request;
 typedef const Octway__V1__Response response;

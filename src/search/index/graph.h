@@ -45,8 +45,7 @@ typedef struct ow_gate {
 
 typedef OW_ARRAY(ow_gate) ow_gates;
 
-/* How far the diagonals from a cell run, by quadrant: bit 0 means toward -x, and bit 1 toward -y.
- */
+/* How far the diagonals from a cell run, by quadrant: bit 0 means toward -x, bit 1 toward -y. */
 typedef struct ow_outlook {
     ow_spot from;
     int reach[4]; /* -1: nothing was looked at */

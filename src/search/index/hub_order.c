@@ -121,8 +121,7 @@ static ow_heap_entry ranked(const chooser *c, uint32_t node)
     return (ow_heap_entry){UINT32_MAX * (uint64_t)SCORE_SCALE - score(c, node), node};
 }
 
-/* Scores mostly fall as hubs are taken, so one is worked out again only when it comes to the top.
- */
+/* Scores mostly fall as hubs are taken, so one is worked out again only when it is on top. */
 static void take_hubs(chooser *c)
 {
     ow_labeller *l = c->labeller;
@@ -155,8 +154,8 @@ static bool may_fit_budget(chooser *c)
         HALVINGS_TO_COME = 3,
         PARTS = 8
     };
-    const double part_of_a_halving =
-        1.0905077326652577; /* and no log(), which libraries round differently */
+    /* 2^(1/PARTS). There is no log() here, since libraries round it differently. */
+    const double part_of_a_halving = 1.0905077326652577;
     ow_labeller *l = c->labeller;
     uint64_t entries = l->labels->entry_count, parts = 1;
     for (double size = c->mean_tree; size < c->first_mean_tree; parts++)

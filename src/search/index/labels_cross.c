@@ -162,8 +162,7 @@ OW_INLINE void join(joiner *j, ow_move move)
     j->moves[j->count - 1] = j->last;
 }
 
-/* Both halves are copied from their ends to the hub, and then joined with the second turned round.
- */
+/* Both halves are copied from their ends to the hub, then joined with the second turned round. */
 OW_INLINE bool write_path(const ow_labels *labels, ow_trail *trail, half from, half to)
 {
     size_t most = (size_t)labels->longest_walk + 3;

@@ -103,11 +103,13 @@ static bool add_exits(router *r, ow_spot end)
     for (size_t i = 0; i < scratch->links.count; i++) {
         const ow_gate *link = &scratch->links.items[i];
         uint32_t *place = &scratch->landmarks.exit_of.items[link->key];
-        if (*place >= exits->count || exits->items[*place].key != link->key)
-            exits->items[ *place = (uint32_t)exits->count++] = *link;
-        else if (ow_gate_cost(link, r->layer->lengths) <
-                 ow_gate_cost(&exits->items[*place], r->layer->lengths))
+        if (*place >= exits->count || exits->items[*place].key != link->key) {
+            *place = (uint32_t)exits->count;
+            exits->items[exits->count++] = *link;
+        } else if (ow_gate_cost(link, r->layer->lengths) <
+                   ow_gate_cost(&exits->items[*place], r->layer->lengths)) {
             exits->items[*place] = *link;
+        }
     }
     return true;
 }
