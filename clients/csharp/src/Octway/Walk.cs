@@ -7,7 +7,7 @@ namespace Octway
     /// A path in time. It is immutable, and always valid. Lengths are in millionths of a cell. Times
     /// are on the game's own clock, from 0 to 2^53 - 1; any other is a <see cref="PathException"/>.
     /// </summary>
-    public sealed partial class Walk : IWritable
+    public sealed partial class Walk : IRanked, IWritable
     {
         private const long Limit = 1L << 53;
         private const uint DefaultDiagonal = 1414214;
@@ -81,17 +81,7 @@ namespace Octway
         public static Walk Decode(ArraySegment<byte> bytes) => Read(new WireReader(bytes));
 
         /// <summary>The walk of highest sequence that has started by then, or null. Does not allocate.</summary>
-        public static Walk InForce(IReadOnlyList<Walk> walks, long time)
-        {
-            CheckTime(time);
-            Walk best = null;
-            for (int i = 0; i < walks.Count; i++)
-            {
-                if (walks[i].StartTime <= time && (best == null || walks[i].Sequence > best.Sequence))
-                    best = walks[i];
-            }
-            return best;
-        }
+        public static Walk InForce(IReadOnlyList<Walk> walks, long time) => Ranking.InForce(walks, time);
 
         public byte[] Encode() => WireWriter.Encode(this);
 

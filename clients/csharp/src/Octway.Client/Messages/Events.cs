@@ -4,7 +4,7 @@ using System.Collections.Generic;
 namespace Octway.Client
 {
     /// <summary>What a recorder stores: a <see cref="WalkEvent"/> or a <see cref="Departure"/>. It is immutable.</summary>
-    public abstract class UnitEvent : IWritable
+    public abstract class UnitEvent : IRanked, IWritable
     {
         internal UnitEvent(string unit, uint sequence, long startTime)
         {
@@ -18,17 +18,7 @@ namespace Octway.Client
         public long StartTime { get; }
 
         /// <summary>The one of a unit's events that holds at that time, or null. Does not allocate.</summary>
-        public static UnitEvent InForce(IReadOnlyList<UnitEvent> events, long time)
-        {
-            Walk.CheckTime(time);
-            UnitEvent best = null;
-            for (int i = 0; i < events.Count; i++)
-            {
-                if (events[i].StartTime <= time && (best == null || events[i].Sequence > best.Sequence))
-                    best = events[i];
-            }
-            return best;
-        }
+        public static UnitEvent InForce(IReadOnlyList<UnitEvent> events, long time) => Ranking.InForce(events, time);
 
         internal static UnitEvent Read(WireReader reader)
         {
