@@ -37,7 +37,7 @@ namespace Octway.Tests
 
         public void Dispose() => _socket.Dispose();
 
-        private static Socket Readable(Socket socket)
+        public static Socket Readable(Socket socket)
         {
             Assert.That(socket.Poll((int)Assert.Patience.TotalMilliseconds * 1000, SelectMode.SelectRead), "the client calls");
             return socket;
@@ -88,9 +88,8 @@ namespace Octway.Tests
             return frame;
         }
 
-        /// <summary>The result is padded with an unknown field, since the writer leaves out empty bytes.</summary>
         public static byte[] Reply(uint id, Operation operation, WireWriter result) =>
-            Frame(new WireWriter().UInt(1, id).Bytes((int)operation, result.UInt(99, 1).ToArray()));
+            Frame(new WireWriter().UInt(1, id).Delimited((int)operation, result.ToArray()));
 
         public Received Expect(Operation operation)
         {
@@ -99,6 +98,9 @@ namespace Octway.Tests
             Assert.Equal(operation, request.Operation);
             return request;
         }
+
+        /// <summary>Waits for bytes, and leaves them unread.</summary>
+        public void ExpectBytes() => MockServer.Readable(_socket);
 
         public void ExpectClose() => Assert.Equal(-1, _input.BaseStream.ReadByte());
 

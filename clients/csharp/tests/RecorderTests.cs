@@ -27,11 +27,7 @@ namespace Octway.Tests
 
         public static void Run(Suite suite, string program)
         {
-            Action<string, Action<RecorderTests>> test = (name, body) => suite.Test(name, () =>
-            {
-                using (var scene = new RecorderTests(program))
-                    body(scene);
-            });
+            Action<string, Action<RecorderTests>> test = suite.InScenes(() => new RecorderTests(program));
             test("a snapshot at a time", scene => scene.SnapshotAtATime());
             test("a snapshot in pages", scene => scene.SnapshotInPages());
             test("a record wakes a watch", scene => scene.WatchIsWoken());

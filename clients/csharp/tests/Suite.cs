@@ -24,6 +24,13 @@ namespace Octway.Tests
                 Failed++;
             }
         }
+
+        /// <summary>Gives a way to run tests, each in a fresh scene.</summary>
+        public Action<string, Action<T>> InScenes<T>(Func<T> setUp) where T : IDisposable => (name, body) => Test(name, () =>
+        {
+            using (T scene = setUp())
+                body(scene);
+        });
     }
 
     internal static class Assert
