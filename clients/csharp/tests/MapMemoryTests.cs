@@ -25,15 +25,13 @@ namespace Octway.Tests
 
         public static void Run(Suite suite)
         {
-            Action<string, Action<MapMemoryTests>> test = (name, body) => suite.Test(name, () =>
-            {
-                using (var scene = new MapMemoryTests())
-                    body(scene);
-            });
+            Action<string, Action<MapMemoryTests>> test = suite.InScenes(() => new MapMemoryTests());
             test("a map is put again once", scene => scene.PutOnce());
             test("putting again fails", scene => scene.PutFails());
             test("putting again gives another hash", scene => scene.OtherHash());
             test("the least recently used map is forgotten", scene => scene.Forgetting());
+            test("an undone edit does not make a map wait for itself", scene => scene.UndoneEdit());
+            test("a map's data replaces the edit that first gave it", scene => scene.DataReplacesEdit());
         }
 
         public void Dispose()
@@ -94,6 +92,31 @@ namespace Octway.Tests
             Task<MapInfo> put = Put(bytes);
             AnswerPut(hash);
             Await(put);
+        }
+
+        private void RememberEdit(string hash, string baseHash)
+        {
+            Task<MapInfo> put = _client.PutMapAsync(new PutMapRequest(new World { MapHash = baseHash }));
+            AnswerPut(hash);
+            Await(put);
+        }
+
+        private void UndoneEdit()
+        {
+            RememberEdit("open", "shut");
+            RememberEdit("shut", "open");
+            Task<SightReply> call = AskInVain("open");
+            _peer.Refuse(_peer.Expect(Operation.PutMap).Id, ErrorCode.UnknownVersion);
+            Fails(ErrorCode.UnknownVersion, call);
+        }
+
+        private void DataReplacesEdit()
+        {
+            RememberEdit("b", "gone");
+            Remember("b", 1000);
+            RememberEdit("b", "gone");
+            AskInVain("b");
+            Sequence(_firstPut, AnswerPut("b"));
         }
 
         private void Forgetting()

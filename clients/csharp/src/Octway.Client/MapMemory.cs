@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 
 namespace Octway.Client
@@ -21,6 +22,9 @@ namespace Octway.Client
     /// <summary>Keeps maps within a budget, and forgets the least recently used first.</summary>
     internal sealed class MapMemory
     {
+        // Keeps a put cheap however long its chain of edits. A longer loop ends at the timeout.
+        private const int LongestLoop = 256;
+
         private readonly LinkedList<RememberedMap> _byUse = new LinkedList<RememberedMap>();
         private readonly Dictionary<string, LinkedListNode<RememberedMap>> _byHash =
             new Dictionary<string, LinkedListNode<RememberedMap>>();
@@ -44,11 +48,15 @@ namespace Octway.Client
 
         public void Remember(string hash, Call put)
         {
-            // An edit that changes nothing, or undoes another, must not make a map depend on itself.
-            if (Use(hash) != null || hash == put.NeededHash || put.Body.Length > _budget)
+            RememberedMap map = Use(hash);
+            // Only a put that needs no other version is worth more than the one that is known.
+            if ((map != null && put.NeededHash != "") || put.Body.Length > _budget || DerivesFrom(put.NeededHash, hash))
                 return;
-            _byHash[hash] = _byUse.AddLast(new RememberedMap { Hash = hash, Body = put.Body, NeededHash = put.NeededHash });
-            _bytes += put.Body.Length;
+            if (map == null)
+                _byHash[hash] = _byUse.AddLast(map = new RememberedMap { Hash = hash, Body = Array.Empty<byte>() });
+            _bytes += put.Body.Length - map.Body.Length;
+            map.Body = put.Body;
+            map.NeededHash = put.NeededHash;
             while (_bytes > _budget)
                 Forget(_byUse.First.Value.Hash);
         }
@@ -60,6 +68,18 @@ namespace Octway.Client
             _byHash.Remove(hash);
             _byUse.Remove(node);
             _bytes -= node.Value.Body.Length;
+        }
+
+        /// <summary>An edit that changes nothing, or undoes others, must not make a map wait for itself.</summary>
+        private bool DerivesFrom(string hash, string ancestor)
+        {
+            for (int edits = 0; edits < LongestLoop && hash != ancestor; edits++)
+            {
+                if (!_byHash.TryGetValue(hash, out LinkedListNode<RememberedMap> node))
+                    return false;
+                hash = node.Value.NeededHash;
+            }
+            return hash == ancestor;
         }
     }
 }
