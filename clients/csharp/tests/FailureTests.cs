@@ -27,37 +27,36 @@ namespace Octway.Tests
 
         public static void Run(Suite suite)
         {
-            Action<string, string, Action<FailureTests>> test = (name, token, body) => suite.Test(name, () =>
-            {
-                using (var scene = new FailureTests(token))
-                    body(scene);
-            });
-            test("garbage", null, scene => scene.NotAReply(id => new byte[] { 0, 0, 0, 1, 0xff }));
-            test("no result", null, scene => scene.NotAReply(id => Peer.Frame(new WireWriter().UInt(1, id))));
-            test("the wrong result", null, scene => scene.NotAReply(id => Peer.Reply(id, Operation.Sight, new WireWriter())));
-            test("a frame of over 128 MiB", null, scene => scene.NotAReply(id => new byte[] { 8, 0, 0, 1 }));
-            test("a bad path", null, scene => scene.BadPath());
-            test("a bad walk", null, scene =>
+            Action<string, Action<FailureTests>> test = suite.InScenes(() => new FailureTests(null));
+            Action<string, Action<FailureTests>> testWithToken = suite.InScenes(() => new FailureTests("secret"));
+            test("garbage", scene => scene.NotAReply(id => new byte[] { 0, 0, 0, 1, 0xff }));
+            test("no result", scene => scene.NotAReply(id => Peer.Frame(new WireWriter().UInt(1, id))));
+            test("the wrong result", scene => scene.NotAReply(id => Peer.Reply(id, Operation.Sight, new WireWriter())));
+            test("a frame of over 128 MiB", scene => scene.NotAReply(id => new byte[] { 8, 0, 0, 1 }));
+            test("a bad path", scene => scene.BadPath());
+            test("a bad walk", scene =>
                 scene.BadWalk(new WireWriter().Bytes(1, new WireWriter().UInt(4, 1).ToArray()), PathError.Malformed));
-            test("a bad departure", null, scene => scene.BadWalk(new WireWriter().UInt(3, 1UL << 53), PathError.TooLarge));
-            test("a lost connection", null, scene => scene.Lost());
-            test("answers out of order", null, scene => scene.OutOfOrder());
-            test("OVERLOADED", null, scene => scene.Overloaded());
-            test("DRAINING with an id", null, scene => scene.Draining(true));
-            test("DRAINING without an id", null, scene => scene.Draining(false));
-            test("TOO_BIG", null, scene => scene.TooBig());
-            test("other errors", null, scene => scene.OtherErrors());
-            test("a silent connection", null, scene => scene.Silent());
-            test("a slow answer", null, scene => scene.SlowAnswer());
-            test("cancelling", null, scene => scene.Cancelling());
-            test("disposing", null, scene => scene.Disposing());
-            test("a token on each connection", "secret", scene => scene.TokenAccepted(null));
-            test("a wrong token", "secret", scene => scene.TokenRefused(ErrorCode.Denied));
-            test("another refusal of the token", "secret", scene => scene.TokenRefused(ErrorCode.Unsupported));
-            test("a server too busy for the token", "secret", scene => scene.TokenAccepted(ErrorCode.Overloaded));
+            test("a bad departure", scene => scene.BadWalk(new WireWriter().UInt(3, 1UL << 53), PathError.TooLarge));
+            test("a lost connection", scene => scene.Lost());
+            test("answers out of order", scene => scene.OutOfOrder());
+            test("OVERLOADED", scene => scene.Overloaded());
+            test("DRAINING with an id", scene => scene.Draining(true));
+            test("DRAINING without an id", scene => scene.Draining(false));
+            test("TOO_BIG", scene => scene.TooBig());
+            test("other errors", scene => scene.OtherErrors());
+            test("a silent connection", scene => scene.Silent());
+            test("a slow answer", scene => scene.SlowAnswer());
+            test("a server that is slow to read", scene => scene.SlowToRead());
+            test("cancelling", scene => scene.Cancelling());
+            test("disposing", scene => scene.Disposing());
+            testWithToken("a token on each connection", scene => scene.TokenAccepted(null));
+            testWithToken("a wrong token", scene => scene.TokenRefused(ErrorCode.Denied));
+            testWithToken("another refusal of the token", scene => scene.TokenRefused(ErrorCode.Unsupported));
+            testWithToken("a server too busy for the token", scene => scene.TokenAccepted(ErrorCode.Overloaded));
             suite.Test("a connection that does not open", SlowToOpen);
             suite.Test("no address can take it", NoServer);
             suite.Test("a watch that is never taken has no empty page", WatchWithNoServer);
+            suite.Test("a call that ends leaves the queue", EndedCallsLeave);
             suite.Test("rests", Rests);
             suite.Test("bad arguments", BadArguments);
         }
@@ -101,6 +100,19 @@ namespace Octway.Tests
                 Fails(ErrorCode.Deadline, client.WatchAsync(new WatchRequest { Timeout = TimeSpan.FromMilliseconds(100) }));
         }
 
+        private static void EndedCallsLeave()
+        {
+            using (var closed = new MockServer(0))
+            using (var dispatcher = new Dispatcher(new AddressRing(new[] { closed.Address }), new ClientOptions { Timeout = TimeSpan.FromDays(1) }))
+            {
+                Call first = dispatcher.Submit(new InfoRequest()), cancelled = dispatcher.Submit(new InfoRequest());
+                Call brief = dispatcher.Submit(new InfoRequest { Timeout = TimeSpan.FromMilliseconds(20) });
+                dispatcher.Cancel(cancelled, new CancellationToken(true));
+                Fails(ErrorCode.Deadline, brief.Result);
+                Equal((true, false, false), (first.IsQueued, cancelled.IsQueued, brief.IsQueued));
+            }
+        }
+
         private static void Rests()
         {
             var address = new Address("[::1]:7411");
@@ -134,6 +146,8 @@ namespace Octway.Tests
         }
 
         private Task<InfoReply> Ask() => _client.InfoAsync(new InfoRequest());
+
+        private Task<MapInfo> Put(int bytes) => _client.PutMapAsync(new PutMapRequest(new MapData { Cells = new byte[bytes] }));
 
         private void NotAReply(Func<uint, byte[]> bytes)
         {
@@ -220,7 +234,7 @@ namespace Octway.Tests
 
         private void TooBig()
         {
-            Task<MapInfo> put = _client.PutMapAsync(new PutMapRequest(new MapData { Cells = new byte[100] }));
+            Task<MapInfo> put = Put(100);
             _peer.Expect(Operation.Info);
             _peer.Expect(Operation.PutMap);
             _peer.Refuse(0, ErrorCode.TooBig);
@@ -243,7 +257,8 @@ namespace Octway.Tests
         private void Silent()
         {
             _peer.Expect(Operation.Info);
-            Fails(ErrorCode.Deadline, _client.SightAsync(new SightRequest { Timeout = TimeSpan.FromSeconds(1) }));
+            Task<SightReply> unanswered = _client.SightAsync(new SightRequest { Timeout = TimeSpan.FromSeconds(1) });
+            Contains("did not answer", Fails(ErrorCode.Deadline, unanswered));
             Serves(_second, _call);
         }
 
@@ -258,6 +273,32 @@ namespace Octway.Tests
             Task<InfoReply> later = Ask();
             _peer.AnswerInfo("still here");
             Equal("still here", Await(later).Version);
+        }
+
+        private void SlowToRead()
+        {
+            Received first = _peer.Expect(Operation.Info);
+            Task<MapInfo> writing = Put(32 << 20); // more than the system buffers
+            _peer.ExpectBytes();
+            Task<MapInfo> unsent = Put(1 << 20);
+            Task<SightReply> held = _client.SightAsync(new SightRequest { Timeout = TimeSpan.FromMilliseconds(20) });
+            Contains("could take", Fails(ErrorCode.Deadline, held));
+
+            // With nothing due, one request goes out, so that a silence would be noticed.
+            for (uint i = 0; i < 3; i++)
+                _peer.Refuse(first.Id + i, ErrorCode.Internal);
+            foreach (Task call in new Task[] { _call, writing, unsent })
+                Fails(ErrorCode.Internal, call);
+            Task<InfoReply> probe = Ask();
+            _peer.Refuse(first.Id + 3, ErrorCode.Internal);
+            Fails(ErrorCode.Internal, probe);
+
+            Ask();
+            Task<InfoReply> resumed = Ask();
+            foreach (Operation sent in new[] { Operation.PutMap, Operation.PutMap, Operation.Info, Operation.Info })
+                _peer.Expect(sent);
+            _peer.AnswerInfo("resumed");
+            Equal("resumed", Await(resumed).Version);
         }
 
         private void Cancelling()

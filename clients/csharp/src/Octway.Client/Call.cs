@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Threading;
 using System.Threading.Tasks;
 
@@ -16,6 +17,7 @@ namespace Octway.Client
             Operation = operation;
             Body = body;
             NeededHash = neededHash ?? "";
+            QueueNode = new LinkedListNode<Call>(this);
         }
 
         public Operation Operation { get; }
@@ -24,6 +26,9 @@ namespace Octway.Client
 
         public long Deadline { get; set; }
         public Timer Timer { get; set; }
+
+        public LinkedListNode<Call> QueueNode { get; }
+        public bool IsQueued => QueueNode.List != null;
 
         /// <summary>Where its answer is due, or null while it waits to be sent.</summary>
         public Connection Connection { get; set; }
@@ -39,7 +44,6 @@ namespace Octway.Client
 
         public void Fail(Exception error) => _result.TrySetException(error);
 
-        /// <summary>Releases the caller. The protocol has no way to recall what was sent.</summary>
         public void Cancel(CancellationToken cause) => _result.TrySetCanceled(cause);
     }
 }

@@ -14,6 +14,7 @@ namespace Octway.Client
         private const int OpenMs = 1000;
         private const int LargestFrame = 128 << 20;
         private const int ReadAhead = 64 << 10;
+        private const int WriteAhead = 256 << 10;
 
         private readonly Dispatcher _dispatcher;
         private readonly object _lock = new object();
@@ -32,6 +33,16 @@ namespace Octway.Client
 
         public Address Address { get; }
         public long BytesReceived => Interlocked.Read(ref _bytesReceived);
+
+        /// <summary>Enough is waiting to be written. The dispatcher is told when that ends.</summary>
+        public bool IsFull
+        {
+            get
+            {
+                lock (_lock)
+                    return _unsent?.Length >= WriteAhead;
+            }
+        }
 
         // These two are the dispatcher's, under its lock.
         public bool IsOpen { get; set; }
@@ -149,7 +160,11 @@ namespace Octway.Client
             try
             {
                 for (MemoryStream frames; (frames = TakeUnsent()) != null;)
+                {
+                    if (frames.Length >= WriteAhead)
+                        _dispatcher.Resume();
                     await _stream.WriteAsync(frames.GetBuffer(), 0, (int)frames.Length).ConfigureAwait(false);
+                }
             }
             catch (Exception error) when (IsSocketFailure(error))
             {

@@ -22,7 +22,7 @@ namespace Octway.Client
         private readonly object _lock = new object();
         private readonly Stopwatch _clock = Stopwatch.StartNew();
         private readonly HashSet<Call> _unfinished = new HashSet<Call>();
-        private readonly Queue<Call> _queue = new Queue<Call>();
+        private readonly LinkedList<Call> _queue = new LinkedList<Call>();
         private readonly HashSet<Connection> _connections = new HashSet<Connection>();
         private readonly AddressRing _addresses;
         private readonly MapMemory _maps;
@@ -39,7 +39,7 @@ namespace Octway.Client
             _timeoutMs = Milliseconds(options.Timeout);
             _maps = new MapMemory(options.MapMemoryBytes);
             _auth = string.IsNullOrEmpty(options.Token) ? null : new AuthRequest { Token = options.Token }.EncodeBody();
-            _restTimer = new Timer(_ => Handle(() => { }), null, Timeout.Infinite, Timeout.Infinite);
+            _restTimer = new Timer(_ => Resume(), null, Timeout.Infinite, Timeout.Infinite);
         }
 
         private long Now => _clock.ElapsedMilliseconds;
@@ -51,6 +51,17 @@ namespace Octway.Client
             Handle(() => Begin(call, Now + timeoutMs));
             return call;
         }
+
+        public void Cancel(Call call, CancellationToken cause) => Handle(() =>
+        {
+            call.Cancel(cause);
+            // What was sent cannot be recalled, so its answer stays due.
+            if (call.Connection == null)
+                Finish(call);
+        });
+
+        /// <summary>Sends what was waiting for a rest to end, or for room on its connection.</summary>
+        public void Resume() => Handle(() => { });
 
         public void OnOpen(Connection connection) => Handle(connection, () =>
         {
@@ -116,22 +127,19 @@ namespace Octway.Client
             call.Deadline = deadline;
             call.Timer = new Timer(_ => Handle(() => CheckDeadline(call)), null, Math.Max(0, deadline - Now), Timeout.Infinite);
             _unfinished.Add(call);
-            _queue.Enqueue(call);
+            _queue.AddLast(call.QueueNode);
         }
 
         private void SendQueued()
         {
             while (_queue.Count > 0)
             {
-                Call call = _queue.Peek();
+                Call call = _queue.First.Value;
                 long now = Now;
-                if (call.Result.IsCompleted)
-                    Finish(call);
-                else if (now >= call.Deadline)
+                if (now >= call.Deadline)
                     Expire(call);
                 else if (!TrySend(call, now))
                     return;
-                _queue.Dequeue();
             }
         }
 
@@ -151,6 +159,13 @@ namespace Octway.Client
             Connection connection = address.Connection;
             if (!connection.IsOpen)
                 return false;
+            // With nothing due, one goes out regardless: only a timeout can reveal a dead server.
+            if (connection.IsFull && connection.Due.Count > 0)
+            {
+                _lastCause = $"{address}: was slow to read";
+                return false;
+            }
+            _queue.Remove(call.QueueNode);
             call.Connection = connection;
             call.Serial = ++_lastSerial;
             call.BytesReceivedWhenSent = connection.BytesReceived;
@@ -175,9 +190,9 @@ namespace Octway.Client
             }
             else
             {
+                Fail(call, new ServiceException(ErrorCode.Deadline, $"{connection.Address} did not answer in time"));
                 if (connection.BytesReceived == call.BytesReceivedWhenSent)
                     Lose(connection, "fell silent");
-                Fail(call, new ServiceException(ErrorCode.Deadline, $"{connection.Address} did not answer in time"));
             }
         }
 
@@ -192,24 +207,28 @@ namespace Octway.Client
 
         private void Finish(Call call)
         {
+            if (!_unfinished.Remove(call))
+                return;
             Withdraw(call);
             call.Timer.Dispose();
-            _unfinished.Remove(call);
         }
 
         private void Resend(Call call)
         {
             Withdraw(call);
-            // One that is in its grace has no time for another attempt, and no timer at its deadline.
-            if (Now >= call.Deadline)
+            if (call.Result.IsCompleted)
+                Finish(call);
+            else if (Now >= call.Deadline) // in its grace, it has no time left and no timer at its deadline
                 Expire(call);
             else
-                _queue.Enqueue(call);
+                _queue.AddLast(call.QueueNode);
         }
 
-        /// <summary>Stops waiting for the answer to its last attempt.</summary>
+        /// <summary>Takes it from the queue, or stops waiting for the answer to its last attempt.</summary>
         private void Withdraw(Call call)
         {
+            if (call.IsQueued)
+                _queue.Remove(call.QueueNode);
             Connection connection = call.Connection;
             if (connection == null)
                 return;

@@ -72,7 +72,7 @@ namespace Octway.Client
                 throw new ArgumentNullException(nameof(request));
             cancellationToken.ThrowIfCancellationRequested();
             Call call = _dispatcher.Submit(request);
-            using (cancellationToken.Register(() => call.Cancel(cancellationToken)))
+            using (cancellationToken.Register(() => _dispatcher.Cancel(call, cancellationToken)))
                 return (T)await call.Result.ConfigureAwait(false);
         }
     }
