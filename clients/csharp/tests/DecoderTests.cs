@@ -20,6 +20,8 @@ namespace Octway.Tests
                     Contains("token", Throws<PathException>(() => GridPath.FromToken(token)).Message);
             });
 
+            suite.Test("a token's spare bits are passed over", () => Equal(Token, GridPath.FromToken(Token.TrimEnd('s') + "t").ToToken()));
+
             suite.Test("part of a buffer", () =>
             {
                 byte[] packet = new byte[3].Concat(walk.Encode()).Concat(new byte[2]).ToArray();

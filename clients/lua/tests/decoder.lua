@@ -55,8 +55,11 @@ return function(test)
         check.fails("malformed", "not base64url", GridPath.from_token("CgA+"))
         check.fails("malformed", "not base64url", GridPath.from_token("Cg="))
         check.fails("malformed", "cut short", GridPath.from_token("CgASB"))
-        check.fails("malformed", "cut short", GridPath.from_token("CgB"))
         check.fails("invalid", "string", GridPath.from_token(nil))
+    end)
+
+    test("a token's spare bits are passed over", function()
+        check.matches(check.ok(GridPath.from_token("CgAaAB")):token(), "CgAaAA")
     end)
 
     test("plain fields are checked", function()

@@ -29,7 +29,7 @@ local function decode_group(group)
         end
         bits = bits * 64 + index - 1
     end
-    if #group == 1 or bits % 256 ^ (4 - #group) ~= 0 then
+    if #group == 1 then
         errors.raise("malformed", "the token is cut short")
     end
     return string.char(divide(bits, 65536), divide(bits, 256) % 256, bits % 256):sub(1, #group - 1)
