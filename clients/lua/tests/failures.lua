@@ -19,10 +19,18 @@ local function answer(rig, call, request)
     check.matches(check.ok(rig:result(call)).version, "mock")
 end
 
-local function put(rig, hash, cells)
-    local call, request = ask(rig, "put_map", { data = { cells = cells } })
+local function put_map(rig, hash, source)
+    local call, request = ask(rig, "put_map", source)
     request:answer { put_map = { hash = hash } }
     check.ok(rig:result(call))
+end
+
+local function put(rig, hash, cells)
+    put_map(rig, hash, { data = { cells = cells } })
+end
+
+local function put_edit(rig, hash, base_hash)
+    put_map(rig, hash, { edited = { map_hash = base_hash } })
 end
 
 local function ask_for_map(rig, hash)
@@ -155,9 +163,11 @@ local function refusals(test)
 
     test("a bad path in a reply fails its request", function()
         local rig = Rig.new()
-        local call, request = ask(rig, "find")
-        request:answer { find = { routes = { { outcome = "FOUND", path = { steps = 1 } } } } }
-        check.fails("malformed", "steps", rig:result(call))
+        for path, words in pairs { ["\32\1"] = "steps", ["\34\0"] = "wire type" } do
+            local call, request = ask(rig, "find")
+            request:answer { find = { routes = { { outcome = "FOUND", path = path } } } }
+            check.fails("malformed", words, rig:result(call))
+        end
     end)
 end
 
@@ -175,7 +185,7 @@ local function tokens(test)
     end)
 
     for _, code in ipairs { "DENIED", "UNSUPPORTED" } do
-        test(code .. " for the token fails the requests on its connection", function()
+        test(code .. " for the token fails its requests, and rests the address", function()
             local rig = Rig.new { token = "barley" }
             local calls = { rig:start("info"), rig:start("info") }
             local auth = rig:receive(rig.first)
@@ -184,6 +194,8 @@ local function tokens(test)
             for _, call in ipairs(calls) do
                 check.fails("DENIED", "says the mock", rig:result(call))
             end
+            rig:start("info")
+            check.matches(rig:receive(rig.second).auth, { token = "barley" })
         end)
     end
 
@@ -233,6 +245,35 @@ local function maps(test)
         end)
     end
 
+    test("an undone edit does not make a map wait for itself", function()
+        local rig = Rig.new()
+        put_edit(rig, "open", "shut")
+        put_edit(rig, "shut", "open")
+        local call, request = ask_for_map(rig, "open")
+        request:refuse("UNKNOWN_VERSION")
+        rig:receive(rig.first):refuse("UNKNOWN_VERSION")
+        check.fails("UNKNOWN_VERSION", "says the mock", rig:result(call))
+    end)
+
+    test("a map's data replaces the edit that first gave it", function()
+        local rig = Rig.new()
+        put_edit(rig, "a", "gone")
+        put(rig, "a", "cells")
+        put_edit(rig, "a", "gone")
+        select(2, ask_for_map(rig, "a")):refuse("UNKNOWN_VERSION")
+        check.matches(rig:receive(rig.first).put_map, { data = { cells = "cells" } })
+    end)
+
+    test("a request that times out waiting for its map names the map", function()
+        local rig = Rig.new()
+        put(rig, "a", "cells")
+        local call, request = ask(rig, "get_map", { world = { map_hash = "a" }, timeout_ms = 9 })
+        request:refuse("UNKNOWN_VERSION")
+        rig:receive(rig.first)
+        rig:advance(9)
+        check.fails("DEADLINE", "lacked the map a", rig:result(call))
+    end)
+
     test("the least recently used map is forgotten first", function()
         local rig, cells = Rig.new { map_memory_bytes = 250 }, ("\0"):rep(100)
         put(rig, "a", cells)
@@ -267,6 +308,12 @@ local function deadlines(test)
         check.fails("DEADLINE", dead .. ": connection refused", rig:result(call))
     end)
 
+    test("the longest timeout survives rounding", function()
+        local rig, longest = Rig.new(), 4294967295
+        rig:advance(1.0000006)
+        check.matches(select(2, ask(rig, "info", { timeout_ms = longest })).timeout_ms, longest)
+    end)
+
     test("a silent connection is lost 250 ms past a timeout", function()
         local rig = Rig.new()
         local short, request = ask(rig, "info", { timeout_ms = 100 })
@@ -289,6 +336,44 @@ local function deadlines(test)
         local call, request = ask(rig)
         assert(request.peer == slow_request.peer)
         answer(rig, call, request)
+    end)
+end
+
+local function slow_readers(test)
+    -- Puts more than the sockets hold, on a connection that the mock has stopped reading.
+    local function block(timeout_ms)
+        local rig = Rig.new()
+        local call, request = ask(rig)
+        request.peer.paused = true
+        assert(next(rig.transport.links):setoption("send-buffer-size", 65536))
+        assert(request.peer.tcp:setoption("recv-buffer-size", 131072))
+        local data = { cells = ("\0"):rep(2 ^ 20) }
+        local blocking = rig:start("put_map", { data = data, timeout_ms = timeout_ms })
+        answer(rig, call, request)
+        return rig, request.peer, blocking
+    end
+
+    test("requests wait for a slow reader, and one that times out is never sent", function()
+        local rig, peer = block()
+        local brief, patient = rig:start("sight", { timeout_ms = 9 }), rig:start("info")
+        rig:advance(9)
+        assert(brief.done)
+        check.fails("DEADLINE", "slow to read", rig:result(brief))
+        peer.paused = false
+        assert(rig:receive(rig.first).put_map)
+        local request = rig:receive(rig.first)
+        check.matches(request, { info = {}, timeout_ms = 4991 })
+        answer(rig, patient, request)
+    end)
+
+    test("a server that stops reading for good is found to be silent", function()
+        local rig, _, blocking = block(100)
+        rig:advance(350)
+        check.fails("DEADLINE", "did not answer", rig:result(blocking))
+        local probe, patient = rig:start("info", { timeout_ms = 100 }), rig:start("info")
+        rig:advance(350)
+        check.fails("DEADLINE", "did not answer", rig:result(probe))
+        answer(rig, patient, rig:receive(rig.second))
     end)
 end
 
@@ -324,7 +409,9 @@ local function callbacks(test)
 end
 
 return function(test)
-    for _, group in ipairs { lost_connections, refusals, tokens, maps, deadlines, callbacks } do
+    for _, group in ipairs {
+        lost_connections, refusals, tokens, maps, deadlines, slow_readers, callbacks,
+    } do
         group(test)
     end
 end

@@ -16,12 +16,14 @@ local scalars = require "octway.scalars"
 ---@field await fun(self, start: fun(resume: octway.Callback)): table?, octway.Error?
 ---@field poll? fun(self, wait_ms: number?)
 
----@class octway.Link Neither call blocks or yields.
+---@class octway.Link No call blocks or yields.
 ---@field send fun(self, bytes: string) only once the link is open
+---@field is_full? fun(self): boolean requests should wait, until the listener's `on_room`
 ---@field close fun(self) after which the listener hears no more
 
 ---@class octway.Listener
 ---@field on_open fun(self)
+---@field on_room fun(self)
 ---@field on_data fun(self, bytes: string)
 ---@field on_close fun(self, cause: string) also when the link fails to open
 
@@ -141,14 +143,15 @@ local function call(operation, refine, adapt)
     end
 end
 
-local function adopt_paths(reply)
+local function read_paths(reply)
     for _, route in ipairs(reply.routes) do
-        route.path = route.path and GridPath._adopt(route.path)
+        local bytes = route.path --[[@as string?]]
+        route.path = bytes and GridPath._read(bytes)
     end
     return reply
 end
 
-Client.find = call("find", adopt_paths)
+Client.find = call("find", read_paths)
 Client.check = call("check")
 Client.reach = call("reach")
 Client.sight = call("sight")

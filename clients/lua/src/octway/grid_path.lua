@@ -74,6 +74,13 @@ function GridPath._adopt(fields)
     return path
 end
 
+---For the library's own use: decodes a path, or raises.
+---@param bytes string
+---@return octway.GridPath
+function GridPath._read(bytes)
+    return GridPath._adopt(protobuf.decode(messages.GridPath, bytes))
+end
+
 ---For the library's own use: the fields of this path, begun a step earlier at the cell `from`.
 ---@param from octway.Cell
 ---@return table
@@ -106,9 +113,7 @@ end
 ---@return octway.GridPath? path
 ---@return octway.Error? err
 function GridPath.decode(bytes)
-    return errors.catch(function()
-        return GridPath._adopt(protobuf.decode(messages.GridPath, bytes))
-    end)
+    return errors.catch(GridPath._read, bytes)
 end
 
 ---@param token string base64url

@@ -65,7 +65,8 @@ function Mock:read(peer)
     local _, problem, bytes = peer.tcp:receive(2 ^ 20)
     peer.closed, peer.input = problem ~= "timeout", peer.input .. bytes
     while #peer.input >= 4 do
-        local frame_end = 4 + peer.input:byte(3) * 256 + peer.input:byte(4)
+        local a, b, c, d = peer.input:byte(1, 4)
+        local frame_end = 4 + ((a * 256 + b) * 256 + c) * 256 + d
         if #peer.input < frame_end then
             return
         end
@@ -87,7 +88,7 @@ function Mock:poll()
         end)
     end
     for _, peer in ipairs(self.peers) do
-        if not peer.closed then
+        if not (peer.closed or peer.paused) then
             self:read(peer)
         end
     end

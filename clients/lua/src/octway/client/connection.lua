@@ -60,6 +60,12 @@ function Connection:send(request, timeout_ms)
     self:send_frame({ id = request.id, timeout_ms = timeout_ms }, request.body)
 end
 
+---With nothing due it takes a request regardless: only a timeout can reveal a dead server.
+---@return boolean
+function Connection:is_full()
+    return self.due_count > 0 and self.link.is_full ~= nil and self.link:is_full()
+end
+
 ---Stops waiting for a request's answer.
 ---@param request octway.Request
 function Connection:release(request)
@@ -100,6 +106,10 @@ function Connection:on_open()
     if self.owner.token then
         self:send_frame({ id = AUTH_ID, auth = { token = self.owner.token } }, "")
     end
+    self.owner:dispatch()
+end
+
+function Connection:on_room()
     self.owner:dispatch()
 end
 

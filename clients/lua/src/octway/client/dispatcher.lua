@@ -77,7 +77,8 @@ end
 ---@private
 function Dispatcher:admit(request, callback)
     request.callback = callback
-    request.deadline = self.transport:now() + (request.timeout_ms or self.timeout_ms)
+    request.timeout_ms = request.timeout_ms or self.timeout_ms
+    request.deadline = self.transport:now() + request.timeout_ms
     self.unfinished[request] = true
     self.maps:use(request.map_hash)
     self:enqueue(request)
@@ -129,6 +130,25 @@ function Dispatcher:choose_address(now)
     self:wake_by(earliest)
 end
 
+---@private
+function Dispatcher:send_queued(connection, now)
+    local held = {}
+    for _, request in ipairs(self.queue) do
+        -- One whose time has run out is left for the alarm, which is already due.
+        local is_wanted = self.unfinished[request] and request.deadline > now
+        if is_wanted and connection:is_full() then
+            held[#held + 1] = request
+        elseif is_wanted then
+            self.attempts = self.attempts + 1
+            request.sent_at = self.attempts
+            -- Rounding could otherwise take the longest timeout past 32 bits.
+            local left_ms = math.min(math.ceil(request.deadline - now), request.timeout_ms)
+            connection:send(request, left_ms)
+        end
+    end
+    self.queue = held
+end
+
 function Dispatcher:dispatch()
     local now = self.transport:now()
     local address = self.queue[1] and self:choose_address(now)
@@ -139,16 +159,12 @@ function Dispatcher:dispatch()
     address.connection = connection
     if connection.opens_by then
         return self:wake_by(connection.opens_by)
+    elseif not connection:is_full() then
+        self:send_queued(connection, now)
     end
-    for _, request in ipairs(self.queue) do
-        -- One whose time has run out is left for the alarm, which is already due.
-        if self.unfinished[request] and request.deadline > now then
-            self.attempts = self.attempts + 1
-            request.sent_at = self.attempts
-            connection:send(request, math.ceil(request.deadline - now))
-        end
+    if self.queue[1] then
+        self.last_cause = address.text .. ": it is slow to read"
     end
-    self.queue = {}
 end
 
 ---@private
@@ -175,10 +191,9 @@ end
 ---@param refusal { code: string, message: string }
 function Dispatcher:on_notice(connection, refusal)
     local err = errors.new(refusal.code, refusal.message)
+    self:rest(connection.address, tostring(err))
     connection:retire()
-    if err.code == "DRAINING" then
-        self:rest(connection.address, tostring(err))
-    elseif err.code == "DENIED" then
+    if err.code == "DENIED" then
         for _, request in ipairs(connection:unanswered()) do
             self:finish(request, nil, err)
         end
@@ -188,7 +203,7 @@ function Dispatcher:on_notice(connection, refusal)
             largest = largest and #largest.body >= #request.body and largest or request
         end
         self:finish(largest, nil, err)
-    else
+    elseif err.code ~= "DRAINING" then
         self:on_lost(connection, tostring(err))
     end
 end
@@ -209,7 +224,7 @@ function Dispatcher:put_again(map, timeout_ms)
     local waiters = {}
     map.waiters = waiters
     local put = { operation = "put_map", body = map.body, map_hash = map.base_hash }
-    put.timeout_ms, put.restores = math.max(timeout_ms or 0, self.timeout_ms), true
+    put.timeout_ms, put.restores = math.max(timeout_ms, self.timeout_ms), true
     self:admit(put, function(info, err)
         map.waiters = nil
         if info and info.hash ~= map.hash then
@@ -231,6 +246,7 @@ end
 ---@private
 ---@param map octway.RememberedMap
 function Dispatcher:on_map_missing(request, map)
+    self.last_cause = request.connection.address.text .. ": it lacked the map " .. map.hash
     if request.sent_at <= map.put_at then
         -- The map has been put since this attempt was sent.
         return self:enqueue(request)

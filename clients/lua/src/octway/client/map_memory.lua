@@ -1,5 +1,8 @@
 -- The maps that a client put, by hash, in a ring from the most to the least recently used.
 
+-- Keeps a put cheap however long its chain of edits. A longer loop ends at the timeout.
+local LONGEST_LOOP = 256
+
 ---@class octway.RememberedMap
 ---@field hash string
 ---@field body string the PutMap that made it
@@ -49,12 +52,26 @@ function MapMemory:use(hash)
     return map
 end
 
+---An edit that changes nothing, or undoes others, must not make a map wait for itself.
+---@private
+function MapMemory:needs_itself(map)
+    local edit = map
+    for _ = 0, LONGEST_LOOP do
+        if edit.base_hash == map.hash then
+            return true
+        elseif not self.maps[edit.base_hash] then
+            break
+        end
+        edit = self.maps[edit.base_hash]
+    end
+    return false
+end
+
 ---@param map octway.RememberedMap
 function MapMemory:remember(map)
     local known = self:use(map.hash)
-    -- An edit may lead back to the map that it began from, which then could not be put again.
-    local may_loop = map.base_hash == map.hash or known and map.base_hash
-    if may_loop or #map.body > self.capacity then
+    -- Only a put that needs no other version is worth more than the one that is known.
+    if known and map.base_hash or #map.body > self.capacity or self:needs_itself(map) then
         return
     elseif known then
         self:remove(known)

@@ -3,7 +3,16 @@ local path_messages = require "octway.messages"
 local message = require("octway.protobuf").message
 local scalars = require "octway.scalars"
 
-local Cell, GridPath, enum = path_messages.Cell, path_messages.GridPath, scalars.enum
+local Cell, GridPath, Walk = path_messages.Cell, path_messages.GridPath, path_messages.Walk
+local enum = scalars.enum
+
+-- Left undecoded, so that a bad path or walk fails its request and not the connection.
+local function as_bytes(nested)
+    local bytes = scalars.bytes
+    return {
+        name = nested.name, wire_type = bytes.wire_type, read = bytes.read, write = bytes.write,
+    }
+end
 
 local Patch = message("Patch", {
     { 1, "x", "sint32" },
@@ -86,7 +95,7 @@ local Outcome = enum("Outcome", {
 
 local Route = message("Route", {
     { 1, "outcome", Outcome },
-    { 2, "path", GridPath },
+    { 2, "path", as_bytes(GridPath) },
     { 3, "cost", "double" },
     { 4, "goal_index", "uint32" },
     { 5, "truncated", "bool" },
@@ -190,17 +199,9 @@ local Auth = message("Auth", { { 1, "token", "string" } })
 
 local AuthReply = message("AuthReply", {})
 
--- Left as bytes, so that a bad walk fails its request and not the connection.
-local EncodedWalk = {
-    name = "Walk",
-    wire_type = scalars.bytes.wire_type,
-    read = scalars.bytes.read,
-    write = scalars.bytes.write,
-}
-
 local WalkEvent = message("WalkEvent", {
     { 1, "unit", "string" },
-    { 2, "walk", EncodedWalk },
+    { 2, "walk", as_bytes(Walk) },
     { 3, "map", "string" },
     { 4, "map_hash", "string" },
 })

@@ -11,35 +11,26 @@ local READ_BYTES = 262144
 ---@field closed? boolean
 ---@field sending string
 ---@field sent integer how much of `sending` has gone
----@field unsent string[] what follows it
 local Link = {}
 Link.__index = Link
 
-function Link:has_output()
-    return self.sent < #self.sending or self.unsent[1] ~= nil
+function Link:is_full()
+    return self.sending ~= ""
 end
 
 function Link:flush()
-    while self:has_output() do
-        if self.sent == #self.sending then
-            self.sending, self.sent, self.unsent = table.concat(self.unsent), 0, {}
-        end
-        local _, problem, sent = self.tcp:send(self.sending, self.sent + 1)
-        if problem == "timeout" then
-            self.sent = math.floor(sent)
-            return
-        end
+    local _, problem, sent = self.tcp:send(self.sending, self.sent + 1)
+    if problem == "timeout" then
+        self.sent = math.floor(sent)
+    else
         -- Reading reports a broken connection, after whatever the server said before it closed.
         self.sending, self.sent = "", 0
     end
 end
 
 function Link:send(bytes)
-    local is_blocked = self:has_output()
-    self.unsent[#self.unsent + 1] = bytes
-    if not is_blocked then
-        self:flush()
-    end
+    self.sending = self.sending .. bytes
+    self:flush()
 end
 
 function Link:close()
@@ -58,9 +49,16 @@ function Link:fail(cause)
 end
 
 function Link:on_writable()
-    if not self.opening then
-        return self:flush()
+    if self.opening then
+        return self:finish_opening()
     end
+    self:flush()
+    if not self:is_full() then
+        self.listener:on_room()
+    end
+end
+
+function Link:finish_opening()
     local problem = self.tcp:getoption("error")
     if problem then
         return self:fail(problem)
@@ -121,7 +119,7 @@ function Transport:connect(host, port, listener)
     local tcp, problem = socket.tcp()
     local link = setmetatable({
         links = self.links, listener = listener, tcp = tcp, opening = true,
-        sending = "", sent = 0, unsent = {},
+        sending = "", sent = 0,
     }, Link)
     if tcp then
         tcp:settimeout(0)
@@ -145,7 +143,7 @@ function Transport:move_bytes(wait_ms)
     local readers, writers = {}, {}
     for tcp, link in pairs(self.links) do
         readers[#readers + 1] = not link.opening and tcp or nil
-        writers[#writers + 1] = (link.opening or link:has_output()) and tcp or nil
+        writers[#writers + 1] = (link.opening or link:is_full()) and tcp or nil
     end
     local readable, writable = socket.select(readers, writers, wait_ms / 1000)
     -- A listener may close any link, so each is looked up afresh.
