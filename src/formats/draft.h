@@ -49,6 +49,11 @@ typedef struct ow_extent {
 /* Checks the size, and makes `cells`, all free. */
 ow_status ow_draft_size(ow_draft *draft, uint64_t width, uint64_t height);
 
+static inline size_t ow_draft_cell_count(const ow_draft *draft)
+{
+    return (size_t)draft->data.width * draft->data.height;
+}
+
 /* Gives a tile value a meaning. */
 void ow_draft_define(ow_draft *draft, uint8_t value, ow_terrain terrain);
 
@@ -76,11 +81,12 @@ void ow_list_name(ow_buffer *list, const char *name);
 
 /* references.c. A name is relative to the file that holds it. Errors name the file. */
 const char *ow_draft_locate(ow_draft *draft, const char *from, const char *name);
-void ow_draft_refer(ow_draft *draft, const char *from,
-                    const char *name); /* to one that is not read */
 ow_status ow_draft_open(ow_draft *draft, const char *file, ow_buffer *bytes);
 ow_status ow_draft_read_document(ow_draft *draft, const char *file, ow_value *root);
 ow_status ow_draft_blame(const ow_draft *draft, const char *file, ow_status status);
+
+/* Tells the caller of a file that is named, and not read. */
+void ow_draft_refer(ow_draft *draft, const char *from, const char *name);
 
 /* XML, JSON, Lua or Python. It may alter the text's comments. */
 ow_status ow_parse_document(char *text, ow_arena *arena, ow_value *root, ow_error *error);

@@ -77,7 +77,7 @@ static void read_tiles(ow_ldtk_layer *layer, const char *key)
 
 ow_status ow_ldtk_read_cells(ow_draft *draft, ow_ldtk_layer *layer)
 {
-    size_t count = (size_t)draft->data.width * draft->data.height;
+    size_t count = ow_draft_cell_count(draft);
     OW_TRY(ow_draft_count_layer(draft, count));
     layer->cells = ow_arena_array(&draft->arena, count, sizeof *layer->cells);
     layer->counts = ow_arena_array(&draft->arena, OW_LDTK_VALUES, sizeof *layer->counts);

@@ -203,7 +203,7 @@ static ow_status paint_layer(level *l, const ow_ldtk_layer *layer)
     for (int tile = OW_FIRST_TERRAIN; tile < OW_TILE_VALUES; tile++) /* blocked, and not by cost= */
         walls[tile] = draft->tiles[tile].blocked && keeps_number(l, l->grid, tile) &&
                       l->grid->counts[tile] && terrain_of(l, l->grid, tile) < 0;
-    for (size_t i = 0; i < (size_t)draft->data.width * draft->data.height; i++) {
+    for (size_t i = 0; i < ow_draft_cell_count(draft); i++) {
         if (tiles[layer->cells[i]] && !walls[draft->cells[i]])
             draft->cells[i] = tiles[layer->cells[i]];
     }

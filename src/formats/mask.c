@@ -54,7 +54,7 @@ ow_status ow_read_mask(ow_draft *draft, const ow_buffer *bytes)
 
     const ow_pixel *pixels = NULL;
     OW_TRY(ow_image_decode(draft, bytes, &pixels));
-    size_t count = (size_t)draft->data.width * draft->data.height;
+    size_t count = ow_draft_cell_count(draft);
     if (blocking == UNDECIDED)
         OW_TRY(decide(draft, pixels, count, &blocking));
     for (size_t i = 0; i < count; i++) {

@@ -164,7 +164,7 @@ ow_status ow_read_ros(ow_draft *draft, const char *text)
     OW_TRY(read_image(draft, image, &pixels));
 
     size_t counts[UNKNOWN + 1] = {0}, doubtful = 0;
-    for (size_t i = 0; i < (size_t)draft->data.width * draft->data.height; i++) {
+    for (size_t i = 0; i < ow_draft_cell_count(draft); i++) {
         occupancy cell = occupancy_of(&rule, pixels[i]);
         counts[cell]++;
         doubtful += cell == FREE && pixels[i].red == SAVED_UNKNOWN;

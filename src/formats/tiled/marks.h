@@ -10,8 +10,8 @@ typedef struct ow_traits {
     ow_properties own, inherited;
 } ow_traits;
 
-ow_traits ow_traits_of(const ow_object *object,
-                       const ow_tiled_tile *tile); /* `object` may be NULL */
+/* `object` may be NULL. */
+ow_traits ow_traits_of(const ow_object *object, const ow_tiled_tile *tile);
 const char *ow_traits_value(const ow_traits *traits, const char *property);
 
 /* 1, 0, or -1 for neither. */

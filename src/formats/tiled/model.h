@@ -1,8 +1,8 @@
 /* A Tiled map, whichever of TMX, JSON and Lua it was written in.
  *
  *     read.c, objects.c, tilesets.c, layer_data.c    the document -> this model
- *     rule.c, terrain.c                              the model -> what blocks, and what costs
- *     shapes.c, canvas.c                             objects and tile shapes -> cells
+ *     rule.h, terrain.c                              the model -> what blocks, and what costs
+ *     shapes.h                                       objects and tile shapes -> cells
  */
 #ifndef OW_FORMATS_TILED_MODEL_H
 #define OW_FORMATS_TILED_MODEL_H
@@ -14,6 +14,10 @@
 #define OW_GID_FLIP_Y (UINT32_C(1) << 30)
 #define OW_GID_FLIP_DIAGONAL (UINT32_C(1) << 29)
 #define OW_GID_TILE UINT32_C(0x0fffffff)
+
+enum {
+    OW_REMEMBERED_GIDS = 1024, /* by whoever goes over a layer, so as to judge each tile once */
+};
 
 typedef struct ow_point {
     double x, y;
@@ -124,12 +128,16 @@ ow_properties ow_tiled_properties(ow_tiled *map, const ow_value *holder);
 ow_status ow_tiled_read_objects(ow_tiled *map, const ow_value *layer, const char *file,
                                 ow_object **objects, size_t *count);
 
+/* The last with that name, or NULL. */
+const char *ow_property_value(ow_properties properties, const char *name);
+
 /* tilesets.c */
 ow_status ow_tiled_describe_tileset(ow_tiled *map, const ow_value *node, const char *file,
                                     ow_tileset *tileset);
 ow_status ow_tiled_list_tilesets(ow_tiled *map, const ow_value *root);
-ow_tileset *ow_tiled_tileset_of(const ow_tiled *map,
-                                uint32_t gid); /* NULL if it is below them all */
+
+/* NULL if the gid is below them all. */
+ow_tileset *ow_tiled_tileset_of(const ow_tiled *map, uint32_t gid);
 
 /* Opens the tileset if it must. Unless it is `needed`, one that is missing gives plain tiles. */
 ow_status ow_tiled_tile_in(ow_tiled *map, ow_tileset *tileset, uint32_t gid, bool needed,
@@ -141,7 +149,7 @@ size_t ow_corner_count(const ow_object *shape);
 /* layer_data.c */
 ow_status ow_tiled_read_chunks(ow_tiled *map, const ow_value *node, ow_tiled_layer *layer);
 
-/* read.c: calls `visit` for each tile of a layer, at its cell of the grid before any offset. */
+/* layers.c: calls `visit` for each tile of a layer, at its cell of the grid before any offset. */
 typedef ow_status ow_tile_visitor(void *context, ow_cell cell, uint32_t gid);
 ow_status ow_tiled_each_tile(const ow_tiled *map, const ow_tiled_layer *layer,
                              ow_tile_visitor *visit, void *context);
@@ -153,8 +161,8 @@ uint8_t *ow_tiled_cell(const ow_tiled *map, const ow_tiled_layer *layer, ow_cell
 /* Whether a name, or a path such as group/layer, is the layer's or one of its groups'. */
 bool ow_tiled_layer_is(const ow_tiled_layer *layer, const char *name);
 
-/* The last with that name, or NULL. */
-const char *ow_property_value(ow_properties properties, const char *name);
+/* The same for a list of names, in which * is any layer. */
+bool ow_tiled_layer_is_among(const ow_tiled_layer *layer, const char *const *names, size_t count);
 
 /* rule.c: sets the draft's walls. terrain.c: then its terrain. */
 ow_status ow_tiled_apply_rule(ow_tiled *map);

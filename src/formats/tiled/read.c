@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 bool ow_is_tiled(const ow_value *root)
 {
@@ -12,41 +11,53 @@ bool ow_is_tiled(const ow_value *root)
                      : ow_value_member(root, "layers") && ow_value_member(root, "tilewidth");
 }
 
+/* False for an image layer, and for what is no layer at all. */
+static bool find_layer_kind(const char *type, ow_layer_kind *kind)
+{
+    bool tiles = !strcmp(type, "tilelayer") || !strcmp(type, "layer");
+    *kind = tiles ? OW_TILE_LAYER : !strcmp(type, "objectgroup") ? OW_OBJECT_LAYER : OW_GROUP;
+    return *kind != OW_GROUP || !strcmp(type, "group");
+}
+
+/* All but the layers within a group. */
+static ow_status read_layer(ow_tiled *map, const ow_value *node, ow_tiled_layer *layer)
+{
+    layer->name = ow_value_text(node, "name", "");
+    layer->class_name = ow_value_text(node, "class", "");
+    layer->properties = ow_tiled_properties(map, ow_value_member(node, "properties"));
+    ow_point outer = layer->group ? layer->group->offset : (ow_point){0};
+    if (!map->isometric)
+        layer->offset = (ow_point){outer.x + ow_value_number(node, "offsetx", 0),
+                                   outer.y + ow_value_number(node, "offsety", 0)};
+    if (isnan(layer->offset.x + layer->offset.y))
+        return OW_FAIL(map->draft->error, OW_VALUE, "its offset is not a number");
+    if (layer->kind == OW_OBJECT_LAYER)
+        return ow_tiled_read_objects(map, node, map->draft->file, &layer->objects, &layer->count);
+    return layer->kind == OW_TILE_LAYER ? ow_tiled_read_chunks(map, node, layer) : OW_OK;
+}
+
+/* JSON and Lua list layers with their types. In XML they are children, and the tag is the type. */
 /* NOLINTNEXTLINE(misc-no-recursion): the document's nesting is bounded */
 static ow_status read_layers(ow_tiled *map, const ow_value *parent, const ow_tiled_layer *group)
 {
     const ow_value *list = ow_value_member(parent, "layers");
     OW_EACH_ITEM (node, list ? list : parent) {
-        const char *type = node->kind != OW_OBJECT ? ""
-                           : list                  ? ow_value_text(node, "type", "")
-                                                   : node->key;
-        bool tiles = !strcmp(type, "tilelayer") || !strcmp(type, "layer"),
-             objects = !strcmp(type, "objectgroup");
+        if (node->kind != OW_OBJECT)
+            continue;
+        const char *type = list ? ow_value_text(node, "type", "") : node->key;
         if (!strcmp(type, "imagelayer"))
             ow_tiled_refer_to_images(map->draft, map->draft->file, node);
-        if (!tiles && !objects && strcmp(type, "group") != 0)
+        ow_tiled_layer begun = {.group = group};
+        if (!find_layer_kind(type, &begun.kind))
             continue;
-        ow_tiled_layer read = {tiles     ? OW_TILE_LAYER
-                               : objects ? OW_OBJECT_LAYER
-                                         : OW_GROUP,
-                               ow_value_text(node, "name", ""), ow_value_text(node, "class", ""),
-                               ow_tiled_properties(map, ow_value_member(node, "properties")),
-                               group};
-        if (!map->isometric)
-            read.offset =
-                (ow_point){ow_value_number(node, "offsetx", 0) + (group ? group->offset.x : 0),
-                           ow_value_number(node, "offsety", 0) + (group ? group->offset.y : 0)};
-        ow_tiled_layer *layer = *map->last_layer =
-            ow_arena_copy(&map->draft->arena, &read, sizeof read);
+        ow_tiled_layer *layer = ow_arena_copy(&map->draft->arena, &begun, sizeof begun);
         if (!layer)
             return OW_FAIL_MEMORY(map->draft->error);
+        *map->last_layer = layer;
         map->last_layer = &layer->next;
-        ow_status status = isnan(read.offset.x + read.offset.y)
-                               ? OW_FAIL(map->draft->error, OW_VALUE, "its offset is not a number")
-                           : tiles   ? ow_tiled_read_chunks(map, node, layer)
-                           : objects ? ow_tiled_read_objects(map, node, map->draft->file,
-                                                             &layer->objects, &layer->count)
-                                     : read_layers(map, node, layer);
+        ow_status status = read_layer(map, node, layer);
+        if (status == OW_OK && layer->kind == OW_GROUP)
+            status = read_layers(map, node, layer);
         if (status != OW_OK) {
             ow_error_prefix(map->draft->error, "line %u, layer \"%s\": ", node->line,
                             ow_quote(layer->name).text);
@@ -54,58 +65,6 @@ static ow_status read_layers(ow_tiled *map, const ow_value *parent, const ow_til
         }
     }
     return OW_OK;
-}
-
-ow_status ow_tiled_each_tile(const ow_tiled *map, const ow_tiled_layer *layer,
-                             ow_tile_visitor *visit, void *context)
-{
-    for (size_t i = 0; i < layer->chunk_count; i++) {
-        const ow_tiled_chunk *chunk = &layer->chunks[i];
-        const uint32_t *gid = chunk->gids;
-        for (int32_t y = 0; y < (int32_t)chunk->height; y++) {
-            for (int32_t x = 0; x < (int32_t)chunk->width; x++, gid++) {
-                if (*gid & OW_GID_TILE)
-                    OW_TRY(
-                        visit(context,
-                              (ow_cell){chunk->x + x - map->corner.x, chunk->y + y - map->corner.y},
-                              *gid));
-            }
-        }
-    }
-    return OW_OK;
-}
-
-uint8_t *ow_tiled_cell(const ow_tiled *map, const ow_tiled_layer *layer, ow_cell cell,
-                       uint8_t *cells)
-{
-    const ow_map_data *data = &map->draft->data;
-    double x = cell.x, y = cell.y;
-    if (layer->offset.x != 0 || layer->offset.y != 0) {
-        x += floor(layer->offset.x / map->cell.x + 0.5);
-        y += floor(layer->offset.y / map->cell.y + 0.5);
-    }
-    return x >= 0 && y >= 0 && x < data->width && y < data->height
-               ? &cells[(size_t)y * data->width + (size_t)x]
-               : NULL;
-}
-
-static bool path_ends_with(const ow_tiled_layer *layer, const char *path)
-{
-    for (size_t left = strlen(path); layer; layer = layer->group, left--) {
-        size_t length = strlen(layer->name);
-        if (length > left || strncasecmp(path + (left -= length), layer->name, length) != 0)
-            return false;
-        if (!left || path[left - 1] != '/')
-            return !left;
-    }
-    return false;
-}
-
-bool ow_tiled_layer_is(const ow_tiled_layer *layer, const char *name)
-{
-    while (layer && !path_ends_with(layer, name))
-        layer = layer->group;
-    return layer;
 }
 
 typedef struct cell_bounds {

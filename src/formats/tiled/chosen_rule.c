@@ -1,0 +1,100 @@
+/* What blocks by layer=, property=, class=, blocked=, free= and shapes=yes. They add up. */
+#include "base/ascii.h"
+#include "formats/tiled/rule.h"
+
+#include <string.h>
+
+enum {
+    MOST_NAMES = 64, /* in property= or class= */
+};
+
+typedef struct rule {
+    ow_walls *walls;
+    const ow_option *layers, *properties, *classes;
+    const ow_option *selection; /* of gids. May be NULL */
+    bool selects_blocked;
+    ow_value_list selected;
+    bool property_seen[MOST_NAMES], class_seen[MOST_NAMES];
+} rule;
+
+static bool is_chosen_layer(void *context, const ow_tiled_layer *layer)
+{
+    const rule *r = context;
+    return r->layers->text ? ow_tiled_layer_is_among(layer, r->layers->items, r->layers->count)
+                           : r->selection && layer->kind == OW_TILE_LAYER;
+}
+
+static ow_blocking judge_gid(void *context, const ow_placed *placed)
+{
+    const rule *r = context;
+    bool blocks = !r->selection || !placed->gid ||
+                  ow_value_list_has(&r->selected, placed->gid) == r->selects_blocked;
+    return blocks ? OW_BLOCKS : OW_PASSES;
+}
+
+/* `wanted` is NAME, or NAME:VALUE. */
+static bool has_property(const ow_traits *traits, const char *wanted, bool *seen)
+{
+    char name[256] = {0};
+    size_t length = strcspn(wanted, ":");
+    const char *value = ow_traits_value(traits, wanted);
+    if (!value && wanted[length] && length < sizeof name) {
+        value = ow_traits_value(traits, memcpy(name, wanted, length));
+        *seen |= value != NULL;
+        return value && ow_same_name(value, wanted + length + 1);
+    }
+    *seen |= value != NULL;
+    return value && ow_truth_of(value) == 1;
+}
+
+static ow_blocking judge_marks(void *context, const ow_placed *placed)
+{
+    rule *r = context;
+    bool blocks = false;
+    ow_walls_notice_properties(r->walls, &placed->traits);
+    for (size_t i = 0; i < r->properties->count; i++)
+        blocks |= has_property(&placed->traits, r->properties->items[i], &r->property_seen[i]);
+    for (size_t i = 0; i < r->classes->count; i++) {
+        bool called = ow_traits_are_called(&placed->traits, r->classes->items[i]);
+        r->class_seen[i] |= called;
+        blocks |= called;
+    }
+    return blocks ? OW_BLOCKS : OW_PASSES;
+}
+
+static const ow_pass chosen_layers = {"the options choose them", false, is_chosen_layer, judge_gid};
+static const ow_pass chosen_marks = {"they have the property or class", true, NULL, judge_marks};
+
+static ow_status require_seen(ow_walls *walls, const ow_option *option, const bool *seen)
+{
+    for (size_t i = 0; i < option->count; i++) {
+        if (!seen[i])
+            return ow_walls_refuse(walls, OW_OPTION, "no tile or object on the map has",
+                                   option->items[i], "another property= or class=");
+    }
+    return OW_OK;
+}
+
+ow_status ow_walls_by_options(ow_walls *walls)
+{
+    ow_draft *draft = walls->draft;
+    const ow_option *options = draft->options.of;
+    rule r = {walls, &options[OW_SET_LAYER], &options[OW_SET_PROPERTY], &options[OW_SET_CLASS]};
+    if (OW_MAX(r.properties->count, r.classes->count) > MOST_NAMES)
+        return OW_FAIL(draft->error, OW_TOO_LARGE, "property= and class= take at most %d names",
+                       MOST_NAMES);
+    r.selection = ow_options_selection(&draft->options, &r.selects_blocked);
+    if (r.selection)
+        OW_TRY(ow_option_values(r.selection, &draft->arena, &r.selected, draft->error));
+
+    ow_tile_tally found = {0};
+    OW_TRY(ow_walls_run_pass(walls, &chosen_layers, &r, &found));
+    if (r.properties->text || r.classes->text)
+        OW_TRY(ow_walls_run_pass(walls, &chosen_marks, &r, &found));
+    OW_TRY(require_seen(walls, r.properties, r.property_seen));
+    OW_TRY(require_seen(walls, r.classes, r.class_seen));
+    if (walls->shapes != OW_SHAPES_BLOCK)
+        return OW_OK;
+    OW_TRY(ow_walls_add_shapes(walls, OW_TILE_LAYER, &found));
+    return ow_walls_add_shapes(walls, OW_OBJECT_LAYER, &found);
+}

@@ -1,0 +1,136 @@
+/* One pass over the layers: asking its judge, and drawing what blocks. */
+#include "formats/tiled/rule.h"
+
+#include <string.h>
+
+enum {
+    /* Of a refusal's lists, so that its advice still fits. */
+    MOST_LAYER_TEXT = 400,
+    MOST_PROPERTY_TEXT = 200,
+};
+
+typedef struct layer_pass {
+    ow_walls *walls;
+    const ow_pass *pass;
+    void *context;
+    const ow_tiled_layer *layer;
+    ow_tile_tally found;
+    struct remembered {
+        uint32_t gid;
+        ow_blocking blocking;
+        const ow_tiled_tile *tile;
+    } remembered[OW_REMEMBERED_GIDS];
+} layer_pass;
+
+static ow_status judge(layer_pass *p, ow_tileset *tileset, ow_placed *placed, ow_blocking *blocking)
+{
+    OW_TRY(ow_tiled_tile_in(p->walls->map, p->pass->examines_tiles ? tileset : NULL, placed->gid,
+                            true, &placed->tile));
+    placed->traits = ow_traits_of(placed->object, placed->tile);
+    *blocking = p->pass->judge ? p->pass->judge(p->context, placed) : OW_BLOCKS;
+    return OW_OK;
+}
+
+static ow_status take_tile(void *context, ow_cell cell, uint32_t gid)
+{
+    layer_pass *p = context;
+    ow_tiled *map = p->walls->map;
+    struct remembered *known = &p->remembered[(gid & OW_GID_TILE) % OW_REMEMBERED_GIDS];
+    if (known->gid != (gid & OW_GID_TILE)) {
+        ow_placed placed = {.gid = gid & OW_GID_TILE};
+        OW_TRY(judge(p, ow_tiled_tileset_of(map, gid), &placed, &known->blocking));
+        known->gid = placed.gid;
+        known->tile = placed.tile;
+    }
+    if (known->blocking == OW_PASSES)
+        return OW_OK;
+    p->found.tiles++;
+    if (known->blocking == OW_BY_SHAPES)
+        return ow_draw_tile_shapes(&p->walls->canvas, p->layer, cell, gid, known->tile);
+    uint8_t *wall = ow_tiled_cell(map, p->layer, cell, map->draft->cells);
+    if (wall)
+        *wall = OW_WALL_TILE;
+    return OW_OK;
+}
+
+static ow_status take_object(layer_pass *p, const ow_object *object)
+{
+    ow_placed placed = {object, object->gid & OW_GID_TILE};
+    ow_blocking blocking = OW_PASSES;
+    OW_TRY(judge(p, object->tileset, &placed, &blocking));
+    if (blocking == OW_PASSES)
+        return OW_OK;
+    p->found.objects++;
+    OW_TRY(ow_tiled_tile_in(p->walls->map, object->tileset, object->gid, true, &placed.tile));
+    return ow_draw_object(&p->walls->canvas, p->layer, object, placed.tile,
+                          p->walls->shapes != OW_SHAPES_IGNORED);
+}
+
+ow_status ow_walls_run_pass(ow_walls *walls, const ow_pass *pass, void *context,
+                            ow_tile_tally *total)
+{
+    for (const ow_tiled_layer *layer = walls->map->layers; layer; layer = layer->next) {
+        if (!layer->count || (pass->takes_layer && !pass->takes_layer(context, layer)))
+            continue;
+        layer_pass p = {walls, pass, context, layer};
+        OW_TRY(ow_tiled_each_tile(walls->map, layer, take_tile, &p));
+        for (size_t i = 0; layer->objects && i < layer->count; i++)
+            OW_TRY(take_object(&p, &layer->objects[i]));
+        if (p.found.tiles + p.found.objects)
+            ow_draft_note(walls->draft, "%zu %s of layer \"%s\" block: %s",
+                          p.found.tiles + p.found.objects, layer->objects ? "objects" : "tiles",
+                          ow_quote(layer->name).text, pass->reason);
+        total->tiles += p.found.tiles;
+        total->objects += p.found.objects;
+    }
+    return OW_OK;
+}
+
+static bool is_of_kind(void *kind, const ow_tiled_layer *layer)
+{
+    return layer->kind == *(ow_layer_kind *)kind;
+}
+
+static ow_blocking judge_shapes(void *context, const ow_placed *placed)
+{
+    (void)context;
+    return placed->tile->shape_count ? OW_BY_SHAPES : OW_PASSES;
+}
+
+ow_status ow_walls_add_shapes(ow_walls *walls, ow_layer_kind of_layers, ow_tile_tally *total)
+{
+    const char *reason = of_layers == OW_TILE_LAYER ? "they have collision shapes"
+                                                    : "their tiles have collision shapes";
+    return ow_walls_run_pass(walls, &(ow_pass){reason, true, is_of_kind, judge_shapes}, &of_layers,
+                             total);
+}
+
+void ow_walls_notice_properties(ow_walls *walls, const ow_traits *traits)
+{
+    ow_buffer *names = &walls->property_names;
+    if (!walls->one_way)
+        walls->one_way = ow_one_way_property(traits);
+    for (size_t i = 0; i < traits->own.count && names->count < MOST_PROPERTY_TEXT; i++) {
+        if (!strstr(ow_buffer_text(names), ow_quote(traits->own.items[i].name).text))
+            ow_list_name(names, traits->own.items[i].name);
+    }
+}
+
+ow_status ow_walls_refuse(ow_walls *walls, ow_status cause, const char *why, const char *name,
+                          const char *advice)
+{
+    ow_buffer layers = {0}, *properties = &walls->property_names;
+    for (const ow_tiled_layer *layer = walls->map->layers; layer && layers.count < MOST_LAYER_TEXT;
+         layer = layer->next) {
+        ow_list_name(&layers, layer->name);
+        if (layer->kind != OW_GROUP)
+            ow_buffer_print(&layers, " (%zu %s)", layer->count,
+                            layer->kind == OW_TILE_LAYER ? "tiles" : "objects");
+    }
+    ow_error_set(walls->draft->error, cause, "%s%s%s%s\n  layers: %s%s%s\n  try %s", why,
+                 *name ? " \"" : "", ow_quote(name).text, *name ? "\"" : "",
+                 ow_buffer_text(&layers), properties->count ? "; properties: " : "",
+                 ow_buffer_text(properties), advice);
+    ow_buffer_free(&layers);
+    return cause;
+}
