@@ -233,6 +233,86 @@ TEST(objects_block_the_cells_that_they_cover)
     assert_tmx_refused(line, "", OW_AMBIGUOUS, "try lines=block");
 }
 
+#define SQUARE(body) "<map width='4' height='4' tilewidth='16' tileheight='16'>" body "</map>"
+
+TEST(an_ellipse_leaves_the_corners_of_its_box)
+{
+    assert_tiles(tmx(SQUARE(OBJECTS("<object width='64' height='64'><ellipse/></object>")), ""),
+                 ".##. #### #### .##.");
+    assert_tiles(tmx(SQUARE(OBJECTS("<object x='32' width='64' height='16' rotation='90'>"
+                                    "<ellipse/></object>")),
+                     ""),
+                 ".#.. .#.. .#.. .#..");
+}
+
+TEST(a_polygon_blocks_its_inside_and_not_its_bays)
+{
+    assert_tiles(tmx(SQUARE(OBJECTS("<object x='16' y='16'><polygon points='0,0 48,0 48,48 32,48 "
+                                    "32,16 16,16 16,32 0,32'/></object>")),
+                     ""),
+                 ".... .### .#.# ...#");
+    /* It begins off the map, and covers just over half of each cell on its slope. */
+    const char *slope =
+        SQUARE(OBJECTS("<object x='-16' y='64'><polygon points='0,0 0,-81 81,0'/></object>"));
+    assert_tiles(tmx(slope, ""), "#... ##.. ###. ####");
+    assert_tmx_refused(SQUARE(OBJECTS("<object><polygon points='0,0 1'/></object>")), "", OW_VALUE,
+                       "not two numbers");
+}
+
+#define ISOMETRIC(body)                                                                      \
+    "<map orientation='isometric' width='4' height='1' tilewidth='32' tileheight='16'>" body \
+    "</map>"
+
+TEST(isometric_objects_are_measured_in_tile_heights)
+{
+    ow_map *map = tmx(
+        ISOMETRIC(OBJECTS("<object x='32' width='16' height='16'/>") LAYER("Collision", "1,0,0,0")),
+        "");
+    const ow_geometry *geometry = &ow_map_contents(map)->geometry;
+    assert_true(geometry->isometric);
+    assert_close(geometry->tile_width, 32);
+    assert_close(geometry->tile_height, 16);
+    assert_tiles(map, "#.#.");
+    assert_tiles(
+        tmx(ISOMETRIC("<group offsetx='32'>" LAYER("Collision", "1,0,0,0") "</group>"), ""),
+        "#...");
+    assert_tmx_refused(ISOMETRIC(OBJECTS("<object gid='1' x='16' y='16'/>")), "", OW_UNSUPPORTED,
+                       "isometric");
+}
+
+TEST(an_infinite_isometric_map_begins_at_its_top_corner)
+{
+    ow_map *map = tmx(
+        ISOMETRIC(DATA("encoding='csv'", "<chunk x='-4' y='2' width='3' height='1'>1,0,1</chunk>")),
+        "");
+    assert_close(ow_map_contents(map)->geometry.origin_x, -96);
+    assert_close(ow_map_contents(map)->geometry.origin_y, -16);
+    assert_tiles(map, "#.#");
+}
+
+TEST(an_isometric_object_turns_as_it_is_seen)
+{
+    /* A quarter turn on the screen lays this over two cells. */
+    assert_tiles(tmx(ISOMETRIC(OBJECTS("<object x='16' rotation='90'>"
+                                       "<polygon points='0,0 -24,-40 -4,-28 20,12'/></object>")),
+                     ""),
+                 ".##.");
+}
+
+TEST(an_isometric_tile_object_is_the_area_that_it_stands_on)
+{
+    ow_map *map =
+        tmx(ISOMETRIC(LAYER("Collision",
+                            "1,0,0,0") "<objectgroup>"
+                                       "<object name='snapped' gid='1' x='32' y='16'/>"
+                                       "<object name='loose' gid='1' x='56' y='8'/></objectgroup>"),
+            "");
+    assert_int_equal(ow_map_contents(map)->area_count, 2);
+    assert_area(&ow_map_contents(map)->areas[0], "snapped", 1, 0, 1);
+    assert_area(&ow_map_contents(map)->areas[1], "loose", 3, 0, 1);
+    ow_map_release(map);
+}
+
 TEST(a_tileset_is_sought_beside_the_map_when_it_is_needed)
 {
     const char *text =
@@ -297,6 +377,12 @@ int main(void)
         cmocka_unit_test(options_replace_the_default_rule),
         cmocka_unit_test(the_topmost_cost_wins_and_blocking_wins_over_both),
         cmocka_unit_test(objects_block_the_cells_that_they_cover),
+        cmocka_unit_test(an_ellipse_leaves_the_corners_of_its_box),
+        cmocka_unit_test(a_polygon_blocks_its_inside_and_not_its_bays),
+        cmocka_unit_test(isometric_objects_are_measured_in_tile_heights),
+        cmocka_unit_test(an_infinite_isometric_map_begins_at_its_top_corner),
+        cmocka_unit_test(an_isometric_object_turns_as_it_is_seen),
+        cmocka_unit_test(an_isometric_tile_object_is_the_area_that_it_stands_on),
         cmocka_unit_test(a_tileset_is_sought_beside_the_map_when_it_is_needed),
         cmocka_unit_test(a_bad_map_is_refused_with_its_cause),
         cmocka_unit_test(input_past_a_limit_is_refused),

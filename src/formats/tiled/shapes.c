@@ -31,10 +31,20 @@ static transform scaling(ow_point scale, ow_point shift)
     return (transform){{scale.x, 0}, {0, scale.y}, shift};
 }
 
-static transform placing(const ow_object *object)
+/* Tiled turns an object as it is seen, so on an isometric map after the projection. */
+static transform placing(const ow_tiled *map, const ow_object *object)
 {
     double angle = object->rotation * M_PI / 180;
-    return (transform){{cos(angle), sin(angle)}, {-sin(angle), cos(angle)}, object->at};
+    transform t = {{cos(angle), sin(angle)}, {-sin(angle), cos(angle)}};
+    if (map->isometric && angle != 0) {
+        const ow_geometry *geometry = &map->draft->data.geometry;
+        double wide = geometry->tile_width / geometry->tile_height;
+        transform to_screen = {{wide, 1}, {-wide, 1}};
+        transform from_screen = {{0.5 / wide, -0.5 / wide}, {0.5, 0.5}};
+        t = then(then(to_screen, t), from_screen);
+    }
+    t.shift = object->at;
+    return t;
 }
 
 static transform onto_grid(const ow_tiled *map, const ow_tiled_layer *layer)
@@ -56,8 +66,7 @@ static transform flipping(uint32_t gid, ow_point *size)
                            (ow_point){x ? size->x : 0, y ? size->y : 0}));
 }
 
-/* A flipped tile, stretched to `drawn` (or its own size, where that is 0) with its anchor at 0,0.
- */
+/* A flipped tile with its anchor at 0,0, stretched to `drawn` where that is not 0. */
 static transform fitting(const ow_tileset *tileset, const ow_tiled_tile *tile, uint32_t gid,
                          ow_point drawn, ow_point anchor)
 {
@@ -105,7 +114,7 @@ static ow_status draw(ow_canvas *canvas, const ow_object *shape, transform t)
     canvas->outline.count = 0;
     if (!OW_RESERVE(&canvas->outline, count))
         return OW_FAIL_MEMORY(error);
-    t = then(placing(shape), t);
+    t = then(placing(canvas->map, shape), t);
     while (canvas->outline.count < count) {
         ow_point corner = corner_of(shape, canvas->outline.count, t);
         if (!(fabs(corner.x) < 1e12 && fabs(corner.y) < 1e12))
@@ -141,9 +150,8 @@ static transform of_tile_object(const ow_tiled *map, const ow_tiled_layer *layer
                                 const ow_object *object, const ow_tiled_tile *tile)
 {
     ow_point anchor = object->tileset ? object->tileset->anchor : (ow_point){0, 1};
-    return then(
-        then(fitting(object->tileset, tile, object->gid, object->size, anchor), placing(object)),
-        onto_grid(map, layer));
+    transform fitted = fitting(object->tileset, tile, object->gid, object->size, anchor);
+    return then(then(fitted, placing(map, object)), onto_grid(map, layer));
 }
 
 ow_status ow_draw_object(ow_canvas *canvas, const ow_tiled_layer *layer, const ow_object *object,
@@ -170,15 +178,9 @@ ow_status ow_draw_tile_shapes(ow_canvas *canvas, const ow_tiled_layer *layer, ow
     return draw_tile(canvas, tile->shapes, tile->shape_count, t);
 }
 
-ow_extent ow_object_extent(const ow_tiled *map, const ow_tiled_layer *layer,
-                           const ow_object *object, const ow_tiled_tile *tile)
+static ow_extent extent_of(const ow_tiled *map, const ow_object *shape, transform t)
 {
-    ow_tiled_tile whole = sized(map, tile);
-    bool as_tile = object->gid && !map->isometric;
-    const ow_object *shape = as_tile ? &(ow_object){.size = whole.size} : object;
-    transform t = as_tile ? of_tile_object(map, layer, object, &whole)
-                          : then(placing(object), onto_grid(map, layer));
-    size_t count = object->gid && map->isometric ? 0 : ow_corner_count(shape);
+    size_t count = ow_corner_count(shape);
     ow_point low = count ? corner_of(shape, 0, t) : t.shift, high = low;
     for (size_t i = 1; i < count; i++) {
         ow_point corner = corner_of(shape, i, t);
@@ -187,4 +189,20 @@ ow_extent ow_object_extent(const ow_tiled *map, const ow_tiled_layer *layer,
     }
     return (ow_extent){low.x / map->cell.x, low.y / map->cell.y, high.x / map->cell.x,
                        high.y / map->cell.y};
+}
+
+ow_extent ow_object_extent(const ow_tiled *map, const ow_tiled_layer *layer,
+                           const ow_object *object, const ow_tiled_tile *tile)
+{
+    if (!object->gid)
+        return extent_of(map, object, then(placing(map, object), onto_grid(map, layer)));
+    if (map->isometric) {
+        /* Snapped to the grid, it stands on the lowest corner of its cell. */
+        ow_point foot = apply(onto_grid(map, layer), object->at);
+        double right = ceil(foot.x / map->cell.x), bottom = ceil(foot.y / map->cell.y);
+        return (ow_extent){right - 1, bottom - 1, right, bottom};
+    }
+    ow_tiled_tile whole = sized(map, tile);
+    return extent_of(map, &(ow_object){.size = whole.size},
+                     of_tile_object(map, layer, object, &whole));
 }
