@@ -327,6 +327,60 @@ TEST(a_tileset_is_sought_beside_the_map_when_it_is_needed)
     assert_tiles(read_text(file.text, text, ""), ".#..");
 }
 
+static void count_reads(void *count, const char *file, bool read)
+{
+    *(int *)count += read && strstr(file, "shared.tsx");
+}
+
+TEST(templates_share_their_tileset)
+{
+    const char *template =
+        "<template><tileset firstgid='1' source='shared.tsx'/><object gid='1'/></template>";
+    write_scratch("shared.tsx", TILESET(""));
+    write_scratch("a.tx", template);
+    write_scratch("b.tx", template);
+    scratch_path file = write_scratch(
+        "templates.tmx",
+        MAP(OBJECTS("<object template='a.tx' y='16'/><object template='b.tx' x='32' y='16'/>")));
+    int reads = 0;
+    ow_map *map = NULL;
+    assert_ok(ow_map_load(file.text, &(ow_load_options){.refer = count_reads, .context = &reads},
+                          &map, &error));
+    assert_int_equal(reads, 1);
+    assert_tiles(map, "#.#.");
+}
+
+TEST(objects_may_change_terrain_as_often_as_they_like)
+{
+    ow_buffer text = {0};
+    ow_buffer_print(&text, "<map width='512' height='512' tilewidth='1' tileheight='1'>"
+                           "<objectgroup>");
+    for (int i = 0; i < 2000; i++)
+        ow_buffer_print(&text, "<object class='%s' x='%d' y='%d' width='1' height='1'/>",
+                        i % 2 ? "Mud" : "Pond", i % 512, i / 512);
+    ow_buffer_print(&text, "</objectgroup></map>");
+    ow_map *map = tmx(ow_buffer_text(&text), "cost=Mud:3,Pond:blocked");
+    assert_int_equal(ow_map_tile_cells(map, 2), 1000);
+    assert_int_equal(ow_map_blocked_cells(map), 1000);
+    ow_map_release(map);
+    ow_buffer_free(&text);
+}
+
+/* As many as the largest map has. */
+TEST(an_infinite_map_may_have_many_chunks)
+{
+    ow_buffer chunks = {0}, text = {0};
+    for (int i = 0; i < 512 * 512; i++)
+        ow_buffer_print(&chunks, "<chunk x='%d' y='%d' width='1' height='1'>%s</chunk>", i % 512,
+                        i / 512, i % 3 ? "AAAAAA==" : "AQAAAA==");
+    ow_buffer_print(&text, MAP(DATA("encoding='base64'", "%s")), ow_buffer_text(&chunks));
+    ow_map *map = tmx(ow_buffer_text(&text), "");
+    assert_int_equal(ow_map_blocked_cells(map), 512 * 512 / 3 + 1);
+    ow_map_release(map);
+    ow_buffer_free(&chunks);
+    ow_buffer_free(&text);
+}
+
 TEST(a_bad_map_is_refused_with_its_cause)
 {
     assert_tmx_refused("<map>\n<layer></map>", "", OW_SYNTAX, "line 2");
@@ -384,6 +438,9 @@ int main(void)
         cmocka_unit_test(an_isometric_object_turns_as_it_is_seen),
         cmocka_unit_test(an_isometric_tile_object_is_the_area_that_it_stands_on),
         cmocka_unit_test(a_tileset_is_sought_beside_the_map_when_it_is_needed),
+        cmocka_unit_test(templates_share_their_tileset),
+        cmocka_unit_test(objects_may_change_terrain_as_often_as_they_like),
+        cmocka_unit_test(an_infinite_map_may_have_many_chunks),
         cmocka_unit_test(a_bad_map_is_refused_with_its_cause),
         cmocka_unit_test(input_past_a_limit_is_refused),
     };

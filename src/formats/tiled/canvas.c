@@ -35,25 +35,32 @@ ow_status ow_canvas_open(ow_canvas *canvas, ow_tiled *map)
 void ow_canvas_free(ow_canvas *canvas)
 {
     free(canvas->masks);
+    free(canvas->drawn);
     free(canvas->outline.items);
     free(canvas->crossings.items);
 }
 
-static size_t cell_count(const ow_canvas *canvas)
-{
-    return (size_t)canvas->map->draft->data.width * canvas->map->draft->data.height;
-}
-
 ow_status ow_canvas_charge(ow_canvas *canvas, double work)
 {
-    uint64_t most = LEAST_WORK + WORK_PER_CELL * (uint64_t)cell_count(canvas);
+    ow_draft *draft = canvas->map->draft;
+    size_t cells = ow_draft_cell_count(draft);
+    uint64_t most = LEAST_WORK + WORK_PER_CELL * (uint64_t)cells;
     canvas->work += (uint64_t)fmin(work, (double)most + 1);
     if (canvas->work > most)
-        return OW_FAIL(canvas->map->draft->error, OW_TOO_LARGE,
-                       "its shapes cover the map too many times over");
+        return OW_FAIL(draft->error, OW_TOO_LARGE, "its shapes cover the map too many times over");
     if (!canvas->masks)
-        canvas->masks = calloc(cell_count(canvas) + 1, sizeof *canvas->masks);
-    return canvas->masks ? OW_OK : OW_FAIL_MEMORY(canvas->map->draft->error);
+        canvas->masks = calloc(cells, sizeof *canvas->masks);
+    if (!canvas->drawn)
+        canvas->drawn = calloc(cells, sizeof *canvas->drawn);
+    return canvas->masks && canvas->drawn ? OW_OK : OW_FAIL_MEMORY(draft->error);
+}
+
+static void cover(ow_canvas *canvas, uint32_t x, uint32_t y, uint64_t points)
+{
+    uint32_t cell = y * canvas->map->draft->data.width + x;
+    if (!canvas->masks[cell])
+        canvas->drawn[canvas->drawn_count++] = cell;
+    canvas->masks[cell] |= points;
 }
 
 /* The first sample at or after a coordinate, within the grid. */
@@ -83,6 +90,17 @@ static size_t find_crossings(ow_canvas *canvas, double y)
     return count;
 }
 
+/* Of one row of samples, from `first` up to `end`. */
+static void cover_run(ow_canvas *canvas, int row, int first, int end)
+{
+    while (first < end) {
+        int column = first % SAMPLES, points = OW_MIN(end - first, SAMPLES - column);
+        cover(canvas, (uint32_t)first / SAMPLES, (uint32_t)row / SAMPLES,
+              ow_bits_below(points) << (row % SAMPLES * SAMPLES + column));
+        first += points;
+    }
+}
+
 /* Even-odd, with top and left edges inside. */
 ow_status ow_canvas_fill(ow_canvas *canvas)
 {
@@ -103,17 +121,12 @@ ow_status ow_canvas_fill(ow_canvas *canvas)
 
     bool covered = false;
     for (int row = top; row < past; row++) {
-        uint64_t *masks = canvas->masks + (size_t)(row / SAMPLES) * width;
         size_t count = find_crossings(canvas, (row + 0.5) / SAMPLES * map->cell.y);
         for (size_t i = 0; i + 1 < count; i += 2) {
             int first = first_sample(canvas->crossings.items[i], map->cell.x, width);
             int end = first_sample(canvas->crossings.items[i + 1], map->cell.x, width);
-            for (; first < end; first = (first | (SAMPLES - 1)) + 1) {
-                int points = OW_MIN(end, (first | (SAMPLES - 1)) + 1) - first;
-                masks[first / SAMPLES] |= ow_bits_below(points)
-                                          << (row % SAMPLES * SAMPLES + first % SAMPLES);
-                covered = true;
-            }
+            cover_run(canvas, row, first, end);
+            covered |= first < end;
         }
     }
     canvas->too_thin += !covered;
@@ -135,51 +148,46 @@ ow_status ow_canvas_stroke(ow_canvas *canvas)
             double x = a.x + d.x * ((double)piece + 0.5) / pieces,
                    y = a.y + d.y * ((double)piece + 0.5) / pieces;
             if (x >= 0 && y >= 0 && x < data->width && y < data->height)
-                canvas->masks[(size_t)y * data->width + (size_t)x] = UINT64_MAX;
+                cover(canvas, (uint32_t)x, (uint32_t)y, UINT64_MAX);
         }
     }
     return OW_OK;
 }
 
-/* Every pair is judged against the grid as it was, so the verdicts wait in the masks. */
-static void block_thin_walls(ow_canvas *canvas, uint8_t tile)
+/* Whether a shape passes between the centre of a free cell and that of a free neighbour. */
+static bool holds_thin_wall(const ow_canvas *canvas, uint32_t cell)
 {
     const ow_tiled *map = canvas->map;
-    size_t width = map->draft->data.width, height = map->draft->data.height;
-    uint8_t *cells = map->draft->cells;
-    for (size_t y = 0, i = 0; y < height; y++) {
-        for (size_t x = 0; x < width; x++, i++) {
-            uint64_t mask = canvas->masks[i];
-            if (mask)
-                canvas->masks[i] =
-                    !ow_tiled_blocks(map, cells[i]) &&
-                    ((mask & TOWARD_EAST && x + 1 < width && !ow_tiled_blocks(map, cells[i + 1])) ||
-                     (mask & TOWARD_WEST && x && !ow_tiled_blocks(map, cells[i - 1])) ||
-                     (mask & TOWARD_SOUTH && y + 1 < height &&
-                      !ow_tiled_blocks(map, cells[i + width])) ||
-                     (mask & TOWARD_NORTH && y && !ow_tiled_blocks(map, cells[i - width])));
-        }
-    }
-    for (size_t i = 0; i < width * height; i++) {
-        if (canvas->masks[i])
-            cells[i] = tile;
-    }
+    const uint8_t *cells = map->draft->cells;
+    uint32_t width = map->draft->data.width, height = map->draft->data.height;
+    uint32_t x = cell % width, y = cell / width;
+    uint64_t mask = canvas->masks[cell];
+    return !ow_tiled_blocks(map, cells[cell]) &&
+           ((mask & TOWARD_EAST && x + 1 < width && !ow_tiled_blocks(map, cells[cell + 1])) ||
+            (mask & TOWARD_WEST && x && !ow_tiled_blocks(map, cells[cell - 1])) ||
+            (mask & TOWARD_SOUTH && y + 1 < height && !ow_tiled_blocks(map, cells[cell + width])) ||
+            (mask & TOWARD_NORTH && y && !ow_tiled_blocks(map, cells[cell - width])));
 }
 
-ow_status ow_canvas_commit(ow_canvas *canvas, uint8_t tile)
+void ow_canvas_commit(ow_canvas *canvas, uint8_t tile)
 {
-    if (!canvas->masks)
-        return OW_OK;
-    OW_TRY(ow_canvas_charge(canvas, (double)cell_count(canvas)));
-    uint8_t *cells = canvas->map->draft->cells;
-    for (size_t i = 0; i < cell_count(canvas); i++) {
-        if (canvas->masks[i] && (int)ow_count_bits(canvas->masks[i]) >= canvas->threshold &&
-            !ow_tiled_blocks(canvas->map, cells[i]))
-            cells[i] = tile;
+    const ow_tiled *map = canvas->map;
+    uint8_t *cells = map->draft->cells;
+    uint32_t *drawn = canvas->drawn;
+    for (size_t i = 0; i < canvas->drawn_count; i++) {
+        if ((int)ow_count_bits(canvas->masks[drawn[i]]) >= canvas->threshold &&
+            !ow_tiled_blocks(map, cells[drawn[i]]))
+            cells[drawn[i]] = tile;
     }
-    if (ow_tiled_blocks(canvas->map, tile))
-        block_thin_walls(canvas, tile);
-    free(canvas->masks);
-    canvas->masks = NULL;
-    return OW_OK;
+    /* Every cell is judged against the grid as it is now, so those that block wait in the list. */
+    size_t thin = 0;
+    for (size_t i = 0; i < canvas->drawn_count; i++) {
+        uint32_t cell = drawn[i];
+        if (ow_tiled_blocks(map, tile) && holds_thin_wall(canvas, cell))
+            drawn[thin++] = cell;
+        canvas->masks[cell] = 0;
+    }
+    for (size_t i = 0; i < thin; i++)
+        cells[drawn[i]] = tile;
+    canvas->drawn_count = 0;
 }

@@ -134,8 +134,11 @@ static ow_status read_base64(target *t, const char *text, const char *compressio
     return status;
 }
 
-/* `format` has the encoding, and `holder` the data. */
-static ow_status read_gids(ow_tiled *map, const ow_value *format, const ow_value *holder,
+typedef struct data_format {
+    const char *encoding, *compression;
+} data_format;
+
+static ow_status read_gids(ow_tiled *map, data_format format, const ow_value *holder,
                            ow_tiled_chunk *chunk)
 {
     target t = {map->draft, NULL, (size_t)chunk->width * chunk->height};
@@ -147,13 +150,12 @@ static ow_status read_gids(ow_tiled *map, const ow_value *format, const ow_value
     if (data && data->kind == OW_LIST)
         return read_list(&t, data);
     const char *text = ow_value_text(holder, "data", ow_value_text(holder, OW_XML_TEXT, ""));
-    const char *encoding = ow_value_text(format, "encoding", "csv");
-    if (!strcmp(encoding, "base64"))
-        return read_base64(&t, text, ow_value_text(format, "compression", ""));
-    if (!strcmp(encoding, "csv"))
+    if (!strcmp(format.encoding, "base64"))
+        return read_base64(&t, text, format.compression);
+    if (!strcmp(format.encoding, "csv"))
         return read_commas(&t, text);
     return OW_FAIL(map->draft->error, OW_UNSUPPORTED, "the encoding \"%s\" is not known",
-                   ow_quote(encoding).text);
+                   ow_quote(format.encoding).text);
 }
 
 static ow_status place_chunk(ow_tiled *map, const ow_value *node, ow_tiled_chunk *chunk)
@@ -172,24 +174,27 @@ static ow_status place_chunk(ow_tiled *map, const ow_value *node, ow_tiled_chunk
 ow_status ow_tiled_read_chunks(ow_tiled *map, const ow_value *node, ow_tiled_layer *layer)
 {
     const ow_value *data = ow_value_member(node, "data");
-    const ow_value *format = data && data->kind == OW_OBJECT ? data : node;
-    ow_value nodes = ow_tiled_list(map, format, "chunks", "chunk");
+    /* XML's <data> holds what JSON and Lua keep in the layer itself. */
+    const ow_value *holder = data && data->kind == OW_OBJECT ? data : node;
+    data_format format = {ow_value_text(holder, "encoding", "csv"),
+                          ow_value_text(holder, "compression", "")};
+    ow_value nodes = ow_tiled_list(map, holder, "chunks", "chunk");
     ow_tiled_chunk *chunks =
         ow_arena_array(&map->draft->arena, (size_t)nodes.count + 1, sizeof *chunks);
     if (!chunks)
         return OW_FAIL_MEMORY(map->draft->error);
     layer->chunks = chunks;
-    map->infinite |= ow_value_member(format, "chunks") || nodes.count;
+    map->infinite |= ow_value_member(holder, "chunks") || nodes.count;
     OW_EACH_ITEM (chunk, &nodes) {
         OW_TRY(place_chunk(map, chunk, &chunks[layer->chunk_count]));
         OW_TRY(read_gids(map, format, chunk, &chunks[layer->chunk_count++]));
     }
-    bool whole = ow_value_member(format, OW_XML_TEXT) ||
-                 (format == node && data && (data->kind != OW_LIST || data->count));
+    bool whole = ow_value_member(holder, OW_XML_TEXT) ||
+                 (holder == node && data && (data->kind != OW_LIST || data->count));
     if (!layer->chunk_count && (!map->infinite || whole)) {
         OW_TRY(ow_map_check_size(map->width, map->height, map->draft->error));
         *chunks = (ow_tiled_chunk){0, 0, map->width, map->height};
-        OW_TRY(read_gids(map, format, format, &chunks[layer->chunk_count++]));
+        OW_TRY(read_gids(map, format, holder, &chunks[layer->chunk_count++]));
     }
     for (const ow_tiled_chunk *chunk = chunks; chunk < chunks + layer->chunk_count; chunk++) {
         for (size_t i = 0; i < (size_t)chunk->width * chunk->height; i++)

@@ -181,29 +181,48 @@ static ow_status read_fields(ow_tiled *map, const ow_value *node, ow_tileset *ti
     return read_shape(map, node, o);
 }
 
+/* Templates mostly come from a few tilesets, which are then read once and not for each. */
+static ow_tileset *shared_tileset(const ow_tiled *map, ow_tileset *own)
+{
+    for (const template *other = map->templates; other; other = other->next) {
+        ow_tileset *used = other->object.tileset;
+        if (used && used->first_gid == own->first_gid && !strcmp(used->file, own->file))
+            return used;
+    }
+    return own;
+}
+
+static ow_status read_template(ow_tiled *map, const char *file)
+{
+    ow_draft *draft = map->draft;
+    ow_value root;
+    OW_TRY(ow_draft_read_document(draft, file, &root));
+    const ow_value *node = ow_value_member(&root, "object"),
+                   *tileset_node = ow_value_member(&root, "tileset");
+    if (!node)
+        return ow_draft_blame(draft, file,
+                              OW_FAIL(draft->error, OW_SYNTAX, "it is not a template"));
+    template *read =
+        ow_arena_copy(&draft->arena, &(template){map->templates, file, {"", ""}}, sizeof *read);
+    if (!read)
+        return OW_FAIL_MEMORY(draft->error);
+    ow_tileset *tileset = NULL;
+    if (tileset_node) {
+        OW_TRY(ow_tiled_describe_tileset(map, tileset_node, file, &read->tileset));
+        tileset = shared_tileset(map, &read->tileset);
+    }
+    map->templates = read;
+    return ow_draft_blame(draft, file, read_fields(map, node, tileset, &read->object));
+}
+
 static ow_status from_template(ow_tiled *map, const char *file, ow_object *object)
 {
-    template *found = map->templates;
+    const template *found = map->templates;
     while (found && strcmp(found->file, file) != 0)
         found = found->next;
     if (!found) {
-        ow_value root;
-        OW_TRY(ow_draft_read_document(map->draft, file, &root));
-        const ow_value *node = ow_value_member(&root, "object"),
-                       *tileset = ow_value_member(&root, "tileset");
-        if (!node)
-            return ow_draft_blame(map->draft, file,
-                                  OW_FAIL(map->draft->error, OW_SYNTAX, "it is not a template"));
-        found = ow_arena_copy(&map->draft->arena, &(template){map->templates, file, *object},
-                              sizeof *found);
-        if (!found)
-            return OW_FAIL_MEMORY(map->draft->error);
-        if (tileset)
-            OW_TRY(ow_tiled_describe_tileset(map, tileset, file, &found->tileset));
-        OW_TRY(ow_draft_blame(
-            map->draft, file,
-            read_fields(map, node, tileset ? &found->tileset : NULL, &found->object)));
-        map->templates = found;
+        OW_TRY(read_template(map, file));
+        found = map->templates;
     }
     *object = found->object;
     return OW_OK;

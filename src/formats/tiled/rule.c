@@ -82,7 +82,8 @@ static ow_status apply(ow_walls *walls)
             draft,
             "passed over %zu shapes that are off the map, or too thin to cover a sample point",
             walls->canvas.too_thin);
-    return ow_canvas_commit(&walls->canvas, OW_WALL_TILE);
+    ow_canvas_commit(&walls->canvas, OW_WALL_TILE);
+    return OW_OK;
 }
 
 ow_status ow_tiled_apply_rule(ow_tiled *map)

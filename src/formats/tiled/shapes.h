@@ -15,6 +15,8 @@ typedef struct ow_canvas {
     int lines;       /* an ow_line_rule */
     int threshold;   /* of points, for a cell to count as covered */
     uint64_t *masks; /* by cell; NULL until something is drawn */
+    uint32_t *drawn; /* the cells whose masks are not 0 */
+    size_t drawn_count;
     uint64_t work;
     size_t too_thin; /* shapes that covered no point */
     OW_ARRAY(ow_point) outline;
@@ -34,7 +36,7 @@ ow_status ow_canvas_stroke(ow_canvas *canvas);
 
 /* Sets each covered cell that is not a wall to a tile, and wipes the canvas. For walls it also
  * blocks the cells that a thin one passes between. */
-ow_status ow_canvas_commit(ow_canvas *canvas, uint8_t tile);
+void ow_canvas_commit(ow_canvas *canvas, uint8_t tile);
 
 /* shapes.c. A tile object is its tile's shapes if it has any and `use_shapes`, or else its box. */
 ow_status ow_draw_object(ow_canvas *canvas, const ow_tiled_layer *layer, const ow_object *object,

@@ -4,6 +4,8 @@
 #include "formats/tiled/marks.h"
 #include "formats/tiled/shapes.h"
 
+#include <string.h>
+
 enum {
     NO_TERRAIN = -1,
 };
@@ -19,8 +21,10 @@ typedef struct surveyor {
 
     const ow_tiled_layer *layer;
     int layer_tile;
-    uint32_t last_gid;
-    int last_tile;
+    struct remembered {
+        uint32_t gid;
+        int tile;
+    } remembered[OW_REMEMBERED_GIDS];
 } surveyor;
 
 static int named_terrain(surveyor *s, const ow_traits *traits, uint32_t gid)
@@ -66,25 +70,31 @@ static ow_status priced_terrain(surveyor *s, const ow_traits *traits, int *tile)
     return OW_OK;
 }
 
+static ow_status terrain_of_tile(surveyor *s, uint32_t gid, int *terrain)
+{
+    const ow_tiled_tile *tile = NULL;
+    OW_TRY(ow_tiled_tile_in(s->map, ow_tiled_tileset_of(s->map, gid), gid, false, &tile));
+    ow_traits traits = ow_traits_of(NULL, tile);
+    *terrain = named_terrain(s, &traits, gid);
+    if (*terrain == NO_TERRAIN)
+        *terrain = s->layer_tile;
+    return *terrain == NO_TERRAIN ? priced_terrain(s, &traits, terrain) : OW_OK;
+}
+
 static ow_status lay_tile(void *context, ow_cell cell, uint32_t gid)
 {
     surveyor *s = context;
     gid &= OW_GID_TILE;
-    if (gid != s->last_gid) {
-        const ow_tiled_tile *tile = NULL;
-        OW_TRY(ow_tiled_tile_in(s->map, ow_tiled_tileset_of(s->map, gid), gid, false, &tile));
-        ow_traits traits = ow_traits_of(NULL, tile);
-        s->last_gid = gid;
-        s->last_tile = named_terrain(s, &traits, gid);
-        s->last_tile = s->last_tile == NO_TERRAIN ? s->layer_tile : s->last_tile;
-        if (s->last_tile == NO_TERRAIN)
-            OW_TRY(priced_terrain(s, &traits, &s->last_tile));
+    struct remembered *known = &s->remembered[gid % OW_REMEMBERED_GIDS];
+    if (known->gid != gid) {
+        known->gid = gid;
+        OW_TRY(terrain_of_tile(s, gid, &known->tile));
     }
-    uint8_t *at = s->laying && s->last_tile != NO_TERRAIN
-                      ? ow_tiled_cell(s->map, s->layer, cell, s->map->draft->cells)
-                      : NULL;
+    if (!s->laying || known->tile == NO_TERRAIN)
+        return OW_OK;
+    uint8_t *at = ow_tiled_cell(s->map, s->layer, cell, s->map->draft->cells);
     if (at && !ow_tiled_blocks(s->map, *at))
-        *at = (uint8_t)s->last_tile;
+        *at = (uint8_t)known->tile;
     return OW_OK;
 }
 
@@ -101,18 +111,19 @@ static ow_status lay_objects(surveyor *s)
         if (terrain == NO_TERRAIN || !s->laying)
             continue;
         if (terrain != drawing)
-            OW_TRY(ow_canvas_commit(&s->canvas, (uint8_t)drawing));
+            ow_canvas_commit(&s->canvas, (uint8_t)drawing);
         drawing = terrain;
         OW_TRY(ow_draw_object(&s->canvas, s->layer, object, tile, false));
     }
-    return ow_canvas_commit(&s->canvas, (uint8_t)drawing);
+    ow_canvas_commit(&s->canvas, (uint8_t)drawing);
+    return OW_OK;
 }
 
 static ow_status go_over_layers(surveyor *s)
 {
     for (s->layer = s->map->layers; s->layer; s->layer = s->layer->next) {
         s->layer_tile = named_terrain(s, NULL, 0);
-        s->last_gid = 0;
+        memset(s->remembered, 0, sizeof s->remembered);
         OW_TRY(ow_tiled_each_tile(s->map, s->layer, lay_tile, s));
         OW_TRY(lay_objects(s));
     }
