@@ -60,19 +60,6 @@ TEST(gids_choose_among_tile_objects_too)
         "#..");
 }
 
-TEST(an_object_may_not_have_endless_properties)
-{
-    ow_buffer properties = {0}, text = {0};
-    for (int i = 0; i <= 1024; i++)
-        ow_buffer_print(&properties, "<property name='p%d' value='1'/>", i);
-    ow_buffer_print(&text,
-                    TMX("", OBJECTS("Walls", "<object><properties>%s</properties></object>")),
-                    ow_buffer_text(&properties));
-    assert_text_refused("m.tmx", ow_buffer_text(&text), "", OW_TOO_LARGE, "1024 properties");
-    ow_buffer_free(&properties);
-    ow_buffer_free(&text);
-}
-
 TEST(a_layer_of_entities_cannot_be_the_walls)
 {
     outcome run = octway("map info maps/harbour.ldtk --set level=Quay --set layer=Entities");
@@ -161,7 +148,6 @@ int main(void)
         cmocka_unit_test(a_point_on_a_tile_is_no_marking),
         cmocka_unit_test(a_group_that_sounds_solid_is_not_passed_over),
         cmocka_unit_test(gids_choose_among_tile_objects_too),
-        cmocka_unit_test(an_object_may_not_have_endless_properties),
         cmocka_unit_test(a_layer_of_entities_cannot_be_the_walls),
         cmocka_unit_test(a_mistyped_first_row_is_no_title),
         cmocka_unit_test(a_spreadsheet_error_is_no_comment),

@@ -77,16 +77,11 @@ TEST(a_bad_table_names_its_line_and_cause)
 
 TEST(input_past_a_limit_is_refused)
 {
-    ow_buffer text = {0};
-    for (int i = 0; i < 100000; i++)
-        ow_buffer_append(&text, "[", 1);
-    assert_table_refused(ow_buffer_text(&text), "", OW_TOO_LARGE, "nested");
-    text.count = 2;
-    for (int i = 0; i <= OW_MAX_SIDE; i++)
-        ow_buffer_append(&text, "0,", 2);
-    ow_buffer_print(&text, "]]");
-    assert_table_refused(ow_buffer_text(&text), "", OW_TOO_LARGE, "32769 x 1");
-    ow_buffer_free(&text);
+    assert_too_large("t.json", with_repeats("%s", "[", 100000), "nested");
+    assert_too_large("t.json", with_repeats("[[%s]]", "0,", OW_MAX_SIDE + 1), "32769 x 1");
+    ow_map *map = NULL;
+    assert_refused(try_reading("t.json", "never read", (1 << 30) + 1, "", &map, &error),
+                   OW_TOO_LARGE, "1 GiB");
 }
 
 TEST(values_that_look_like_tile_ids_are_ambiguous)
@@ -106,6 +101,8 @@ TEST(blocked_and_free_choose_the_walls)
     assert_true(ow_map_is_free(map, (ow_cell){3, 0}));
     assert_tiles(map, "#.25.");
     assert_tiles(table("[[0,1,-3]]", "blocked=1 blocked=-5..0"), "#.#");
+    assert_tiles(table("[[300,400,500,600,700]]", "blocked=700,350..360,301..500,310..320"),
+                 ".##.#");
 }
 
 TEST(cost_makes_values_into_terrain)

@@ -1,4 +1,5 @@
 /* Tiled maps: how layers are stored, what blocks, and what is refused. */
+#include "base/base64.h"
 #include "support/check.h"
 #include "support/loading.h"
 #include "support/process.h"
@@ -54,18 +55,6 @@ TEST(a_map_and_its_exports_read_the_same)
     }
 }
 
-static void append_base64(ow_buffer *out, const uint8_t *bytes, size_t size)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t i = 0; i < size; i += 3) {
-        uint32_t bits = 0;
-        for (size_t j = 0; j < 3; j++)
-            bits = bits << 8 | (i + j < size ? bytes[i + j] : 0);
-        for (size_t j = 0; j < 4; j++)
-            ow_buffer_append(out, i + j <= size ? &digits[bits >> (18 - 6 * j) & 63] : "=", 1);
-    }
-}
-
 static size_t pack(const char *compression, uint8_t *bytes, size_t size, uint8_t *out, size_t room)
 {
     if (!strcmp(compression, "zstd")) {
@@ -86,11 +75,12 @@ static size_t pack(const char *compression, uint8_t *bytes, size_t size, uint8_t
 static ow_buffer compressed_map(const char *compression, uint8_t *bytes, size_t size, size_t cut)
 {
     static uint8_t packed[1 << 16];
-    ow_buffer encoded = {0}, text = {0};
-    append_base64(&encoded, packed, pack(compression, bytes, size, packed, sizeof packed) - cut);
+    static char encoded[2 * sizeof packed];
+    ow_base64_encode(packed, pack(compression, bytes, size, packed, sizeof packed) - cut, OW_BASE64,
+                     encoded);
+    ow_buffer text = {0};
     ow_buffer_print(&text, MAP(DATA("encoding='base64' compression='%s'", "\n  %s\n")), compression,
-                    ow_buffer_text(&encoded));
-    ow_buffer_free(&encoded);
+                    encoded);
     return text;
 }
 
@@ -257,6 +247,9 @@ TEST(a_polygon_blocks_its_inside_and_not_its_bays)
     assert_tiles(tmx(slope, ""), "#... ##.. ###. ####");
     assert_tmx_refused(SQUARE(OBJECTS("<object><polygon points='0,0 1'/></object>")), "", OW_VALUE,
                        "not two numbers");
+    assert_tmx_refused("{width: 1, height: 1, tilewidth: 1, tileheight: 1, layers: [{type: "
+                       "'objectgroup', name: 'Collision', objects: [{polygon: [0,0,1,0,1,1]}]}]}",
+                       "", OW_VALUE, "not two numbers");
 }
 
 #define ISOMETRIC(body)                                                                      \
@@ -400,21 +393,51 @@ TEST(a_bad_map_is_refused_with_its_cause)
 
 TEST(input_past_a_limit_is_refused)
 {
-    assert_tmx_refused(
-        "<!DOCTYPE map [<!ENTITY a '0,0'><!ENTITY b '&a;,&a;'>]>" MAP(LAYER("Collision", "&b;")),
-        "", OW_UNSUPPORTED, "entities are never expanded");
     assert_tmx_refused("<map width='30000' height='30000' tilewidth='1' tileheight='1'/>", "",
                        OW_TOO_LARGE, "30000 x 30000");
     assert_tmx_refused(
         MAP(DATA("encoding='csv'", "<chunk x='0' y='0' width='1' height='1'>1</chunk>"
                                    "<chunk x='40000' y='0' width='1' height='1'>1</chunk>")),
         "", OW_TOO_LARGE, "40001 x 1");
-    ow_buffer text = {0};
-    ow_buffer_print(&text, "<map>");
-    for (int i = 0; i < 100000; i++)
-        ow_buffer_print(&text, "<group>");
-    assert_tmx_refused(ow_buffer_text(&text), "", OW_TOO_LARGE, "nested");
-    ow_buffer_free(&text);
+    assert_too_large("m.tmx", with_repeats("<map>%s", "<group>", 100000), "nested");
+}
+
+TEST(a_dtd_is_never_read)
+{
+    assert_tmx_refused(
+        "<!DOCTYPE map [<!ENTITY a '0,0'><!ENTITY b '&a;,&a;'>]>" MAP(LAYER("Collision", "&b;")),
+        "", OW_UNSUPPORTED, "entities are never expanded");
+    assert_tmx_refused("<!DOCTYPE map [<!ATTLIST object name CDATA 'copied'>]>" MAP(OBJECTS("")),
+                       "", OW_UNSUPPORTED, "DTD");
+    assert_tiles(tmx("<!DOCTYPE map SYSTEM 'map.dtd'>" MAP(LAYER("Collision", "0,1,0,0")), ""),
+                 ".#..");
+}
+
+TEST(what_is_handed_down_has_limits)
+{
+    static const char *const with_properties[] = {
+        MAP(OBJECTS("<object><properties>%s</properties></object>")),
+        MAP("<group><properties>%s</properties></group>"),
+        MAP(TILESET("<tile id='0'><properties>%s</properties></tile>") LAYER("Ground", "1,0,0,0")),
+    };
+    for (size_t i = 0; i < OW_COUNT(with_properties); i++)
+        assert_too_large("m.tmx", with_repeats(with_properties[i], "<property name='p'/>", 1025),
+                         "1024 properties");
+    static const char *const with_name[] = {
+        MAP(OBJECTS("<object name='%s'/>")),
+        MAP("<group class='%s'/>"),
+        MAP(TILESET("<tile id='0'>" PROPERTY("%s", "") "</tile>") LAYER("Ground", "1,0,0,0")),
+    };
+    for (size_t i = 0; i < OW_COUNT(with_name); i++)
+        assert_too_large("m.tmx", with_repeats(with_name[i], "a", 4097), "4096 bytes");
+
+    ow_buffer template =
+        with_repeats("<template><object><polygon points='%s'/></object></template>", "0,0 ", 4096);
+    write_scratch("jagged.tx", ow_buffer_text(&template));
+    ow_buffer_free(&template);
+    assert_too_large(scratch("m.tmx").text,
+                     with_repeats(MAP(OBJECTS("%s")), "<object template='jagged.tx'/>", 4097),
+                     "points from their templates");
 }
 
 int main(void)
@@ -443,6 +466,8 @@ int main(void)
         cmocka_unit_test(an_infinite_map_may_have_many_chunks),
         cmocka_unit_test(a_bad_map_is_refused_with_its_cause),
         cmocka_unit_test(input_past_a_limit_is_refused),
+        cmocka_unit_test(a_dtd_is_never_read),
+        cmocka_unit_test(what_is_handed_down_has_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,6 +15,13 @@ static ow_status fail_system(ow_error *error)
     return OW_FAIL(error, status, "%s", strerror(errno));
 }
 
+ow_status ow_file_check_size(uint64_t size, ow_error *error)
+{
+    if (size > OW_MAX_FILE_BYTES)
+        return OW_FAIL(error, OW_TOO_LARGE, "the file is past the limit of 1 GiB");
+    return OW_OK;
+}
+
 static ow_status read_all(int descriptor, ow_buffer *bytes, ow_error *error)
 {
     struct stat facts;
@@ -23,8 +30,7 @@ static ow_status read_all(int descriptor, ow_buffer *bytes, ow_error *error)
     if (!S_ISREG(facts.st_mode))
         return OW_FAIL(error, OW_NOT_A_MAP, "it is %s",
                        S_ISDIR(facts.st_mode) ? "a folder" : "not a regular file");
-    if (facts.st_size > OW_MAX_FILE_BYTES)
-        return OW_FAIL(error, OW_TOO_LARGE, "the file is past the limit of 1 GiB");
+    OW_TRY(ow_file_check_size((uint64_t)facts.st_size, error));
 
     /* One byte more than the size, for the NUL that text gets. */
     size_t left = (size_t)facts.st_size;

@@ -10,6 +10,8 @@ enum {
     OW_MAX_FILE_BYTES = 1 << 30,
 };
 
+ow_status ow_file_check_size(uint64_t size, ow_error *error);
+
 /* Appends a regular file to `bytes`. The error does not repeat the file's name. */
 ow_status ow_file_read(const char *file, ow_buffer *bytes, ow_error *error);
 

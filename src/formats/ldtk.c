@@ -7,6 +7,11 @@
 #include <math.h>
 #include <string.h>
 
+enum {
+    /* Of layers, and of a layer's values, since each level looks through them. */
+    MOST_DEFINITIONS = 1024,
+};
+
 bool ow_is_ldtk(const ow_value *root)
 {
     return ow_value_member(root, "layerInstances") ||
@@ -14,14 +19,17 @@ bool ow_is_ldtk(const ow_value *root)
             (ow_value_member(root, "levels") || ow_value_member(root, "worlds")));
 }
 
-const char *ow_ldtk_value_name(const ow_ldtk_layer *layer, int value)
+/* Old files give a value no number but its position. */
+static void read_value_names(ow_ldtk_layer *layer)
 {
+    for (int value = 0; value < OW_LDTK_VALUES; value++)
+        layer->names[value] = "";
     int position = 0;
     OW_EACH_ITEM (definition, layer->definitions) {
-        if (ow_value_number(definition, "value", ++position) == value)
-            return ow_value_text(definition, "identifier", "");
+        double value = ow_value_number(definition, "value", ++position);
+        if (value >= 0 && value < OW_LDTK_VALUES)
+            layer->names[(int)value] = ow_value_text(definition, "identifier", "");
     }
-    return "";
 }
 
 static ow_status set_cell(ow_draft *draft, ow_ldtk_layer *layer, double place, double value)
@@ -81,8 +89,10 @@ ow_status ow_ldtk_read_cells(ow_draft *draft, ow_ldtk_layer *layer)
     OW_TRY(ow_draft_count_layer(draft, count));
     layer->cells = ow_arena_array(&draft->arena, count, sizeof *layer->cells);
     layer->counts = ow_arena_array(&draft->arena, OW_LDTK_VALUES, sizeof *layer->counts);
-    if (!layer->cells || !layer->counts)
+    layer->names = ow_arena_array(&draft->arena, OW_LDTK_VALUES, sizeof *layer->names);
+    if (!layer->cells || !layer->counts || !layer->names)
         return OW_FAIL_MEMORY(draft->error);
+    read_value_names(layer);
     if (layer->is_int_grid) {
         OW_TRY(read_int_grid(draft, layer, count));
     } else {
@@ -115,7 +125,7 @@ static ow_status add_entity(ow_draft *draft, const ow_value *entity, const ow_ld
         (ow_extent){left / size, top / size, (left + width) / size, (top + height) / size});
 }
 
-static ow_ldtk_layer describe_layer(const ow_value *instance, const ow_value *project)
+static ow_ldtk_layer describe_layer(const ow_value *instance, const ow_value *definitions)
 {
     ow_ldtk_layer layer = {ow_value_text(instance, "__identifier", ""),
                            !strcmp(ow_value_text(instance, "__type", ""), "IntGrid"),
@@ -125,15 +135,15 @@ static ow_ldtk_layer describe_layer(const ow_value *instance, const ow_value *pr
                            ow_value_number(instance, "__pxTotalOffsetX", 0),
                            ow_value_number(instance, "__pxTotalOffsetY", 0),
                            instance};
-    OW_EACH_ITEM (definition, ow_value_member(ow_value_member(project, "defs"), "layers")) {
-        if (ow_value_number(definition, "uid", NAN) ==
-            ow_value_number(instance, "layerDefUid", NAN))
+    double uid = ow_value_number(instance, "layerDefUid", NAN);
+    OW_EACH_ITEM (definition, definitions) {
+        if (ow_value_number(definition, "uid", NAN) == uid)
             layer.definitions = ow_value_member(definition, "intGridValues");
     }
     return layer;
 }
 
-static ow_status read_level(ow_draft *draft, const ow_value *project, const ow_value *level)
+static ow_status read_level(ow_draft *draft, const ow_value *definitions, const ow_value *level)
 {
     ow_value external;
     const ow_value *instances = ow_value_member(level, "layerInstances");
@@ -147,11 +157,11 @@ static ow_status read_level(ow_draft *draft, const ow_value *project, const ow_v
     }
     size_t count = 0;
     ow_ldtk_layer *layers =
-        ow_arena_array(&draft->arena, instances ? instances->count : 0, sizeof *layers);
+        ow_arena_array(&draft->arena, ow_value_items(instances), sizeof *layers);
     if (!layers)
         return OW_FAIL_MEMORY(draft->error);
     OW_EACH_ITEM (instance, instances)
-        layers[count++] = describe_layer(instance, project);
+        layers[count++] = describe_layer(instance, definitions);
 
     const ow_ldtk_layer *grid = NULL;
     OW_TRY(ow_ldtk_apply_rule(draft, layers, count, &grid));
@@ -207,19 +217,33 @@ static ow_status choose_levels(ow_draft *draft, const ow_value *project, level_l
     return OW_OK;
 }
 
+static ow_status check_definitions(ow_draft *draft, const ow_value *definitions)
+{
+    size_t most = ow_value_items(definitions);
+    OW_EACH_ITEM (layer, definitions)
+        most = OW_MAX(most, ow_value_items(ow_value_member(layer, "intGridValues")));
+    if (most > MOST_DEFINITIONS)
+        return OW_FAIL(draft->error, OW_TOO_LARGE,
+                       "the project is past the limit of %d layers, or of as many values in one",
+                       MOST_DEFINITIONS);
+    return OW_OK;
+}
+
 ow_status ow_read_ldtk(ow_draft *draft, const ow_value *root)
 {
     if (ow_value_member(root, "layerInstances"))
         return read_level(draft, NULL, root);
-    OW_EACH_ITEM (tileset, ow_value_member(ow_value_member(root, "defs"), "tilesets"))
+    const ow_value *defs = ow_value_member(root, "defs"), *layers = ow_value_member(defs, "layers");
+    OW_EACH_ITEM (tileset, ow_value_member(defs, "tilesets"))
         ow_draft_refer(draft, draft->file, ow_value_text(tileset, "relPath", NULL));
+    OW_TRY(check_definitions(draft, layers));
 
     level_list levels = {0};
     ow_buffer names = {0};
     ow_status status = choose_levels(draft, root, &levels, &names);
     for (size_t i = 0; i < levels.count && status == OW_OK; i++) {
         draft->level = ow_value_text(levels.items[i], "identifier", "");
-        status = read_level(draft, root, levels.items[i]);
+        status = read_level(draft, layers, levels.items[i]);
         if (status == OW_OK)
             status = ow_draft_finish(draft);
         if (status != OW_OK)

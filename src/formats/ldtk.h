@@ -19,12 +19,12 @@ typedef struct ow_ldtk_layer {
 
     /* Once it has been read. On a layer of tiles, a cell with one holds 1. */
     uint16_t *cells;
-    uint32_t *counts; /* by value */
+    uint32_t *counts;   /* by value */
+    const char **names; /* by value; "" if it has none */
 } ow_ldtk_layer;
 
 /* ldtk.c */
 ow_status ow_ldtk_read_cells(ow_draft *draft, ow_ldtk_layer *layer);
-const char *ow_ldtk_value_name(const ow_ldtk_layer *layer, int value); /* "" if it has none */
 
 /* ldtk_rule.c: fills in the draft's cells, and gives the layer whose grid they follow. */
 ow_status ow_ldtk_apply_rule(ow_draft *draft, ow_ldtk_layer *layers, size_t count,

@@ -88,7 +88,7 @@ static bool names_value(const char *item, const ow_ldtk_layer *layer, int value)
     struct ow_value_range range;
     if (ow_parse_range(item, &range))
         return layer->blocks && value >= range.first && value <= range.last;
-    return value && ow_same_name(item, ow_ldtk_value_name(layer, value));
+    return value && ow_same_name(item, layer->names[value]);
 }
 
 /* The entry of cost= that names a value, or -1. */
@@ -129,7 +129,7 @@ static ow_status judge_default_values(level *l, const ow_ldtk_layer *layer)
     for (int value = 1; value < OW_LDTK_VALUES; value++) {
         if (!layer->counts[value] || terrain_of(l, layer, value) >= 0)
             continue;
-        const char *name = ow_ldtk_value_name(layer, value);
+        const char *name = layer->names[value];
         ow_buffer_print(&found, "%s%d%s%s (%u cells)", used++ ? ", " : "", value, *name ? " " : "",
                         ow_quote(name).text, layer->counts[value]);
         walls += sounds_like_wall(name);
@@ -170,7 +170,7 @@ static bool keeps_number(const level *l, const ow_ldtk_layer *layer, int value)
 static void define_kept_values(level *l)
 {
     for (int value = OW_FIRST_TERRAIN; value < OW_TILE_VALUES; value++) {
-        const char *name = ow_ldtk_value_name(l->grid, value);
+        const char *name = l->grid->names[value];
         if (!keeps_number(l, l->grid, value) || !(l->grid->counts[value] || *name))
             continue;
         int entry = terrain_of(l, l->grid, value);

@@ -90,18 +90,30 @@ static ow_status read_format(ow_draft *draft, ow_buffer *bytes)
     return read_tree(draft, &root);
 }
 
-/* Frees `given`. If that is NULL, it reads the file. */
-static ow_status load(ow_draft *draft, ow_buffer *given)
+/* A file's bytes, where the caller has them already. */
+typedef struct contents {
+    const void *bytes;
+    size_t size;
+} contents;
+
+static ow_status get_bytes(ow_draft *draft, const contents *given, ow_buffer *bytes)
+{
+    if (!given)
+        return ow_file_read(draft->file, bytes, draft->error);
+    OW_TRY(ow_file_check_size(given->size, draft->error));
+    ow_buffer_append(bytes, given->bytes, given->size);
+    return bytes->failed ? OW_FAIL_MEMORY(draft->error) : OW_OK;
+}
+
+static ow_status load(ow_draft *draft, const contents *given)
 {
     static const ow_load_options defaults = {0};
-    ow_buffer bytes = given ? *given : (ow_buffer){0};
+    ow_buffer bytes = {0};
     draft->caller = draft->caller ? draft->caller : &defaults;
     ow_status status = ow_options_parse(draft->caller->settings, draft->caller->setting_count,
                                         &draft->arena, &draft->options, draft->error);
     if (status == OW_OK)
-        status = bytes.failed ? OW_FAIL_MEMORY(draft->error)
-                 : given      ? OW_OK
-                              : ow_file_read(draft->file, &bytes, draft->error);
+        status = get_bytes(draft, given, &bytes);
     if (status == OW_OK)
         status = read_format(draft, &bytes);
     ow_buffer_free(&bytes);
@@ -124,30 +136,25 @@ static ow_status keep_map(void *kept, const char *level, ow_map *map, ow_error *
     return OW_OK;
 }
 
+static ow_status load_one(const char *file, const contents *given, const ow_load_options *options,
+                          ow_map **map, ow_error *error)
+{
+    *map = NULL;
+    ow_draft draft = {
+        .file = file, .caller = options, .error = error, .take = keep_map, .taker = (void *)map};
+    return load(&draft, given);
+}
+
 ow_status ow_map_load(const char *file, const ow_load_options *options, ow_map **map,
                       ow_error *error)
 {
-    *map = NULL;
-    return load(&(ow_draft){.file = file,
-                            .caller = options,
-                            .error = error,
-                            .take = keep_map,
-                            .taker = (void *)map},
-                NULL);
+    return load_one(file, NULL, options, map, error);
 }
 
 ow_status ow_map_read(const char *file, const void *bytes, size_t size,
                       const ow_load_options *options, ow_map **map, ow_error *error)
 {
-    ow_buffer copy = {0};
-    ow_buffer_append(&copy, bytes, size);
-    *map = NULL;
-    return load(&(ow_draft){.file = file,
-                            .caller = options,
-                            .error = error,
-                            .take = keep_map,
-                            .taker = (void *)map},
-                &copy);
+    return load_one(file, &(contents){bytes, size}, options, map, error);
 }
 
 ow_status ow_map_load_all(const char *file, const ow_load_options *options, ow_map_taker *take,

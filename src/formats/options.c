@@ -7,6 +7,7 @@
 #include "map/costs.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define ROW(key, text, kinds) {.name = text, .formats = kinds},
@@ -204,6 +205,26 @@ bool ow_parse_range(const char *text, struct ow_value_range *range)
                              ow_parse_integer(end + 2, range->first, INT64_MAX, &range->last)));
 }
 
+static int by_first(const void *a, const void *b)
+{
+    const struct ow_value_range *one = a, *other = b;
+    return OW_COMPARE(one->first, other->first);
+}
+
+static void sort_and_join(ow_value_list *list)
+{
+    struct ow_value_range *ranges = list->ranges;
+    qsort(ranges, list->count, sizeof *ranges, by_first);
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        if (kept && ranges[i].first <= ranges[kept - 1].last)
+            ranges[kept - 1].last = OW_MAX(ranges[kept - 1].last, ranges[i].last);
+        else
+            ranges[kept++] = ranges[i];
+    }
+    list->count = kept;
+}
+
 ow_status ow_option_values(const ow_option *option, ow_arena *arena, ow_value_list *list,
                            ow_error *error)
 {
@@ -214,14 +235,18 @@ ow_status ow_option_values(const ow_option *option, ow_arena *arena, ow_value_li
         if (!ow_parse_range(option->items[list->count], &list->ranges[list->count]))
             return ow_option_refuse(option, "whole numbers and ranges, such as 1,5..9,-1", error);
     }
+    sort_and_join(list);
     return OW_OK;
+}
+
+static int against_range(const void *key, const void *item)
+{
+    int64_t value = *(const int64_t *)key;
+    const struct ow_value_range *range = item;
+    return (value > range->last) - (value < range->first);
 }
 
 bool ow_value_list_has(const ow_value_list *list, int64_t value)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        if (value >= list->ranges[i].first && value <= list->ranges[i].last)
-            return true;
-    }
-    return false;
+    return bsearch(&value, list->ranges, list->count, sizeof *list->ranges, against_range);
 }

@@ -71,7 +71,7 @@ typedef struct ow_options {
     size_t terrain_count;
 } ow_options;
 
-/* Integers and ranges of them: 1,5..9,-1. */
+/* Integers and ranges of them, such as 1,5..9,-1. They are kept in order, and apart. */
 typedef struct ow_value_list {
     struct ow_value_range {
         int64_t first, last;

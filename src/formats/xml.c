@@ -105,13 +105,13 @@ static void on_text(void *context, const char *text, int length)
     ow_buffer_append(&((reader *)context)->text, text, (size_t)length);
 }
 
-static void on_entity(void *context, const char *name, int is_parameter, const char *value,
-                      int length, const char *base, const char *system, const char *public,
-                      const char *notation)
+/* Entities, and the defaults of attributes, let a small file stand for a huge one. */
+static void on_doctype(void *context, const char *name, const char *system, const char *public,
+                       int has_declarations)
 {
-    (void)name, (void)is_parameter, (void)value, (void)length, (void)base, (void)system,
-        (void)public, (void)notation;
-    fail(context, OW_UNSUPPORTED, "XML entities are never expanded");
+    (void)name, (void)system, (void)public;
+    if (has_declarations)
+        fail(context, OW_UNSUPPORTED, "a DTD is never read, and XML entities are never expanded");
 }
 
 ow_status ow_xml_read(const char *text, ow_arena *arena, ow_value *root, ow_error *error)
@@ -123,7 +123,7 @@ ow_status ow_xml_read(const char *text, ow_arena *arena, ow_value *root, ow_erro
     XML_SetUserData(r.parser, &r);
     XML_SetElementHandler(r.parser, on_start, on_end);
     XML_SetCharacterDataHandler(r.parser, on_text);
-    XML_SetEntityDeclHandler(r.parser, on_entity);
+    XML_SetStartDoctypeDeclHandler(r.parser, on_doctype);
     text += strspn(text, " \t\n");
     if (XML_Parse(r.parser, text, (int)strlen(text), XML_TRUE) != XML_STATUS_OK)
         fail(&r, OW_SYNTAX, XML_ErrorString(XML_GetErrorCode(r.parser)));

@@ -33,6 +33,24 @@ ow_buffer as_utf16(const char *text, bool big_endian)
     return bytes;
 }
 
+ow_buffer with_repeats(const char *format, const char *part, int count)
+{
+    const char *place = strstr(format, "%s");
+    require(place);
+    ow_buffer text = {0};
+    ow_buffer_append(&text, format, (size_t)(place - format));
+    for (int i = 0; i < count; i++)
+        ow_buffer_append(&text, part, strlen(part));
+    ow_buffer_print(&text, "%s", place + strlen("%s"));
+    return text;
+}
+
+void assert_too_large(const char *file, ow_buffer text, const char *part)
+{
+    assert_text_refused(file, ow_buffer_text(&text), "", OW_TOO_LARGE, part);
+    ow_buffer_free(&text);
+}
+
 void assert_tiles(ow_map *map, const char *rows)
 {
     const ow_map_data *data = ow_map_contents(map);

@@ -111,6 +111,7 @@ typedef struct ow_tiled {
     ow_tileset *tilesets; /* in order of first gid */
     size_t tileset_count;
     struct ow_template *templates;
+    size_t template_points; /* that objects have taken from them */
 } ow_tiled;
 
 /* Once it does, nothing drawn over it changes a cell. */
@@ -125,6 +126,11 @@ ow_value ow_tiled_list(ow_tiled *map, const ow_value *node, const char *plural,
 const char *ow_tiled_class(const ow_value *node);
 
 ow_properties ow_tiled_properties(ow_tiled *map, const ow_value *holder);
+
+/* Holds a layer, a tile or an object to the limits. */
+ow_status ow_tiled_check_traits(ow_tiled *map, uint32_t line, const char *name,
+                                const char *class_name, ow_properties properties);
+
 ow_status ow_tiled_read_objects(ow_tiled *map, const ow_value *layer, const char *file,
                                 ow_object **objects, size_t *count);
 

@@ -8,8 +8,11 @@
 #include <stdio.h>
 #include <string.h>
 
+/* What a template, a tile or a group has is gone over again for each object, cell or layer. */
 enum {
-    MOST_PROPERTIES = 1024, /* since those of a template are copied for each object */
+    MOST_PROPERTIES = 1024,
+    MOST_NAME_BYTES = 4096,
+    MOST_TEMPLATE_POINTS = 1 << 24,
 };
 
 typedef struct ow_template {
@@ -24,8 +27,8 @@ ow_value ow_tiled_list(ow_tiled *map, const ow_value *node, const char *plural,
 {
     const ow_value *list = ow_value_member(node, plural);
     if (list)
-        return *list;
-    ow_value *items = ow_arena_array(&map->draft->arena, node ? node->count : 0, sizeof *items);
+        return ow_value_items(list) ? *list : (ow_value){OW_LIST};
+    ow_value *items = ow_arena_array(&map->draft->arena, ow_value_items(node), sizeof *items);
     ow_value found = {OW_LIST, .items = items};
     OW_EACH_ITEM (member, items && node && node->kind == OW_OBJECT ? node : NULL) {
         if (member->kind == OW_OBJECT && !strcmp(member->key, singular))
@@ -57,8 +60,7 @@ static const char *as_text(ow_tiled *map, const ow_value *value)
 
 ow_properties ow_tiled_properties(ow_tiled *map, const ow_value *holder)
 {
-    ow_property *items =
-        holder ? ow_arena_array(&map->draft->arena, holder->count, sizeof *items) : NULL;
+    ow_property *items = ow_arena_array(&map->draft->arena, ow_value_items(holder), sizeof *items);
     size_t count = 0;
     OW_EACH_ITEM (item, items ? holder : NULL) {
         const char *name =
@@ -70,6 +72,24 @@ ow_properties ow_tiled_properties(ow_tiled *map, const ow_value *holder)
             items[count++] = (ow_property){name ? name : item->key, as_text(map, value)};
     }
     return (ow_properties){items, count};
+}
+
+static bool is_too_long(const char *name)
+{
+    return strnlen(name, MOST_NAME_BYTES + 1) > MOST_NAME_BYTES;
+}
+
+ow_status ow_tiled_check_traits(ow_tiled *map, uint32_t line, const char *name,
+                                const char *class_name, ow_properties properties)
+{
+    bool fits =
+        properties.count <= MOST_PROPERTIES && !is_too_long(name) && !is_too_long(class_name);
+    for (size_t i = 0; fits && i < properties.count; i++)
+        fits = !is_too_long(properties.items[i].name);
+    return fits ? OW_OK
+                : OW_FAIL(map->draft->error, OW_TOO_LARGE,
+                          "line %u: past the limit of %d properties, or of %d bytes in a name",
+                          line, MOST_PROPERTIES, MOST_NAME_BYTES);
 }
 
 const char *ow_property_value(ow_properties properties, const char *name)
@@ -91,12 +111,12 @@ static const char *read_xml_point(const char *text, ow_point *point)
 static ow_status read_points(ow_tiled *map, const ow_value *node, ow_object *object)
 {
     const char *text = ow_value_text(node, "points", NULL);
-    ow_point *points = ow_arena_array(&map->draft->arena, text ? strlen(text) / 3 + 1 : node->count,
-                                      sizeof *points);
+    ow_point *points = ow_arena_array(
+        &map->draft->arena, text ? strlen(text) / 3 + 1 : ow_value_items(node), sizeof *points);
     if (!points)
         return OW_FAIL_MEMORY(map->draft->error);
     size_t count = 0;
-    bool valid = true;
+    bool valid = node->count == ow_value_items(node); /* else it lists bare numbers */
     for (const char *at = text ? text + strspn(text, " ") : ""; valid && *at; count++)
         valid = (at = read_xml_point(at, &points[count]));
     OW_EACH_ITEM (point, text ? NULL : node) {
@@ -159,10 +179,7 @@ static ow_status read_fields(ow_tiled *map, const ow_value *node, ow_tileset *ti
     o->name = ow_value_text(node, "name", o->name);
     o->class_name = *ow_tiled_class(node) ? ow_tiled_class(node) : o->class_name;
     ow_properties own = ow_tiled_properties(map, ow_value_member(node, "properties"));
-    if (own.count > MOST_PROPERTIES)
-        return OW_FAIL(map->draft->error, OW_TOO_LARGE,
-                       "line %u: an object is past the limit of %d properties", node->line,
-                       MOST_PROPERTIES);
+    OW_TRY(ow_tiled_check_traits(map, node->line, o->name, o->class_name, own));
     o->properties = overriding(map, o->properties, own);
     o->at = (ow_point){ow_value_number(node, "x", o->at.x), ow_value_number(node, "y", o->at.y)};
     o->size = (ow_point){ow_value_number(node, "width", o->size.x),
@@ -225,6 +242,11 @@ static ow_status from_template(ow_tiled *map, const char *file, ow_object *objec
         found = map->templates;
     }
     *object = found->object;
+    map->template_points += object->point_count;
+    if (map->template_points > MOST_TEMPLATE_POINTS)
+        return OW_FAIL(map->draft->error, OW_TOO_LARGE,
+                       "objects take more than the limit of %d points from their templates",
+                       MOST_TEMPLATE_POINTS);
     return OW_OK;
 }
 

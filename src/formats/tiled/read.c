@@ -25,6 +25,8 @@ static ow_status read_layer(ow_tiled *map, const ow_value *node, ow_tiled_layer 
     layer->name = ow_value_text(node, "name", "");
     layer->class_name = ow_value_text(node, "class", "");
     layer->properties = ow_tiled_properties(map, ow_value_member(node, "properties"));
+    OW_TRY(
+        ow_tiled_check_traits(map, node->line, layer->name, layer->class_name, layer->properties));
     ow_point outer = layer->group ? layer->group->offset : (ow_point){0};
     if (!map->isometric)
         layer->offset = (ow_point){outer.x + ow_value_number(node, "offsetx", 0),

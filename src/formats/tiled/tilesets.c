@@ -92,6 +92,7 @@ static ow_status read_tile(ow_tiled *map, ow_tileset *tileset, const ow_value *n
                             ow_tiled_properties(map, ow_value_member(node, "properties")),
                             {tile_side(node, "width", "imagewidth", tileset->plain.size.x),
                              tile_side(node, "height", "imageheight", tileset->plain.size.y)}};
+    OW_TRY(ow_tiled_check_traits(map, node->line, "", tile->class_name, tile->properties));
     const ow_value *shapes = ow_value_member(node, "objectgroup");
     shapes = shapes ? shapes : ow_value_member(node, "objectGroup");
     ow_object *objects = NULL;
@@ -118,7 +119,7 @@ static ow_tiled_tile *find_tile(const ow_tileset *tileset, size_t count, uint32_
                : NULL;
 }
 
-static void add_old_properties(ow_tiled *map, ow_tileset *tileset, const ow_value *by_tile)
+static ow_status add_old_properties(ow_tiled *map, ow_tileset *tileset, const ow_value *by_tile)
 {
     size_t sorted = tileset->tile_count;
     OW_EACH_ITEM (holder, by_tile) {
@@ -129,8 +130,10 @@ static void add_old_properties(ow_tiled *map, ow_tileset *tileset, const ow_valu
             tile->id = id_of(holder, true);
         }
         tile->properties = ow_tiled_properties(map, holder);
+        OW_TRY(ow_tiled_check_traits(map, holder->line, "", "", tile->properties));
     }
     qsort(tileset->tiles, tileset->tile_count, sizeof *tileset->tiles, by_id);
+    return OW_OK;
 }
 
 static ow_point anchor_of(const char *alignment)
@@ -157,14 +160,14 @@ static ow_status read_tileset(ow_tiled *map, ow_tileset *tileset, const ow_value
     tileset->fits_grid = !strcmp(ow_value_text(node, "tilerendersize", ""), "grid");
 
     ow_value nodes = ow_tiled_list(map, node, "tiles", "tile");
-    tileset->tiles = ow_arena_array(
-        &map->draft->arena, (size_t)nodes.count + (old ? old->count : 0), sizeof *tileset->tiles);
+    tileset->tiles = ow_arena_array(&map->draft->arena, nodes.count + ow_value_items(old),
+                                    sizeof *tileset->tiles);
     if (!tileset->tiles)
         return OW_FAIL_MEMORY(map->draft->error);
     OW_EACH_ITEM (tile, &nodes)
         OW_TRY(read_tile(map, tileset, tile));
     qsort(tileset->tiles, tileset->tile_count, sizeof *tileset->tiles, by_id);
-    add_old_properties(map, tileset, old);
+    OW_TRY(add_old_properties(map, tileset, old));
     tileset->ready = true;
     return map->draft->arena.failed ? OW_FAIL_MEMORY(map->draft->error) : OW_OK;
 }
