@@ -130,6 +130,18 @@ TEST(options_place_the_map_in_the_world)
     assert_table_refused("[[0,0,0]]", "pixels=100x10", OW_SHAPE, "do not divide evenly");
 }
 
+TEST(the_callers_options_override_the_files_and_their_opposites)
+{
+    const char *text = "{'octway': 'blocked=1 pixels=30x10 cost=2:3', 'tiles': [[0,1,2]]}";
+    assert_tiles(table(text, ""), ".#2");
+    ow_map *map = table(text, "free=1 tile_size=4 cost=2:5");
+    assert_close(ow_map_contents(map)->geometry.tile_width, 4);
+    assert_close(ow_map_contents(map)->tiles[2].cost, 5);
+    assert_tiles(map, "#.2");
+    assert_table_refused("{'octway': 'blocked=1 free=0', 'tiles': [[0]]}", "", OW_OPTION,
+                         "not both");
+}
+
 TEST(a_bad_option_is_refused_by_name)
 {
     static const char *const settings[] = {
@@ -169,6 +181,7 @@ int main(void)
         cmocka_unit_test(blocked_and_free_choose_the_walls),
         cmocka_unit_test(cost_makes_values_into_terrain),
         cmocka_unit_test(options_place_the_map_in_the_world),
+        cmocka_unit_test(the_callers_options_override_the_files_and_their_opposites),
         cmocka_unit_test(a_bad_option_is_refused_by_name),
         cmocka_unit_test(generated_tables_load_back_cell_for_cell),
     };

@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum {
-
     MOST_SHOWN = OW_MOST_PLAIN_VALUES + 1,
 };
 
@@ -111,8 +110,8 @@ static ow_status define_terrains(ow_draft *draft, number_rule *rule, const censu
     }
     const ow_options *options = &draft->options;
     for (size_t i = 0; i < options->terrain_count; i++) {
-        if (i == OW_COUNT(rule->costed) || !ow_parse_integer(options->terrains[i].name, INT64_MIN,
-                                                             INT64_MAX, &rule->costed[i].value))
+        if (!ow_parse_integer(options->terrains[i].name, INT64_MIN, INT64_MAX,
+                              &rule->costed[i].value))
             return ow_option_refuse(&options->of[OW_SET_COST],
                                     "the table's numbers and their costs, such as 2:1.5",
                                     draft->error);
@@ -156,9 +155,9 @@ static ow_status judge_default_rule(ow_draft *draft, const number_rule *rule, co
     for (int value = 0; value < OW_TILE_VALUES; value++)
         survey_value(&found, rule, value, counts->small[value]);
 
+    bool many = found.kinds > OW_MOST_PLAIN_VALUES || counts->large_count == MOST_SHOWN;
     const char *doubt = found.negative                         ? "a value is negative"
-                        : found.kinds > OW_MOST_PLAIN_VALUES   ? "there are over 16 values"
-                        : counts->large_count == MOST_SHOWN    ? "there are over 16 values"
+                        : many                                 ? "there are over 16 values"
                         : found.above_one && !counts->small[0] ? "there is no 0"
                                                                : NULL;
     if (doubt)

@@ -14,6 +14,9 @@
 static const ow_option unset_options[] = {OW_OPTIONS(ROW)};
 #undef ROW
 
+static const ow_option_key opposites[][2] = {{OW_SET_BLOCKED, OW_SET_FREE},
+                                             {OW_SET_PIXELS, OW_SET_TILE_SIZE}};
+
 ow_status ow_option_refuse(const ow_option *option, const char *expected, ow_error *error)
 {
     return OW_FAIL(error, OW_OPTION, "%s=%s: expected %s", option->name,
@@ -107,25 +110,46 @@ ow_status ow_options_parse(const char *const *settings, size_t count, ow_arena *
         options->of[key] = unset_options[key];
     for (size_t i = 0; i < count; i++)
         OW_TRY(parse_setting(settings[i], arena, options, error));
-    if (options->of[OW_SET_BLOCKED].text && options->of[OW_SET_FREE].text)
-        return OW_FAIL(error, OW_OPTION, "give blocked= or free=, not both");
-    if (options->of[OW_SET_PIXELS].text && options->of[OW_SET_TILE_SIZE].text)
-        return OW_FAIL(error, OW_OPTION, "give pixels= or tile_size=, not both");
+    for (size_t i = 0; i < OW_COUNT(opposites); i++) {
+        const ow_option *one = &options->of[opposites[i][0]],
+                        *other = &options->of[opposites[i][1]];
+        if (one->text && other->text)
+            return OW_FAIL(error, OW_OPTION, "give %s= or %s=, not both", one->name, other->name);
+    }
     return parse_terrains(options, arena, error);
+}
+
+static bool is_settled(const ow_options *options, size_t key)
+{
+    bool settled = options->of[key].text;
+    for (size_t i = 0; i < OW_COUNT(opposites); i++) {
+        if (opposites[i][0] == key || opposites[i][1] == key)
+            settled = options->of[opposites[i][0]].text || options->of[opposites[i][1]].text;
+    }
+    return settled;
 }
 
 ow_status ow_options_adopt(ow_options *options, const char *settings, ow_arena *arena,
                            ow_error *error)
 {
     char *copy = ow_arena_text(arena, settings), *rest = NULL;
-    if (!copy)
+    const char **words = ow_arena_array(arena, strlen(settings) / 2 + 1, sizeof *words);
+    if (!copy || !words)
         return OW_FAIL_MEMORY(error);
-    ow_options given = *options;
-    for (char *setting = strtok_r(copy, " ", &rest); setting; setting = strtok_r(NULL, " ", &rest))
-        OW_TRY(parse_setting(setting, arena, options, error));
-    for (size_t key = 0; key < OW_OPTION_KEYS; key++)
-        options->of[key] = given.of[key].text ? given.of[key] : options->of[key];
-    return parse_terrains(options, arena, error);
+    size_t count = 0;
+    for (char *word = strtok_r(copy, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+        words[count++] = word;
+    ow_options own;
+    OW_TRY(ow_options_parse(words, count, arena, &own, error));
+    if (!options->terrain_count) {
+        options->terrains = own.terrains;
+        options->terrain_count = own.terrain_count;
+    }
+    for (size_t key = 0; key < OW_OPTION_KEYS; key++) {
+        if (!is_settled(options, key))
+            options->of[key] = own.of[key];
+    }
+    return OW_OK;
 }
 
 ow_status ow_option_choice(const ow_option *option, const char *choices, int *choice,
@@ -147,7 +171,6 @@ const ow_option *ow_options_selection(const ow_options *options, bool *selects_b
 /* "32x16", or "32" for both. */
 static bool parse_size(const char *text, double *width, double *height)
 {
-
     const char *end = ow_scan_number(text, width);
     *height = *width;
     return end && (!*end || (ow_to_lower(*end) == 'x' && ow_parse_number(end + 1, height))) &&

@@ -83,7 +83,8 @@ typedef struct ow_value_list {
 ow_status ow_options_parse(const char *const *settings, size_t count, ow_arena *arena,
                            ow_options *options, ow_error *error);
 
-/* Adds a file's own settings, with spaces between them, where the option is not set already. */
+/* Adds a file's own settings, with spaces between them, where neither the option nor its opposite
+ * is set already. */
 ow_status ow_options_adopt(ow_options *options, const char *settings, ow_arena *arena,
                            ow_error *error);
 
