@@ -15,6 +15,7 @@ library_sources = files(
   'formats/ascii.c',
   'formats/characters.c',
   'formats/csv.c',
+  'formats/csv_line.c',
   'formats/description_check.c',
   'formats/description_read.c',
   'formats/description_write.c',

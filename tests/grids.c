@@ -39,12 +39,47 @@ TEST(every_way_of_saving_csv_reads_the_same)
         ",1,\n,,1\n",
         "0,1,0,\n0,0,1,\n",
         "0,1,0,\n0,0,1",
+        "0,1,0\n0,0,1\n,,\n,,\n",
+        "0;1;0;;\n0;0;1;;\n",
+        ",,,\n,Town,,\n,,,\n,0,1,0\n,0,0,1\n",
+        "\t\t\r\n0.0\t1.0\t0.0\r\n0.0\t0.0\t1.0\r\n\t\t\r\n",
+        "0;1;0\n\"# north, then south\";;\n0;0;1\n",
     };
     for (size_t i = 0; i < OW_COUNT(texts); i++)
         assert_tiles(read_text("m.csv", texts[i], ""), ".#. ..#");
     static const char *const names[] = {"M.CSV", "m.tsv", "m.txt", "m.map", "地图 é.csv"};
     for (size_t i = 0; i < OW_COUNT(names); i++)
         assert_tiles(load(write_scratch(names[i], texts[0]).text, NULL), ".#. ..#");
+}
+
+TEST(empty_fields_are_zeros_unless_they_only_pad_the_grid)
+{
+    assert_tiles(read_text("m.csv", ",,\n,1,1\n", ""), "... .##");
+    assert_tiles(read_text("m.csv", "1,1\n,\n", ""), "## ..");
+    assert_tiles(read_text("m.csv", "0,1\n,\n1,0\n", ""), ".# .. #.");
+    assert_tiles(read_text("m.csv", "0,,1\n,,\n", ""), "..# ...");
+}
+
+TEST(numbers_with_a_point_are_no_ascii_picture)
+{
+    assert_tiles(read_text("m.txt", "0.0 1.0\n1.0 0.0\n", ""), ".# #.");
+    assert_tiles(read_text("m.txt", "0.000e+00 1.000e+00\n", ""), ".#");
+    assert_tiles(read_text("m.txt", "1.1 1\n1..11\n", ""), "#.#.# #..##");
+}
+
+TEST(a_spreadsheet_may_pad_and_quote_the_options)
+{
+    static const char *const texts[] = {"# octway: free=1,2,,\n0,1,1,1\n",
+                                        "\"# octway: free=1,2\";;;\n0;1;1;1\n"};
+    for (size_t i = 0; i < OW_COUNT(texts); i++)
+        assert_tiles(read_text("m.csv", texts[i], ""), "#...");
+}
+
+TEST(an_empty_corner_has_a_header_on_both_sides)
+{
+    const char *text = ",0,1\n0,0,1\n1,0,0\n2,1,0\n3,0,0\n,,\n";
+    assert_text_refused("m.csv", text, "", OW_AMBIGUOUS, "looks like a header");
+    assert_tiles(read_text("m.csv", text, "header=yes"), ".# .. #. ..");
 }
 
 TEST(csv_may_be_utf16)
@@ -217,6 +252,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_saving_csv_reads_the_same),
+        cmocka_unit_test(empty_fields_are_zeros_unless_they_only_pad_the_grid),
+        cmocka_unit_test(numbers_with_a_point_are_no_ascii_picture),
+        cmocka_unit_test(a_spreadsheet_may_pad_and_quote_the_options),
+        cmocka_unit_test(an_empty_corner_has_a_header_on_both_sides),
         cmocka_unit_test(csv_may_be_utf16),
         cmocka_unit_test(bad_csv_names_its_line_and_cause),
         cmocka_unit_test(a_layer_that_tiled_exported_as_csv_matches_its_map),

@@ -77,14 +77,15 @@ TEST(a_spreadsheet_error_is_no_comment)
 {
     assert_text_refused("m.csv", "#N/A,1\n0,1\n", "", OW_VALUE, "#N/A");
     assert_text_refused("m.csv", "0,1\n#DIV/0!,1\n", "", OW_VALUE, "line 2");
-    assert_tiles(read_text("m.csv", "#Careful! Walls\n0,1\n", ""), ".#");
+    static const char *const texts[] = {"#REF!,#REF!\n0,1\n", "0,1\n#N/A,#N/A\n", "0;1\n#NV;1\n",
+                                        "0;1\n#\xc2\xa1VALOR!;\n", "0 1\n#N/D 1\n"};
+    for (size_t i = 0; i < OW_COUNT(texts); i++)
+        assert_text_refused("m.csv", texts[i], "", OW_VALUE, "a spreadsheet's error");
+    assert_tiles(read_text("m.csv", "#Careful! Walls\n#1,1\n#X,Y\n#TODO!\n0,1\n", ""), ".#");
 }
 
 TEST(padding_round_a_grid_is_not_taken_for_cells)
 {
-    assert_text_refused("m.csv", "Town,\n,\n0,1\n", "", OW_AMBIGUOUS, "line 2 has only");
-    assert_text_refused("m.csv", "0,1\n,\n", "", OW_AMBIGUOUS, "line 2 has only");
-    assert_tiles(read_text("m.csv", ",,\n,1,1\n", ""), "... .##");
     assert_text_refused("m.txt", "#. \n.# \n", "", OW_AMBIGUOUS, "ends in a space");
     assert_tiles(read_text("m.txt", "#. \n.# \n", "free=.%20"), "#.. .#.");
 }

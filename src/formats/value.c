@@ -59,15 +59,15 @@ ow_value ow_value_pack(ow_arena *arena, const int64_t *integers, size_t count)
     return (ow_value){OW_LIST, OW_AS_BYTES, .count = (uint32_t)count, .bytes = bytes};
 }
 
-ow_value ow_value_without_first(const ow_value *packed)
+ow_value ow_value_slice(const ow_value *packed, size_t first, size_t count)
 {
-    ow_value rest = *packed;
-    rest.count--;
-    if (rest.packing == OW_AS_BYTES)
-        rest.bytes++;
+    ow_value slice = *packed;
+    slice.count = (uint32_t)count;
+    if (slice.packing == OW_AS_BYTES)
+        slice.bytes += first;
     else
-        rest.integers++;
-    return rest;
+        slice.integers += first;
+    return slice;
 }
 
 const char *ow_value_kind_name(const ow_value *value)

@@ -61,7 +61,7 @@ double ow_value_as_number(const ow_value *value);
 
 /* A packed list of these, in the arena. */
 ow_value ow_value_pack(ow_arena *arena, const int64_t *integers, size_t count);
-ow_value ow_value_without_first(const ow_value *packed);
+ow_value ow_value_slice(const ow_value *packed, size_t first, size_t count);
 
 /* How many entries a value has that are not packed numbers. It may be NULL. */
 static inline size_t ow_value_items(const ow_value *value)
