@@ -84,10 +84,14 @@ TEST(a_spreadsheet_error_is_no_comment)
     assert_tiles(read_text("m.csv", "#Careful! Walls\n#1,1\n#X,Y\n#TODO!\n0,1\n", ""), ".#");
 }
 
-TEST(padding_round_a_grid_is_not_taken_for_cells)
+TEST(blanks_after_a_picture_of_dots_are_no_cells)
 {
-    assert_text_refused("m.txt", "#. \n.# \n", "", OW_AMBIGUOUS, "ends in a space");
+    assert_tiles(read_text("m.txt", "#. \n.# \n", ""), "#. .#");
+    assert_tiles(read_text("m.txt", "#.  \n.#\t\n  \n", "blocked=#"), "#. .#");
+    assert_tiles(read_text("m.txt", "#.  \n.## \n", ""), "#.. .##");
     assert_tiles(read_text("m.txt", "#. \n.# \n", "free=.%20"), "#.. .#.");
+    assert_tiles(read_text("m.txt", "#. \n.# \n", "cost=%20:2"), "#.2 .#2");
+    assert_tiles(read_text("m.txt", "#  \n # \n   \n", ""), "#.. .#. ...");
 }
 
 TEST(comments_may_be_in_any_encoding)
@@ -152,7 +156,7 @@ int main(void)
         cmocka_unit_test(a_layer_of_entities_cannot_be_the_walls),
         cmocka_unit_test(a_mistyped_first_row_is_no_title),
         cmocka_unit_test(a_spreadsheet_error_is_no_comment),
-        cmocka_unit_test(padding_round_a_grid_is_not_taken_for_cells),
+        cmocka_unit_test(blanks_after_a_picture_of_dots_are_no_cells),
         cmocka_unit_test(comments_may_be_in_any_encoding),
         cmocka_unit_test(a_long_list_hides_no_later_key_of_a_ros_map),
         cmocka_unit_test(a_later_option_overrides_its_opposite),
