@@ -40,6 +40,8 @@ TEST(a_level_is_chosen_by_name_or_iid)
     assert_project_refused(text, "", OW_AMBIGUOUS, "try level=Cave");
     assert_project_refused(text, "level=cave", OW_OPTION, "Cave, Peak");
     assert_project_refused(PROJECT("'levels': []"), "", OW_NOT_A_MAP, "no levels");
+    assert_project_refused(PROJECT("'worlds': [{'levels': [" CAVE "]}, {'levels': [" CAVE "]}]"),
+                           "level=Cave", OW_AMBIGUOUS, "level=id-Cave");
 }
 
 static ow_status list_level(void *names, const char *level, ow_map *map, ow_error *error)
@@ -102,6 +104,12 @@ TEST(values_block_by_their_names)
         assert_string_equal(ow_map_contents(map)->tiles[3].name, "water");
         assert_tiles(map, ".#3.");
     }
+}
+
+TEST(upper_terrain_covers_all_but_walls)
+{
+    const char *text = ONE_LEVEL(NAMED("Rain", "3,3,3,0") UNNAMED("Walls", "1,2,0,2"));
+    assert_tiles(project(text, "cost=2:blocked,water:4"), "#332");
 }
 
 TEST(old_files_list_only_the_cells_that_are_set)
@@ -171,6 +179,7 @@ int main(void)
         cmocka_unit_test(a_level_may_have_its_own_file),
         cmocka_unit_test(collision_layers_come_before_wall_layers),
         cmocka_unit_test(values_block_by_their_names),
+        cmocka_unit_test(upper_terrain_covers_all_but_walls),
         cmocka_unit_test(old_files_list_only_the_cells_that_are_set),
         cmocka_unit_test(a_tile_layer_blocks_when_it_is_named),
         cmocka_unit_test(entities_become_areas),

@@ -208,6 +208,11 @@ static ow_status choose_levels(ow_draft *draft, const ow_value *project, level_l
                        ow_quote(wanted->text).text, ow_buffer_text(names));
     if (!levels->count)
         return OW_FAIL(draft->error, OW_NOT_A_MAP, "the project has no levels");
+    if (levels->count > 1 && wanted->text)
+        return OW_FAIL(draft->error, OW_AMBIGUOUS,
+                       "level=%s: %zu levels have that name\n  try an iid, such as level=%s",
+                       ow_quote(wanted->text).text, levels->count,
+                       ow_quote(ow_value_text(levels->items[0], "iid", "")).text);
     if (levels->count > 1 && !draft->wants_every_level)
         return OW_FAIL(draft->error, OW_AMBIGUOUS,
                        "the project has %zu levels\n  try level=%s, or another of: %s",
