@@ -151,13 +151,18 @@ TEST(a_grey_picture_needs_to_be_told_what_blocks)
     assert_text_refused("m.pgm", text, "free=0", OW_OPTION, "free=");
 }
 
-/* One row of three RGBA pixels, less the last `cut` bytes of the file. */
-static scratch_path write_png(const uint8_t pixels[12], size_t cut)
+static spng_ctx *begin_png(uint8_t depth, enum spng_color_type colour)
 {
-    struct spng_ihdr header = {3, 1, 8, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
+    struct spng_ihdr header = {3, 1, depth, colour};
     spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
     require(!spng_set_option(png, SPNG_ENCODE_TO_BUFFER, 1) && !spng_set_ihdr(png, &header));
-    require(!spng_encode_image(png, pixels, 12, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE));
+    return png;
+}
+
+/* One row of three pixels, less the last `cut` bytes of the file. */
+static scratch_path finish_png(spng_ctx *png, const uint8_t *row, size_t row_size, size_t cut)
+{
+    require(!spng_encode_image(png, row, row_size, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE));
     size_t size = 0;
     int failure = 0;
     void *bytes = spng_get_png_buffer(png, &size, &failure);
@@ -166,6 +171,11 @@ static scratch_path write_png(const uint8_t pixels[12], size_t cut)
     free(bytes);
     spng_ctx_free(png);
     return file;
+}
+
+static scratch_path write_png(const uint8_t rgba[12], size_t cut)
+{
+    return finish_png(begin_png(8, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA), rgba, 12, cut);
 }
 
 TEST(a_png_with_transparency_blocks_where_it_is_opaque)
@@ -180,6 +190,38 @@ TEST(a_png_with_transparency_blocks_where_it_is_opaque)
     assert_tiles(load(file.text, "blocked=opaque"), ".##");
     assert_tiles(load(file.text, "blocked=transparent"), "#..");
     assert_tiles(load(file.text, "blocked=dark"), ".#.");
+}
+
+TEST(a_palette_png_is_read_by_its_colours)
+{
+    /* Each is the entries 0, 1, 0. */
+    static const struct {
+        uint8_t depth, size, row[3];
+    } packings[] = {{1, 1, {0x40}}, {2, 1, {0x10}}, {4, 2, {0x01, 0}}, {8, 3, {0, 1, 0}}};
+    for (size_t i = 0; i < 2 * OW_COUNT(packings); i++) {
+        bool first_is_clear = i % 2;
+        struct spng_plte palette = {2, {{255, 255, 255}, {40, 0, 0}}};
+        if (first_is_clear)
+            palette.entries[0] = (struct spng_plte_entry){0, 0, 0};
+        spng_ctx *png = begin_png(packings[i / 2].depth, SPNG_COLOR_TYPE_INDEXED);
+        require(!spng_set_plte(png, &palette));
+        require(!first_is_clear || !spng_set_trns(png, &(struct spng_trns){.n_type3_entries = 1}));
+        scratch_path file = finish_png(png, packings[i / 2].row, packings[i / 2].size, 0);
+        assert_tiles(load(file.text, NULL), ".#.");
+    }
+}
+
+TEST(a_grey_png_may_have_any_depth_and_a_clear_grey)
+{
+    scratch_path file =
+        finish_png(begin_png(1, SPNG_COLOR_TYPE_GRAYSCALE), (uint8_t[]){0xa0}, 1, 0);
+    assert_tiles(load(file.text, NULL), ".#.");
+    static const uint8_t deep[] = {0xf0, 0xf0, 0x10, 0x10, 0xff, 0xff};
+    file = finish_png(begin_png(16, SPNG_COLOR_TYPE_GRAYSCALE), deep, sizeof deep, 0);
+    assert_tiles(load(file.text, NULL), ".#.");
+    spng_ctx *png = begin_png(2, SPNG_COLOR_TYPE_GRAYSCALE);
+    require(!spng_set_trns(png, &(struct spng_trns){.gray = 1}));
+    assert_tiles(load(finish_png(png, (uint8_t[]){0x44}, 1, 0).text, NULL), ".#.");
 }
 
 #define ROS "image: scan.pgm\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
@@ -263,6 +305,8 @@ int main(void)
         cmocka_unit_test(every_kind_of_pnm_reads_the_same),
         cmocka_unit_test(a_grey_picture_needs_to_be_told_what_blocks),
         cmocka_unit_test(a_png_with_transparency_blocks_where_it_is_opaque),
+        cmocka_unit_test(a_palette_png_is_read_by_its_colours),
+        cmocka_unit_test(a_grey_png_may_have_any_depth_and_a_clear_grey),
         cmocka_unit_test(a_ros_map_follows_its_thresholds_and_counts_rows_upwards),
         cmocka_unit_test(a_bad_ros_map_is_refused_with_its_cause),
         cmocka_unit_test(a_converted_map_loads_back),
