@@ -112,6 +112,12 @@ TEST(a_layer_that_tiled_exported_as_csv_matches_its_map)
     ow_map_release(town);
 }
 
+TEST(only_tileds_export_may_hold_names)
+{
+    assert_tiles(read_text("m.csv", "-1,rock,3\n", "free=3,-1"), ".#3");
+    assert_text_refused("m.csv", "1,NaN,0\n", "free=1", OW_VALUE, "\"NaN\", not a whole number");
+}
+
 TEST(ascii_has_one_character_for_each_cell)
 {
     assert_tiles(read_text("m.txt", ". 0#\r\n1@Xx\r\n", ""), "...# ####");
@@ -301,6 +307,7 @@ int main(void)
         cmocka_unit_test(csv_may_be_utf16),
         cmocka_unit_test(bad_csv_names_its_line_and_cause),
         cmocka_unit_test(a_layer_that_tiled_exported_as_csv_matches_its_map),
+        cmocka_unit_test(only_tileds_export_may_hold_names),
         cmocka_unit_test(ascii_has_one_character_for_each_cell),
         cmocka_unit_test(every_kind_of_pnm_reads_the_same),
         cmocka_unit_test(a_grey_picture_needs_to_be_told_what_blocks),

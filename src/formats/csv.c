@@ -36,20 +36,31 @@ typedef struct sheet {
     OW_ARRAY(ow_value) rows;
     OW_ARRAY(int64_t) fields; /* of the row being read */
     census seen;
-    bool corner_empty;
+    bool corner_empty, is_tiled_export;
     uint32_t title_line; /* of the last title */
     ow_csv_survey title;
     bool title_has_fields;
 } sheet;
 
-static ow_status read_field(const sheet *s, ow_csv_field field, uint32_t line, int64_t *value)
+/* free=-1 is the sign of Tiled's export. In any other sheet, a word such as NaN is a mistake. */
+static bool takes_tile_names(sheet *s)
+{
+    const ow_option *option = &s->draft->options.of[OW_SET_FREE];
+    struct ow_value_range range;
+    for (size_t i = 0; !s->is_tiled_export && i < option->count; i++)
+        s->is_tiled_export =
+            ow_parse_range(option->items[i], &range) && range.first <= -1 && range.last >= -1;
+    return s->is_tiled_export;
+}
+
+static ow_status read_field(sheet *s, ow_csv_field field, uint32_t line, int64_t *value)
 {
     bool digit = field.length == 1 && ow_is_digit(*field.text);
     *value = digit ? *field.text - '0' : 0;
     if (digit || !field.length || ow_scan_integer(field.text, value) == field.text + field.length)
         return OW_OK;
     *value = NAMED_TILE;
-    bool named = ow_is_letter(*field.text) && s->draft->options.of[OW_SET_FREE].text;
+    bool named = ow_is_letter(*field.text) && takes_tile_names(s);
     if (named && !s->title_has_fields)
         return OW_OK;
     const char *why = "not a whole number";
