@@ -209,7 +209,7 @@ static ow_tileset *shared_tileset(const ow_tiled *map, ow_tileset *own)
     return own;
 }
 
-static ow_status read_template(ow_tiled *map, const char *file)
+static ow_status read_template(ow_tiled *map, const char *file, ow_object *object)
 {
     ow_draft *draft = map->draft;
     ow_value root;
@@ -228,8 +228,10 @@ static ow_status read_template(ow_tiled *map, const char *file)
         OW_TRY(ow_tiled_describe_tileset(map, tileset_node, file, &read->tileset));
         tileset = shared_tileset(map, &read->tileset);
     }
+    OW_TRY(ow_draft_blame(draft, file, read_fields(map, node, tileset, &read->object)));
     map->templates = read;
-    return ow_draft_blame(draft, file, read_fields(map, node, tileset, &read->object));
+    *object = read->object;
+    return OW_OK;
 }
 
 static ow_status from_template(ow_tiled *map, const char *file, ow_object *object)
@@ -237,11 +239,10 @@ static ow_status from_template(ow_tiled *map, const char *file, ow_object *objec
     const template *found = map->templates;
     while (found && strcmp(found->file, file) != 0)
         found = found->next;
-    if (!found) {
-        OW_TRY(read_template(map, file));
-        found = map->templates;
-    }
-    *object = found->object;
+    if (found)
+        *object = found->object;
+    else
+        OW_TRY(read_template(map, file, object));
     map->template_points += object->point_count;
     if (map->template_points > MOST_TEMPLATE_POINTS)
         return OW_FAIL(map->draft->error, OW_TOO_LARGE,
