@@ -40,6 +40,8 @@ TEST(a_level_is_chosen_by_name_or_iid)
     assert_project_refused(text, "", OW_AMBIGUOUS, "try level=Cave");
     assert_project_refused(text, "level=cave", OW_OPTION, "Cave, Peak");
     assert_project_refused(PROJECT("'levels': []"), "", OW_NOT_A_MAP, "no levels");
+    assert_project_refused(PROJECT("'worlds': [{'levels': [" CAVE "]}, {'levels': [" CAVE "]}]"),
+                           "level=Cave", OW_AMBIGUOUS, "level=id-Cave");
 }
 
 static ow_status list_level(void *names, const char *level, ow_map *map, ow_error *error)
@@ -104,6 +106,12 @@ TEST(values_block_by_their_names)
     }
 }
 
+TEST(upper_terrain_covers_all_but_walls)
+{
+    const char *text = ONE_LEVEL(NAMED("Rain", "3,3,3,0") UNNAMED("Walls", "1,2,0,2"));
+    assert_tiles(project(text, "cost=2:blocked,water:4"), "#332");
+}
+
 TEST(old_files_list_only_the_cells_that_are_set)
 {
     const char *text = ONE_LEVEL(
@@ -154,6 +162,15 @@ TEST(a_bad_level_is_refused_by_name)
                            "", OW_AMBIGUOUS, "different grids");
 }
 
+TEST(a_project_may_not_have_endless_definitions)
+{
+    static const char *const texts[] = {"{'levels': [" CAVE "], 'defs': {'layers': [%s]}}",
+                                        "{'levels': [" CAVE
+                                        "], 'defs': {'layers': [{'intGridValues': [%s]}]}}"};
+    for (size_t i = 0; i < OW_COUNT(texts); i++)
+        assert_too_large("p.ldtk", with_repeats(texts[i], "{'uid': 1},", 1025), "1024 layers");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -162,10 +179,12 @@ int main(void)
         cmocka_unit_test(a_level_may_have_its_own_file),
         cmocka_unit_test(collision_layers_come_before_wall_layers),
         cmocka_unit_test(values_block_by_their_names),
+        cmocka_unit_test(upper_terrain_covers_all_but_walls),
         cmocka_unit_test(old_files_list_only_the_cells_that_are_set),
         cmocka_unit_test(a_tile_layer_blocks_when_it_is_named),
         cmocka_unit_test(entities_become_areas),
         cmocka_unit_test(a_bad_level_is_refused_by_name),
+        cmocka_unit_test(a_project_may_not_have_endless_definitions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -60,19 +60,6 @@ TEST(gids_choose_among_tile_objects_too)
         "#..");
 }
 
-TEST(an_object_may_not_have_endless_properties)
-{
-    ow_buffer properties = {0}, text = {0};
-    for (int i = 0; i <= 1024; i++)
-        ow_buffer_print(&properties, "<property name='p%d' value='1'/>", i);
-    ow_buffer_print(&text,
-                    TMX("", OBJECTS("Walls", "<object><properties>%s</properties></object>")),
-                    ow_buffer_text(&properties));
-    assert_text_refused("m.tmx", ow_buffer_text(&text), "", OW_TOO_LARGE, "1024 properties");
-    ow_buffer_free(&properties);
-    ow_buffer_free(&text);
-}
-
 TEST(a_layer_of_entities_cannot_be_the_walls)
 {
     outcome run = octway("map info maps/harbour.ldtk --set level=Quay --set layer=Entities");
@@ -90,16 +77,21 @@ TEST(a_spreadsheet_error_is_no_comment)
 {
     assert_text_refused("m.csv", "#N/A,1\n0,1\n", "", OW_VALUE, "#N/A");
     assert_text_refused("m.csv", "0,1\n#DIV/0!,1\n", "", OW_VALUE, "line 2");
-    assert_tiles(read_text("m.csv", "#Careful! Walls\n0,1\n", ""), ".#");
+    static const char *const texts[] = {"#REF!,#REF!\n0,1\n", "0,1\n#N/A,#N/A\n", "0;1\n#NV;1\n",
+                                        "0;1\n#\xc2\xa1VALOR!;\n", "0 1\n#N/D 1\n"};
+    for (size_t i = 0; i < OW_COUNT(texts); i++)
+        assert_text_refused("m.csv", texts[i], "", OW_VALUE, "a spreadsheet's error");
+    assert_tiles(read_text("m.csv", "#Careful! Walls\n#1,1\n#X,Y\n#TODO!\n0,1\n", ""), ".#");
 }
 
-TEST(padding_round_a_grid_is_not_taken_for_cells)
+TEST(blanks_after_a_picture_of_dots_are_no_cells)
 {
-    assert_text_refused("m.csv", "Town,\n,\n0,1\n", "", OW_AMBIGUOUS, "line 2 has only");
-    assert_text_refused("m.csv", "0,1\n,\n", "", OW_AMBIGUOUS, "line 2 has only");
-    assert_tiles(read_text("m.csv", ",,\n,1,1\n", ""), "... .##");
-    assert_text_refused("m.txt", "#. \n.# \n", "", OW_AMBIGUOUS, "ends in a space");
+    assert_tiles(read_text("m.txt", "#. \n.# \n", ""), "#. .#");
+    assert_tiles(read_text("m.txt", "#.  \n.#\t\n  \n", "blocked=#"), "#. .#");
+    assert_tiles(read_text("m.txt", "#.  \n.## \n", ""), "#.. .##");
     assert_tiles(read_text("m.txt", "#. \n.# \n", "free=.%20"), "#.. .#.");
+    assert_tiles(read_text("m.txt", "#. \n.# \n", "cost=%20:2"), "#.2 .#2");
+    assert_tiles(read_text("m.txt", "#  \n # \n   \n", ""), "#.. .#. ...");
 }
 
 TEST(comments_may_be_in_any_encoding)
@@ -161,11 +153,10 @@ int main(void)
         cmocka_unit_test(a_point_on_a_tile_is_no_marking),
         cmocka_unit_test(a_group_that_sounds_solid_is_not_passed_over),
         cmocka_unit_test(gids_choose_among_tile_objects_too),
-        cmocka_unit_test(an_object_may_not_have_endless_properties),
         cmocka_unit_test(a_layer_of_entities_cannot_be_the_walls),
         cmocka_unit_test(a_mistyped_first_row_is_no_title),
         cmocka_unit_test(a_spreadsheet_error_is_no_comment),
-        cmocka_unit_test(padding_round_a_grid_is_not_taken_for_cells),
+        cmocka_unit_test(blanks_after_a_picture_of_dots_are_no_cells),
         cmocka_unit_test(comments_may_be_in_any_encoding),
         cmocka_unit_test(a_long_list_hides_no_later_key_of_a_ros_map),
         cmocka_unit_test(a_later_option_overrides_its_opposite),

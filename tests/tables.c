@@ -77,16 +77,11 @@ TEST(a_bad_table_names_its_line_and_cause)
 
 TEST(input_past_a_limit_is_refused)
 {
-    ow_buffer text = {0};
-    for (int i = 0; i < 100000; i++)
-        ow_buffer_append(&text, "[", 1);
-    assert_table_refused(ow_buffer_text(&text), "", OW_TOO_LARGE, "nested");
-    text.count = 2;
-    for (int i = 0; i <= OW_MAX_SIDE; i++)
-        ow_buffer_append(&text, "0,", 2);
-    ow_buffer_print(&text, "]]");
-    assert_table_refused(ow_buffer_text(&text), "", OW_TOO_LARGE, "32769 x 1");
-    ow_buffer_free(&text);
+    assert_too_large("t.json", with_repeats("%s", "[", 100000), "nested");
+    assert_too_large("t.json", with_repeats("[[%s]]", "0,", OW_MAX_SIDE + 1), "32769 x 1");
+    ow_map *map = NULL;
+    assert_refused(try_reading("t.json", "never read", (1 << 30) + 1, "", &map, &error),
+                   OW_TOO_LARGE, "1 GiB");
 }
 
 TEST(values_that_look_like_tile_ids_are_ambiguous)
@@ -106,6 +101,8 @@ TEST(blocked_and_free_choose_the_walls)
     assert_true(ow_map_is_free(map, (ow_cell){3, 0}));
     assert_tiles(map, "#.25.");
     assert_tiles(table("[[0,1,-3]]", "blocked=1 blocked=-5..0"), "#.#");
+    assert_tiles(table("[[300,400,500,600,700]]", "blocked=700,350..360,301..500,310..320"),
+                 ".##.#");
 }
 
 TEST(cost_makes_values_into_terrain)
@@ -131,6 +128,18 @@ TEST(options_place_the_map_in_the_world)
     assert_int_equal(data->geometry.y_axis, OW_Y_UP);
     assert_tiles(map, ".# ..");
     assert_table_refused("[[0,0,0]]", "pixels=100x10", OW_SHAPE, "do not divide evenly");
+}
+
+TEST(the_callers_options_override_the_files_and_their_opposites)
+{
+    const char *text = "{'octway': 'blocked=1 pixels=30x10 cost=2:3', 'tiles': [[0,1,2]]}";
+    assert_tiles(table(text, ""), ".#2");
+    ow_map *map = table(text, "free=1 tile_size=4 cost=2:5");
+    assert_close(ow_map_contents(map)->geometry.tile_width, 4);
+    assert_close(ow_map_contents(map)->tiles[2].cost, 5);
+    assert_tiles(map, "#.2");
+    assert_table_refused("{'octway': 'blocked=1 free=0', 'tiles': [[0]]}", "", OW_OPTION,
+                         "not both");
 }
 
 TEST(a_bad_option_is_refused_by_name)
@@ -172,6 +181,7 @@ int main(void)
         cmocka_unit_test(blocked_and_free_choose_the_walls),
         cmocka_unit_test(cost_makes_values_into_terrain),
         cmocka_unit_test(options_place_the_map_in_the_world),
+        cmocka_unit_test(the_callers_options_override_the_files_and_their_opposites),
         cmocka_unit_test(a_bad_option_is_refused_by_name),
         cmocka_unit_test(generated_tables_load_back_cell_for_cell),
     };

@@ -1,4 +1,5 @@
 /* Tiled maps: how layers are stored, what blocks, and what is refused. */
+#include "base/base64.h"
 #include "support/check.h"
 #include "support/loading.h"
 #include "support/process.h"
@@ -54,18 +55,6 @@ TEST(a_map_and_its_exports_read_the_same)
     }
 }
 
-static void append_base64(ow_buffer *out, const uint8_t *bytes, size_t size)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t i = 0; i < size; i += 3) {
-        uint32_t bits = 0;
-        for (size_t j = 0; j < 3; j++)
-            bits = bits << 8 | (i + j < size ? bytes[i + j] : 0);
-        for (size_t j = 0; j < 4; j++)
-            ow_buffer_append(out, i + j <= size ? &digits[bits >> (18 - 6 * j) & 63] : "=", 1);
-    }
-}
-
 static size_t pack(const char *compression, uint8_t *bytes, size_t size, uint8_t *out, size_t room)
 {
     if (!strcmp(compression, "zstd")) {
@@ -86,11 +75,12 @@ static size_t pack(const char *compression, uint8_t *bytes, size_t size, uint8_t
 static ow_buffer compressed_map(const char *compression, uint8_t *bytes, size_t size, size_t cut)
 {
     static uint8_t packed[1 << 16];
-    ow_buffer encoded = {0}, text = {0};
-    append_base64(&encoded, packed, pack(compression, bytes, size, packed, sizeof packed) - cut);
+    static char encoded[2 * sizeof packed];
+    ow_base64_encode(packed, pack(compression, bytes, size, packed, sizeof packed) - cut, OW_BASE64,
+                     encoded);
+    ow_buffer text = {0};
     ow_buffer_print(&text, MAP(DATA("encoding='base64' compression='%s'", "\n  %s\n")), compression,
-                    ow_buffer_text(&encoded));
-    ow_buffer_free(&encoded);
+                    encoded);
     return text;
 }
 
@@ -233,6 +223,89 @@ TEST(objects_block_the_cells_that_they_cover)
     assert_tmx_refused(line, "", OW_AMBIGUOUS, "try lines=block");
 }
 
+#define SQUARE(body) "<map width='4' height='4' tilewidth='16' tileheight='16'>" body "</map>"
+
+TEST(an_ellipse_leaves_the_corners_of_its_box)
+{
+    assert_tiles(tmx(SQUARE(OBJECTS("<object width='64' height='64'><ellipse/></object>")), ""),
+                 ".##. #### #### .##.");
+    assert_tiles(tmx(SQUARE(OBJECTS("<object x='32' width='64' height='16' rotation='90'>"
+                                    "<ellipse/></object>")),
+                     ""),
+                 ".#.. .#.. .#.. .#..");
+}
+
+TEST(a_polygon_blocks_its_inside_and_not_its_bays)
+{
+    assert_tiles(tmx(SQUARE(OBJECTS("<object x='16' y='16'><polygon points='0,0 48,0 48,48 32,48 "
+                                    "32,16 16,16 16,32 0,32'/></object>")),
+                     ""),
+                 ".... .### .#.# ...#");
+    /* It begins off the map, and covers just over half of each cell on its slope. */
+    const char *slope =
+        SQUARE(OBJECTS("<object x='-16' y='64'><polygon points='0,0 0,-81 81,0'/></object>"));
+    assert_tiles(tmx(slope, ""), "#... ##.. ###. ####");
+    assert_tmx_refused(SQUARE(OBJECTS("<object><polygon points='0,0 1'/></object>")), "", OW_VALUE,
+                       "not two numbers");
+    assert_tmx_refused("{width: 1, height: 1, tilewidth: 1, tileheight: 1, layers: [{type: "
+                       "'objectgroup', name: 'Collision', objects: [{polygon: [0,0,1,0,1,1]}]}]}",
+                       "", OW_VALUE, "not two numbers");
+}
+
+#define ISOMETRIC(body)                                                                      \
+    "<map orientation='isometric' width='4' height='1' tilewidth='32' tileheight='16'>" body \
+    "</map>"
+
+TEST(isometric_objects_are_measured_in_tile_heights)
+{
+    ow_map *map = tmx(
+        ISOMETRIC(OBJECTS("<object x='32' width='16' height='16'/>") LAYER("Collision", "1,0,0,0")),
+        "");
+    const ow_geometry *geometry = &ow_map_contents(map)->geometry;
+    assert_true(geometry->isometric);
+    assert_close(geometry->tile_width, 32);
+    assert_close(geometry->tile_height, 16);
+    assert_tiles(map, "#.#.");
+    assert_tiles(
+        tmx(ISOMETRIC("<group offsetx='32'>" LAYER("Collision", "1,0,0,0") "</group>"), ""),
+        "#...");
+    assert_tmx_refused(ISOMETRIC(OBJECTS("<object gid='1' x='16' y='16'/>")), "", OW_UNSUPPORTED,
+                       "isometric");
+}
+
+TEST(an_infinite_isometric_map_begins_at_its_top_corner)
+{
+    ow_map *map = tmx(
+        ISOMETRIC(DATA("encoding='csv'", "<chunk x='-4' y='2' width='3' height='1'>1,0,1</chunk>")),
+        "");
+    assert_close(ow_map_contents(map)->geometry.origin_x, -96);
+    assert_close(ow_map_contents(map)->geometry.origin_y, -16);
+    assert_tiles(map, "#.#");
+}
+
+TEST(an_isometric_object_turns_as_it_is_seen)
+{
+    /* A quarter turn on the screen lays this over two cells. */
+    assert_tiles(tmx(ISOMETRIC(OBJECTS("<object x='16' rotation='90'>"
+                                       "<polygon points='0,0 -24,-40 -4,-28 20,12'/></object>")),
+                     ""),
+                 ".##.");
+}
+
+TEST(an_isometric_tile_object_is_the_area_that_it_stands_on)
+{
+    ow_map *map =
+        tmx(ISOMETRIC(LAYER("Collision",
+                            "1,0,0,0") "<objectgroup>"
+                                       "<object name='snapped' gid='1' x='32' y='16'/>"
+                                       "<object name='loose' gid='1' x='56' y='8'/></objectgroup>"),
+            "");
+    assert_int_equal(ow_map_contents(map)->area_count, 2);
+    assert_area(&ow_map_contents(map)->areas[0], "snapped", 1, 0, 1);
+    assert_area(&ow_map_contents(map)->areas[1], "loose", 3, 0, 1);
+    ow_map_release(map);
+}
+
 TEST(a_tileset_is_sought_beside_the_map_when_it_is_needed)
 {
     const char *text =
@@ -245,6 +318,60 @@ TEST(a_tileset_is_sought_beside_the_map_when_it_is_needed)
                   "{'type': 'tileset', 'tilewidth': 16, 'tileheight': 16, 'tiles':"
                   "[{'id': 1, 'properties': [{'name': 'walkable', 'value': false}]}]}");
     assert_tiles(read_text(file.text, text, ""), ".#..");
+}
+
+static void count_reads(void *count, const char *file, bool read)
+{
+    *(int *)count += read && strstr(file, "shared.tsx");
+}
+
+TEST(templates_share_their_tileset)
+{
+    const char *template =
+        "<template><tileset firstgid='1' source='shared.tsx'/><object gid='1'/></template>";
+    write_scratch("shared.tsx", TILESET(""));
+    write_scratch("a.tx", template);
+    write_scratch("b.tx", template);
+    scratch_path file = write_scratch(
+        "templates.tmx",
+        MAP(OBJECTS("<object template='a.tx' y='16'/><object template='b.tx' x='32' y='16'/>")));
+    int reads = 0;
+    ow_map *map = NULL;
+    assert_ok(ow_map_load(file.text, &(ow_load_options){.refer = count_reads, .context = &reads},
+                          &map, &error));
+    assert_int_equal(reads, 1);
+    assert_tiles(map, "#.#.");
+}
+
+TEST(objects_may_change_terrain_as_often_as_they_like)
+{
+    ow_buffer text = {0};
+    ow_buffer_print(&text, "<map width='512' height='512' tilewidth='1' tileheight='1'>"
+                           "<objectgroup>");
+    for (int i = 0; i < 2000; i++)
+        ow_buffer_print(&text, "<object class='%s' x='%d' y='%d' width='1' height='1'/>",
+                        i % 2 ? "Mud" : "Pond", i % 512, i / 512);
+    ow_buffer_print(&text, "</objectgroup></map>");
+    ow_map *map = tmx(ow_buffer_text(&text), "cost=Mud:3,Pond:blocked");
+    assert_int_equal(ow_map_tile_cells(map, 2), 1000);
+    assert_int_equal(ow_map_blocked_cells(map), 1000);
+    ow_map_release(map);
+    ow_buffer_free(&text);
+}
+
+/* As many as the largest map has. */
+TEST(an_infinite_map_may_have_many_chunks)
+{
+    ow_buffer chunks = {0}, text = {0};
+    for (int i = 0; i < 512 * 512; i++)
+        ow_buffer_print(&chunks, "<chunk x='%d' y='%d' width='1' height='1'>%s</chunk>", i % 512,
+                        i / 512, i % 3 ? "AAAAAA==" : "AQAAAA==");
+    ow_buffer_print(&text, MAP(DATA("encoding='base64'", "%s")), ow_buffer_text(&chunks));
+    ow_map *map = tmx(ow_buffer_text(&text), "");
+    assert_int_equal(ow_map_blocked_cells(map), 512 * 512 / 3 + 1);
+    ow_map_release(map);
+    ow_buffer_free(&chunks);
+    ow_buffer_free(&text);
 }
 
 TEST(a_bad_map_is_refused_with_its_cause)
@@ -266,21 +393,51 @@ TEST(a_bad_map_is_refused_with_its_cause)
 
 TEST(input_past_a_limit_is_refused)
 {
-    assert_tmx_refused(
-        "<!DOCTYPE map [<!ENTITY a '0,0'><!ENTITY b '&a;,&a;'>]>" MAP(LAYER("Collision", "&b;")),
-        "", OW_UNSUPPORTED, "entities are never expanded");
     assert_tmx_refused("<map width='30000' height='30000' tilewidth='1' tileheight='1'/>", "",
                        OW_TOO_LARGE, "30000 x 30000");
     assert_tmx_refused(
         MAP(DATA("encoding='csv'", "<chunk x='0' y='0' width='1' height='1'>1</chunk>"
                                    "<chunk x='40000' y='0' width='1' height='1'>1</chunk>")),
         "", OW_TOO_LARGE, "40001 x 1");
-    ow_buffer text = {0};
-    ow_buffer_print(&text, "<map>");
-    for (int i = 0; i < 100000; i++)
-        ow_buffer_print(&text, "<group>");
-    assert_tmx_refused(ow_buffer_text(&text), "", OW_TOO_LARGE, "nested");
-    ow_buffer_free(&text);
+    assert_too_large("m.tmx", with_repeats("<map>%s", "<group>", 100000), "nested");
+}
+
+TEST(a_dtd_is_never_read)
+{
+    assert_tmx_refused(
+        "<!DOCTYPE map [<!ENTITY a '0,0'><!ENTITY b '&a;,&a;'>]>" MAP(LAYER("Collision", "&b;")),
+        "", OW_UNSUPPORTED, "entities are never expanded");
+    assert_tmx_refused("<!DOCTYPE map [<!ATTLIST object name CDATA 'copied'>]>" MAP(OBJECTS("")),
+                       "", OW_UNSUPPORTED, "DTD");
+    assert_tiles(tmx("<!DOCTYPE map SYSTEM 'map.dtd'>" MAP(LAYER("Collision", "0,1,0,0")), ""),
+                 ".#..");
+}
+
+TEST(what_is_handed_down_has_limits)
+{
+    static const char *const with_properties[] = {
+        MAP(OBJECTS("<object><properties>%s</properties></object>")),
+        MAP("<group><properties>%s</properties></group>"),
+        MAP(TILESET("<tile id='0'><properties>%s</properties></tile>") LAYER("Ground", "1,0,0,0")),
+    };
+    for (size_t i = 0; i < OW_COUNT(with_properties); i++)
+        assert_too_large("m.tmx", with_repeats(with_properties[i], "<property name='p'/>", 1025),
+                         "1024 properties");
+    static const char *const with_name[] = {
+        MAP(OBJECTS("<object name='%s'/>")),
+        MAP("<group class='%s'/>"),
+        MAP(TILESET("<tile id='0'>" PROPERTY("%s", "") "</tile>") LAYER("Ground", "1,0,0,0")),
+    };
+    for (size_t i = 0; i < OW_COUNT(with_name); i++)
+        assert_too_large("m.tmx", with_repeats(with_name[i], "a", 4097), "4096 bytes");
+
+    ow_buffer template =
+        with_repeats("<template><object><polygon points='%s'/></object></template>", "0,0 ", 4096);
+    write_scratch("jagged.tx", ow_buffer_text(&template));
+    ow_buffer_free(&template);
+    assert_too_large(scratch("m.tmx").text,
+                     with_repeats(MAP(OBJECTS("%s")), "<object template='jagged.tx'/>", 4097),
+                     "points from their templates");
 }
 
 int main(void)
@@ -297,9 +454,20 @@ int main(void)
         cmocka_unit_test(options_replace_the_default_rule),
         cmocka_unit_test(the_topmost_cost_wins_and_blocking_wins_over_both),
         cmocka_unit_test(objects_block_the_cells_that_they_cover),
+        cmocka_unit_test(an_ellipse_leaves_the_corners_of_its_box),
+        cmocka_unit_test(a_polygon_blocks_its_inside_and_not_its_bays),
+        cmocka_unit_test(isometric_objects_are_measured_in_tile_heights),
+        cmocka_unit_test(an_infinite_isometric_map_begins_at_its_top_corner),
+        cmocka_unit_test(an_isometric_object_turns_as_it_is_seen),
+        cmocka_unit_test(an_isometric_tile_object_is_the_area_that_it_stands_on),
         cmocka_unit_test(a_tileset_is_sought_beside_the_map_when_it_is_needed),
+        cmocka_unit_test(templates_share_their_tileset),
+        cmocka_unit_test(objects_may_change_terrain_as_often_as_they_like),
+        cmocka_unit_test(an_infinite_map_may_have_many_chunks),
         cmocka_unit_test(a_bad_map_is_refused_with_its_cause),
         cmocka_unit_test(input_past_a_limit_is_refused),
+        cmocka_unit_test(a_dtd_is_never_read),
+        cmocka_unit_test(what_is_handed_down_has_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

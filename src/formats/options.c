@@ -7,11 +7,15 @@
 #include "map/costs.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define ROW(key, text, kinds) {.name = text, .formats = kinds},
 static const ow_option unset_options[] = {OW_OPTIONS(ROW)};
 #undef ROW
+
+static const ow_option_key opposites[][2] = {{OW_SET_BLOCKED, OW_SET_FREE},
+                                             {OW_SET_PIXELS, OW_SET_TILE_SIZE}};
 
 ow_status ow_option_refuse(const ow_option *option, const char *expected, ow_error *error)
 {
@@ -106,25 +110,46 @@ ow_status ow_options_parse(const char *const *settings, size_t count, ow_arena *
         options->of[key] = unset_options[key];
     for (size_t i = 0; i < count; i++)
         OW_TRY(parse_setting(settings[i], arena, options, error));
-    if (options->of[OW_SET_BLOCKED].text && options->of[OW_SET_FREE].text)
-        return OW_FAIL(error, OW_OPTION, "give blocked= or free=, not both");
-    if (options->of[OW_SET_PIXELS].text && options->of[OW_SET_TILE_SIZE].text)
-        return OW_FAIL(error, OW_OPTION, "give pixels= or tile_size=, not both");
+    for (size_t i = 0; i < OW_COUNT(opposites); i++) {
+        const ow_option *one = &options->of[opposites[i][0]],
+                        *other = &options->of[opposites[i][1]];
+        if (one->text && other->text)
+            return OW_FAIL(error, OW_OPTION, "give %s= or %s=, not both", one->name, other->name);
+    }
     return parse_terrains(options, arena, error);
+}
+
+static bool is_settled(const ow_options *options, size_t key)
+{
+    bool settled = options->of[key].text;
+    for (size_t i = 0; i < OW_COUNT(opposites); i++) {
+        if (opposites[i][0] == key || opposites[i][1] == key)
+            settled = options->of[opposites[i][0]].text || options->of[opposites[i][1]].text;
+    }
+    return settled;
 }
 
 ow_status ow_options_adopt(ow_options *options, const char *settings, ow_arena *arena,
                            ow_error *error)
 {
     char *copy = ow_arena_text(arena, settings), *rest = NULL;
-    if (!copy)
+    const char **words = ow_arena_array(arena, strlen(settings) / 2 + 1, sizeof *words);
+    if (!copy || !words)
         return OW_FAIL_MEMORY(error);
-    ow_options given = *options;
-    for (char *setting = strtok_r(copy, " ", &rest); setting; setting = strtok_r(NULL, " ", &rest))
-        OW_TRY(parse_setting(setting, arena, options, error));
-    for (size_t key = 0; key < OW_OPTION_KEYS; key++)
-        options->of[key] = given.of[key].text ? given.of[key] : options->of[key];
-    return parse_terrains(options, arena, error);
+    size_t count = 0;
+    for (char *word = strtok_r(copy, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+        words[count++] = word;
+    ow_options own;
+    OW_TRY(ow_options_parse(words, count, arena, &own, error));
+    if (!options->terrain_count) {
+        options->terrains = own.terrains;
+        options->terrain_count = own.terrain_count;
+    }
+    for (size_t key = 0; key < OW_OPTION_KEYS; key++) {
+        if (!is_settled(options, key))
+            options->of[key] = own.of[key];
+    }
+    return OW_OK;
 }
 
 ow_status ow_option_choice(const ow_option *option, const char *choices, int *choice,
@@ -146,7 +171,6 @@ const ow_option *ow_options_selection(const ow_options *options, bool *selects_b
 /* "32x16", or "32" for both. */
 static bool parse_size(const char *text, double *width, double *height)
 {
-
     const char *end = ow_scan_number(text, width);
     *height = *width;
     return end && (!*end || (ow_to_lower(*end) == 'x' && ow_parse_number(end + 1, height))) &&
@@ -204,6 +228,26 @@ bool ow_parse_range(const char *text, struct ow_value_range *range)
                              ow_parse_integer(end + 2, range->first, INT64_MAX, &range->last)));
 }
 
+static int by_first(const void *a, const void *b)
+{
+    const struct ow_value_range *one = a, *other = b;
+    return OW_COMPARE(one->first, other->first);
+}
+
+static void sort_and_join(ow_value_list *list)
+{
+    struct ow_value_range *ranges = list->ranges;
+    qsort(ranges, list->count, sizeof *ranges, by_first);
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        if (kept && ranges[i].first <= ranges[kept - 1].last)
+            ranges[kept - 1].last = OW_MAX(ranges[kept - 1].last, ranges[i].last);
+        else
+            ranges[kept++] = ranges[i];
+    }
+    list->count = kept;
+}
+
 ow_status ow_option_values(const ow_option *option, ow_arena *arena, ow_value_list *list,
                            ow_error *error)
 {
@@ -214,14 +258,18 @@ ow_status ow_option_values(const ow_option *option, ow_arena *arena, ow_value_li
         if (!ow_parse_range(option->items[list->count], &list->ranges[list->count]))
             return ow_option_refuse(option, "whole numbers and ranges, such as 1,5..9,-1", error);
     }
+    sort_and_join(list);
     return OW_OK;
+}
+
+static int against_range(const void *key, const void *item)
+{
+    int64_t value = *(const int64_t *)key;
+    const struct ow_value_range *range = item;
+    return (value > range->last) - (value < range->first);
 }
 
 bool ow_value_list_has(const ow_value_list *list, int64_t value)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        if (value >= list->ranges[i].first && value <= list->ranges[i].last)
-            return true;
-    }
-    return false;
+    return bsearch(&value, list->ranges, list->count, sizeof *list->ranges, against_range);
 }
