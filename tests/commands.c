@@ -31,6 +31,7 @@ TEST(bad_usage_exits_2_and_says_why)
     assert_bad_input(octway("serve maps --workers 0"), "from 1 to 1024");
     assert_bad_input(octway("map info @/absent.json"), "absent.json: missing-file:");
     assert_bad_input(octway("map info maps"), "it is a folder");
+    assert_bad_input(octway("map info maps/town_tiles.tsx"), "it is a Tiled tileset");
 }
 
 TEST(find_prints_moves_cost_and_a_picture)
@@ -158,6 +159,8 @@ TEST(a_bad_map_or_address_stops_the_start)
     assert_bad_input(octway("serve @/twins --listen 127.0.0.1:0"), "both be the map \"town\"");
     assert_bad_input(octway("serve maps --listen 0.0.0.0:0"), "loopback");
     assert_bad_input(octway("serve maps --listen 7411"), "HOST:PORT");
+    assert_bad_input(octway("serve maps --listen 127.0.0.1:0 --set skip=perhaps"),
+                     "skip=perhaps: expected yes or no");
     server s = start_server("maps");
     assert_bad_input(octway("serve maps --listen %s", s.address), "address already in use");
     stop_server(&s);

@@ -52,6 +52,8 @@ static ow_status read_tree(ow_draft *draft, const ow_value *root)
         return ow_read_table(draft, table);
     }
     ow_tiled_refer_to_images(draft, draft->file, root);
+    if (ow_value_member(root, "tilecount"))
+        return OW_FAIL(draft->error, OW_NOT_A_MAP, "it is a Tiled tileset");
     return OW_FAIL(draft->error, OW_NOT_A_MAP,
                    "it holds %s that is not a table, a Tiled map or an LDtk project",
                    root->key ? "XML" : ow_value_kind_name(root));

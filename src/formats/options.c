@@ -119,6 +119,22 @@ ow_status ow_options_parse(const char *const *settings, size_t count, ow_arena *
     return parse_terrains(options, arena, error);
 }
 
+static bool sets(const char *setting, ow_option_key key)
+{
+    size_t length = strlen(unset_options[key].name);
+    return !strncasecmp(setting, unset_options[key].name, length) && setting[length] == '=';
+}
+
+bool ow_settings_are_opposites(const char *a, const char *b)
+{
+    bool opposed = false;
+    for (size_t i = 0; i < OW_COUNT(opposites); i++) {
+        for (int side = 0; side < 2; side++)
+            opposed |= sets(a, opposites[i][side]) && sets(b, opposites[i][!side]);
+    }
+    return opposed;
+}
+
 static bool is_settled(const ow_options *options, size_t key)
 {
     bool settled = options->of[key].text;

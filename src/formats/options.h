@@ -83,6 +83,9 @@ typedef struct ow_value_list {
 ow_status ow_options_parse(const char *const *settings, size_t count, ow_arena *arena,
                            ow_options *options, ow_error *error);
 
+/* Whether two of the form "key=value" cannot stand together, as blocked= and free= cannot. */
+bool ow_settings_are_opposites(const char *a, const char *b);
+
 /* Adds a file's own settings, with spaces between them, where neither the option nor its opposite
  * is set already. */
 ow_status ow_options_adopt(ow_options *options, const char *settings, ow_arena *arena,

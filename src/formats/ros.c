@@ -69,8 +69,11 @@ static ow_status read_fields(ow_draft *draft, const char *text, fields *f)
     for (bool done = false; !done && status == OW_OK;) {
         yaml_event_t event;
         if (!yaml_parser_parse(&parser, &event)) {
-            status = OW_FAIL(draft->error, OW_SYNTAX, "line %zu: %s", parser.problem_mark.line + 1,
-                             parser.problem ? parser.problem : "this is not YAML");
+            status =
+                parser.error == YAML_MEMORY_ERROR
+                    ? OW_FAIL_MEMORY(draft->error)
+                    : OW_FAIL(draft->error, OW_SYNTAX, "line %zu: %s", parser.problem_mark.line + 1,
+                              parser.problem ? parser.problem : "this is not YAML");
             break;
         }
         take_event(f, &event, &draft->arena);

@@ -114,10 +114,14 @@ static void on_doctype(void *context, const char *name, const char *system, cons
         fail(context, OW_UNSUPPORTED, "a DTD is never read, and XML entities are never expanded");
 }
 
+/* Named here, so that the tests can make them fail. */
+static const XML_Memory_Handling_Suite heap = {malloc, realloc, free};
+
 ow_status ow_xml_read(const char *text, ow_arena *arena, ow_value *root, ow_error *error)
 {
     /* Normalising may have made it UTF-8, whatever it says of itself. */
-    reader r = {XML_ParserCreate(ow_utf8_is_valid(text) ? "UTF-8" : NULL), arena, error};
+    reader r = {XML_ParserCreate_MM(ow_utf8_is_valid(text) ? "UTF-8" : NULL, &heap, NULL), arena,
+                error};
     if (!r.parser)
         return OW_FAIL_MEMORY(error);
     XML_SetUserData(r.parser, &r);
@@ -126,7 +130,8 @@ ow_status ow_xml_read(const char *text, ow_arena *arena, ow_value *root, ow_erro
     XML_SetStartDoctypeDeclHandler(r.parser, on_doctype);
     text += strspn(text, " \t\n");
     if (XML_Parse(r.parser, text, (int)strlen(text), XML_TRUE) != XML_STATUS_OK)
-        fail(&r, OW_SYNTAX, XML_ErrorString(XML_GetErrorCode(r.parser)));
+        fail(&r, XML_GetErrorCode(r.parser) == XML_ERROR_NO_MEMORY ? OW_NO_MEMORY : OW_SYNTAX,
+             XML_ErrorString(XML_GetErrorCode(r.parser)));
     *root = r.status == OW_OK && r.open.count ? r.open.items[0] : (ow_value){0};
     XML_ParserFree(r.parser);
     free(r.open.items);

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "formats/file.h"
+#include "formats/options.h"
 #include "protocol/json.h"
 
 #include <fnmatch.h>
@@ -42,17 +43,6 @@ static ow_status add_setting(ow_settings *settings, const cJSON *member, ow_erro
     return added ? OW_OK : OW_FAIL_MEMORY(error);
 }
 
-static bool has_key(const char *setting, const char *key)
-{
-    return !strncasecmp(setting, key, strlen(key));
-}
-
-static bool excludes(const char *a, const char *b)
-{
-    return (has_key(a, "blocked=") && has_key(b, "free=")) ||
-           (has_key(a, "pixels=") && has_key(b, "tile_size="));
-}
-
 /* Drops the settings before `first` that cannot stand beside those from there on. */
 static void override_opposites(ow_settings *settings, size_t first)
 {
@@ -61,7 +51,7 @@ static void override_opposites(ow_settings *settings, size_t first)
     for (size_t i = 0; i < count; i++) {
         bool overridden = false;
         for (size_t later = first; i < first && later < count; later++)
-            overridden |= excludes(items[i], items[later]) || excludes(items[later], items[i]);
+            overridden |= ow_settings_are_opposites(items[i], items[later]);
         if (!overridden)
             items[kept++] = items[i];
     }
@@ -165,7 +155,7 @@ static ow_status read_agents(const cJSON *list, ow_arena *arena, ow_index_option
 const char *ow_settings_value(const ow_settings *settings, const char *key, const char *otherwise)
 {
     for (size_t i = settings->list.count; i--;) {
-        if (has_key(settings->list.items[i], key))
+        if (!strncasecmp(settings->list.items[i], key, strlen(key)))
             return settings->list.items[i] + strlen(key);
     }
     return otherwise;

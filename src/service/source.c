@@ -164,8 +164,12 @@ static ow_status read_maps(reader *r, const ow_source_options *options, ow_error
     r->settings.context = reading;
     OW_TRY(ow_settings_gather(&r->settings, r->source, options->settings, options->setting_count,
                               error));
-    if (ow_same_name(ow_settings_value(&r->settings, "skip=", "no"), "yes"))
+    const char *skip = ow_settings_value(&r->settings, "skip=", "no");
+    if (ow_same_name(skip, "yes"))
         return OW_OK;
+    if (!ow_same_name(skip, "no"))
+        return OW_FAIL(error, OW_OPTION, "%s: option: skip=%s: expected yes or no",
+                       ow_quote(r->source->file).text, ow_quote(skip).text);
     ow_buffer_print(&r->notes, "%s %s", ow_settings_value(&r->settings, "index=", ""),
                     ow_settings_value(&r->settings, "label_budget=", ""));
     reading->index_settings = ow_arena_text(&reading->text, ow_buffer_text(&r->notes));

@@ -92,6 +92,8 @@ static ow_status inflate_gids(target *t, const ow_buffer *packed, size_t size)
     inflateEnd(&stream);
     if (result == Z_STREAM_END)
         return check_count(t, stream.total_out, size);
+    if (result == Z_MEM_ERROR)
+        return OW_FAIL_MEMORY(t->draft->error);
     if (result == Z_BUF_ERROR && stream.avail_in)
         return refuse_count(t, "more");
     return OW_FAIL(t->draft->error, OW_SYNTAX, "its compressed data is damaged or cut short");
@@ -104,6 +106,8 @@ static ow_status unpack(target *t, const ow_buffer *packed, const char *compress
         return inflate_gids(t, packed, size);
     if (!strcmp(compression, "zstd")) {
         size_t got = ZSTD_decompress(t->gids, size, packed->items, packed->count);
+        if (ZSTD_getErrorCode(got) == ZSTD_error_memory_allocation)
+            return OW_FAIL_MEMORY(t->draft->error);
         if (ZSTD_getErrorCode(got) == ZSTD_error_dstSize_tooSmall)
             return refuse_count(t, "more");
         return ZSTD_isError(got) ? OW_FAIL(t->draft->error, OW_SYNTAX,
