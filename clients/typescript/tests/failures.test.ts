@@ -40,6 +40,30 @@ test("a connection that does not open is given up", async (t) => {
   assert.ok(givenUp);
 });
 
+for (const token of ["", "sesame"]) {
+  test(`a link that throws at ${token ? "Auth" : "a request"} counts as lost`, async (t) => {
+    const snap = (): never => assert.fail("the link snapped");
+    const transport: Transport = (address, events) => {
+      if (address !== "brittle") return tcp(address, events);
+      queueMicrotask(() => events.opened());
+      return { send: snap, close: snap };
+    };
+    const server = await mock(t, (asked) => {
+      if (asked.request.operation.case === "auth") asked.reply({ case: "auth", value: {} });
+      else asked.version("spare");
+    });
+    const client = connect(t, [{ address: "brittle" }, server], { transport, token });
+    const replies = await Promise.all([client.info(), client.info()]);
+    assert.deepEqual(replies.map(({ version }) => version), ["spare", "spare"]);
+  });
+}
+
+test("an address that can never work does not shut out the others", async (t) => {
+  const client = connect(t, [{ address: "no port" }, await spare(t)]);
+  await assert.rejects(client.info(), /HOST:PORT/);
+  assert.equal((await client.info()).version, "spare");
+});
+
 test("OVERLOADED is resent with less time, and the connection stays", async (t) => {
   const server = await mock(t);
   const client = connect(t, [server]);

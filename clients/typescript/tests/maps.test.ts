@@ -48,14 +48,14 @@ test("a map is put again once for all, even for a refusal that comes late", asyn
   assert.deepEqual((await replies).flatMap(({ visible }) => visible), [true, true, true]);
 });
 
-for (const [name, answerPut, message] of [
-  ["fails", (put: Asked) => put.fail(ErrorCode.TOO_BIG), /says no/],
-  ["gives another hash", (put: Asked) => stored(put, "b"), /now b/],
+for (const [name, answerPut, code, message] of [
+  ["fails", (put: Asked) => put.fail(ErrorCode.TOO_BIG), ErrorCode.TOO_BIG, /says no/],
+  ["gives another hash", (put: Asked) => stored(put, "b"), ErrorCode.UNKNOWN_VERSION, /now b/],
 ] as const) {
   test(`the requests fail if the put ${name}`, async (t) => {
     const { server, look, refuse, put } = await setUp(t);
     await put("a");
-    const failed = assert.rejects(look("a"), { ...unknownVersion, message });
+    const failed = assert.rejects(look("a"), { code, message });
     await refuse();
     answerPut(await server.next("putMap"));
     await failed;
@@ -75,6 +75,16 @@ test("an edit that changes nothing does not displace its map", async (t) => {
   look("a").catch(() => undefined);
   await refuse();
   assert.deepEqual((await server.next("putMap")).request.operation, original);
+});
+
+test("an edit that leads back to a map that was never put is not kept", async (t) => {
+  const { server, look, refuse, put } = await setUp(t);
+  await put("shut", { edited: { mapHash: "served" } });
+  await put("served", { edited: { mapHash: "shut" } });
+  const failed = assert.rejects(look("shut"), unknownVersion);
+  await refuse();
+  (await server.next("putMap")).fail(ErrorCode.UNKNOWN_VERSION);
+  await Promise.race([failed, server.next("putMap").then(() => assert.fail("it was kept"))]);
 });
 
 test("the least recently used map is forgotten first", async (t) => {

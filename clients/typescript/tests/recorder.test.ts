@@ -133,3 +133,10 @@ test("a bad walk in a reply fails its request", async (t) => {
     await assert.rejects(connect(t, [server]).watch({ match }), { name: "PathError", kind });
   }
 });
+
+test("a cursor or a clock that a number would round fails its request", async (t) => {
+  for (const value of [{ cursor: 2n ** 53n + 1n }, { now: 2n ** 53n + 1n }]) {
+    const server = await mock(t, (asked) => asked.reply({ case: "watch", value }));
+    await assert.rejects(connect(t, [server]).watch({ match }), { kind: "too-large" });
+  }
+});

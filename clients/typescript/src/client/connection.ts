@@ -82,15 +82,19 @@ export class Connection {
       else this.#closeIfDrained();
     });
     this.#due.set(id, { call, cancelTimeout });
-    this.#link.send(frame(encodeHeader(id, leftMs), call.operation.bytes));
     if (id === LAST_ID) this.#state = "draining";
+    this.#write(id, leftMs, call.operation);
   }
 
   /** Returns the calls that were still due. */
   close(): Call[] {
     this.#state = "closed";
     this.#cancelOpenTimeout();
-    this.#link.close();
+    try {
+      this.#link.close();
+    } catch {
+      // The link is given up either way, and its calls must go on.
+    }
     this.#events.closed();
     return [...this.#due.keys()].flatMap((id) => this.#take(id) ?? []);
   }
@@ -99,11 +103,15 @@ export class Connection {
   // follows could overtake its refusal.
   #greet(token: string): void {
     if (this.#state !== "opening") return;
-    if (token) {
-      const auth = encodeOperation({ case: "auth", value: { token } });
-      this.#link.send(frame(encodeHeader(AUTH_ID, OPEN_MS), auth.bytes));
-    } else {
-      this.#open();
+    if (token) this.#write(AUTH_ID, OPEN_MS, encodeOperation({ case: "auth", value: { token } }));
+    else this.#open();
+  }
+
+  #write(id: number, timeoutMs: number, operation: Operation): void {
+    try {
+      this.#link.send(frame(encodeHeader(id, timeoutMs), operation.bytes));
+    } catch (error) {
+      this.#lose(messageOf(error));
     }
   }
 

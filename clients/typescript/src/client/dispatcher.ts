@@ -88,6 +88,8 @@ export class Dispatcher {
         replica.connection = this.#connect(replica);
       }
     } catch (error) {
+      // Left in front, it would fail every later request too.
+      this.#sendToBack(replica);
       this.#failWaiting(error);
       return;
     }
@@ -104,7 +106,7 @@ export class Dispatcher {
       failed: (cause, calls) => {
         this.#lastCause = `${replica.address}: ${cause}`;
         replica.backoff.fail(performance.now());
-        this.#replicas = [...this.#others(replica), replica];
+        this.#sendToBack(replica);
         for (const call of calls) this.#wait(call);
         this.#dispatch();
       },
@@ -115,6 +117,10 @@ export class Dispatcher {
     });
     this.#connections.add(connection);
     return connection;
+  }
+
+  #sendToBack(replica: Replica): void {
+    this.#replicas = [...this.#others(replica), replica];
   }
 
   #others(replica: Replica): Replica[] {

@@ -50,22 +50,26 @@ export function writeEvent(event: UnitEvent): MessageInitShape<typeof pb.WalkEve
     return { unit, map, mapHash, walk: fromBinary(WalkSchema, event.walk.encode()) };
   }
   const sequence = checkUint32("sequence", event.departure.sequence);
-  const startTime = BigInt(checkTime(event.departure.startTime));
+  const startTime = writeTime(event.departure.startTime);
   return { unit: event.unit, walk: { sequence, startTime } };
 }
 
 export function readPage({ events, cursor, more, now, ticksPerSecond }: pb.EventPage): EventPage {
   return {
     events: events.map(readEvent),
-    cursor: Number(cursor),
+    cursor: readExact("cursor", cursor),
     more,
-    now: Number(now),
+    now: readExact("now", now),
     ticksPerSecond,
   };
 }
 
+function readExact(name: string, value: bigint): number {
+  return checkSafe(name, Number(value));
+}
+
 function readEvent({ unit, walk, map, mapHash }: pb.WalkEvent): UnitEvent {
   if (walk?.path) return { unit, walk: Walk.decode(toBinary(WalkSchema, walk)), map, mapHash };
-  const startTime = checkSafe("startTime", Number(walk?.startTime ?? 0));
+  const startTime = readExact("startTime", walk?.startTime ?? 0n);
   return { unit, departure: { sequence: walk?.sequence ?? 0, startTime } };
 }

@@ -1,6 +1,6 @@
 import { ErrorCode, type Response } from "../generated/octway/v1/service_pb.js";
 import type { Dispatcher } from "./dispatcher.js";
-import { messageOf, ServiceError } from "./error.js";
+import { ServiceError } from "./error.js";
 import type { Operation } from "./operation.js";
 import { after } from "./timer.js";
 
@@ -46,8 +46,8 @@ export class MapKeeper {
   }
 
   remember(hash: string, put: Operation, isEdit: boolean): void {
-    // An edit may lead back to a map that it depends on, so it never replaces an earlier put.
-    if (isEdit && (this.#use(hash) || put.mapHash === hash)) return;
+    // An edit's base may be gone when it is needed, so it never replaces an earlier put.
+    if (isEdit && (this.#use(hash) || this.#needs(put, hash))) return;
     if (put.bytes.length > this.#capacityBytes) return;
     this.#forget(hash);
     this.#maps.set(hash, { hash, put, restoredAt: -Infinity });
@@ -56,6 +56,13 @@ export class MapKeeper {
       if (this.#bytes <= this.#capacityBytes) break;
       this.#forget(oldest);
     }
+  }
+
+  /** Whether `put` edits that map, or an edit of it. If so, it cannot bring the map back. */
+  #needs(put: Operation, hash: string): boolean {
+    let base = put.mapHash;
+    while (base && base !== hash) base = this.#maps.get(base)?.put.mapHash;
+    return base === hash;
   }
 
   #use(hash = ""): KeptMap | undefined {
@@ -78,14 +85,13 @@ export class MapKeeper {
       const putDeadline = Math.max(deadline, performance.now() + this.#putTimeoutMs);
       const { result } = await this.send(map.put, putDeadline);
       if (result.case === "putMap" && result.value.hash !== map.hash) {
-        throw new Error(`its hash is now ${result.value.hash}`);
+        throw new ServiceError(ErrorCode.UNKNOWN_VERSION, `its hash is now ${result.value.hash}`);
       }
       map.restoredAt = performance.now();
     } catch (cause) {
-      const timedOut = cause instanceof ServiceError && cause.code === ErrorCode.DEADLINE;
-      const code = timedOut ? ErrorCode.DEADLINE : ErrorCode.UNKNOWN_VERSION;
-      const message = `the map ${map.hash} could not be put again: ${messageOf(cause)}`;
-      throw new ServiceError(code, message, { cause });
+      if (!(cause instanceof ServiceError)) throw cause;
+      const message = `the map ${map.hash} could not be put again: ${cause.message}`;
+      throw new ServiceError(cause.code, message, { cause });
     } finally {
       map.restoring = undefined;
     }

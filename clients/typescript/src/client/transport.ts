@@ -5,7 +5,7 @@
 export type Transport = (address: string, events: LinkEvents) => Link;
 
 export interface Link {
-  /** Called only once the link has opened. */
+  /** Called only once the link has opened. If it throws, the link counts as lost. */
   send(bytes: Uint8Array): void;
   close(): void;
 }
