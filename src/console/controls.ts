@@ -60,7 +60,7 @@ function bindMapPicker(session: Session): void {
     if (listed === map) return;
     listed = map;
     const options = (info.maps ?? []).map(({ name }) => element("option", { value: name }, name));
-    if (showsDraft || draft.canUndo)
+    if (showsDraft || draft.canUndo || draft.canRedo)
       options.push(element("option", { value: draftValue }, `✎ ${draft.map.name}`));
     picker.replaceChildren(...options);
     picker.value = showsDraft ? draftValue : map.name;

@@ -2,8 +2,19 @@ import { byId, setOutput } from "./dom.js";
 
 const STORAGE_KEY = "octway-token";
 
-export function savedToken(): string | null {
-  return sessionStorage.getItem(STORAGE_KEY);
+let token = tabStorage()?.getItem(STORAGE_KEY) ?? "";
+
+/** A browser that blocks site data has none, and the token then lasts as long as the page. */
+function tabStorage(): Storage | undefined {
+  try {
+    return sessionStorage;
+  } catch {
+    return undefined;
+  }
+}
+
+export function savedToken(): string {
+  return token;
 }
 
 /** Resolves once the user has given a token, and rejects if they decline. */
@@ -11,15 +22,12 @@ export async function askForToken(): Promise<void> {
   const dialog = byId("sign-in", "dialog");
   const input = byId("auth-token", "input");
   if (!dialog.open) {
-    setOutput(
-      "sign-in-problem",
-      savedToken() ? "The server did not accept that token." : "",
-      "bad",
-    );
+    setOutput("sign-in-problem", token ? "The server did not accept that token." : "", "bad");
     input.value = dialog.returnValue = "";
     dialog.showModal();
   }
   await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
   if (!dialog.returnValue) throw new Error("This server needs a token.");
-  sessionStorage.setItem(STORAGE_KEY, input.value.trim());
+  token = input.value.trim();
+  tabStorage()?.setItem(STORAGE_KEY, token);
 }

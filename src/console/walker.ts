@@ -2,11 +2,13 @@ import { CELL_SIZE, cellText, GridPath, Walk } from "./decoder.js";
 import { byId, onClick, setOutput, setText } from "./dom.js";
 import { square } from "./geometry.js";
 import { pathOf } from "./messages.js";
+import { remark } from "./notices.js";
 import { drawPath } from "./overlays.js";
 import { INK } from "./palette.js";
 import type { Pen } from "./pen.js";
 import type { Session } from "./session.js";
 import { findRequest } from "./settings.js";
+import { messageOf } from "./text.js";
 
 const now = () => Math.round(performance.now());
 
@@ -85,7 +87,16 @@ export class Walker {
     const [walk, path, time] = [this.#walk, this.#path, now()];
     if (walk && !walk.at(time).arrived)
       this.#follow(walk.withSpeed(time, walk.speed ? 0 : this.#speed));
-    else if (path) this.#follow(new Walk({ path, startTime: time, speed: this.#speed }));
+    else if (path) this.#setOut(path, time);
+  }
+
+  #setOut(path: GridPath, startTime: number): void {
+    try {
+      this.#follow(new Walk({ path, startTime, speed: this.#speed }));
+    } catch (error) {
+      // A pasted path may be past the limits of a walk.
+      remark(`This path cannot be played: ${messageOf(error)}.`);
+    }
   }
 
   #follow(walk: Walk | undefined): void {

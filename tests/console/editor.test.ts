@@ -113,9 +113,11 @@ suite("editor", () => {
     await ui.press("Paint a copy of this map");
     await ui.click([9, 1]);
     assert.equal(await declines(() => ui.press("New map")), "confirm");
+    await ui.press("Undo");
     await ui.page.locator("#map-picker").selectOption("town");
     await ui.sees("map-size", "32 × 16");
     await ui.page.locator("#map-picker").selectOption({ label: "✎ yard copy" });
+    await ui.press("Redo");
     await ui.sees("unsaved", "Not downloaded yet");
     assert.equal(await declines(() => ui.page.evaluate(() => location.reload())), "beforeunload");
   });

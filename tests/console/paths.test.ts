@@ -137,6 +137,9 @@ suite("paths", () => {
     );
     await paste({ start: [0, 0], path: { moves: "E2", point_count: 2 } }, "point_count is 2");
     await paste({ grid: { cols: 2 }, start: [0, 0], path: { legs: [[2, 1]] } }, "2,1 is off");
+    await paste({ start: [0, 0], path: { legs: [[70_000, 0]] } }, "From 0,0 to 70000,0");
+    await ui.press("Play");
+    await ui.sees("remark", "cannot be played: a leg of 70000");
     await paste("{", "not valid JSON");
     await paste("CgASBQgJ", "cut short");
     await paste(

@@ -166,6 +166,20 @@ function replays(): void {
     await ui.sees("status", "Live");
   });
 
+  const failing = { ...recorder, failedRequests: true };
+  scenario("a spectator begins again when a backup is restored", failing, async (ui) => {
+    const backup = `${ui.server.recording}.backup`;
+    await fixDate(ui, Date.now());
+    await record(ui, "siege", 5000, [walk("orc", 1, 0, [0, 7])]);
+    octway("replay", ui.server.recording, "--backup", backup);
+    await record(ui, "siege", 5000, [walk("elf", 1, 0, [1, 3])]);
+    await ui.open("");
+    await ui.sees("unit-count", /^2$/);
+    await ui.server.restore(backup);
+    await ui.sees("unit-count", /^1$/);
+    await ui.sees("status", "Live");
+  });
+
   const phone = { ...recorder, phone: true };
   scenario("hostile names stay text, and a doubtful map is pointed out", phone, async (ui) => {
     await fixDate(ui, Date.now());

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -75,6 +75,14 @@ export class Server {
   async restart(): Promise<void> {
     this.#running = launch(this.#words, new URL(await this.origin).host);
     await this.#running.origin;
+  }
+
+  /** Stops the recorder, and starts it on a backup. */
+  async restore(backup: string): Promise<void> {
+    await this.kill();
+    for (const log of ["wal", "shm"]) rmSync(`${this.recording}-${log}`, { force: true });
+    renameSync(backup, this.recording);
+    await this.restart();
   }
 
   write(name: string, text: string): string {

@@ -46,7 +46,15 @@ suite("service", () => {
     },
   );
 
-  scenario("a refusal and an outage are said plainly", { failedRequests: true }, async (ui) => {
+  const failing = { failedRequests: true };
+  scenario("a refusal and an outage are said plainly, with no storage", failing, async (ui) => {
+    await ui.page.addInitScript(() => {
+      Object.defineProperty(window, "sessionStorage", {
+        get: () => {
+          throw new DOMException("Site data is blocked.", "SecurityError");
+        },
+      });
+    });
     await ui.open("map=yard&start=0,0&goal=5,0&minRange=2");
     await ui.sees("problem", /refused \(400\): .*min_range/);
     await ui.fill("Within range", "2");

@@ -1,9 +1,12 @@
+import { Refusal } from "../api.js";
 import { messageOf } from "../text.js";
 import { type Page, snapshotPages, streamedPages } from "./events.js";
 import { LiveClock } from "./live-clock.js";
 import type { Match } from "./matches.js";
 import { type Source, waitToRetry, wallSeconds } from "./source.js";
 import { type Moment, Timeline } from "./timeline.js";
+
+const BAD_REQUEST = 400;
 
 interface Following {
   readonly timeline: Timeline;
@@ -40,6 +43,8 @@ export class Live implements Source {
         await this.#follow((this.#following ??= await this.#join(signal)), signal);
       } catch (error) {
         this.trouble = messageOf(error);
+        // The cursor is past the end, as after a backup was restored.
+        if (error instanceof Refusal && error.status === BAD_REQUEST) this.#following = undefined;
       }
       await waitToRetry();
     }
@@ -68,12 +73,9 @@ export class Live implements Source {
         return;
       }
       clock.hear(this.#gameTime(page.now), wallSeconds());
+      for (const event of page.events) timeline.add(event);
       // Here and not in a frame, since a hidden tab has none.
-      const { time } = this;
-      for (const event of page.events) {
-        timeline.add(event);
-        timeline.forgetBefore(event.unit, time);
-      }
+      timeline.forgetBefore(this.time);
       following.cursor = page.cursor;
       following.now = page.now;
       this.trouble = undefined;

@@ -2,6 +2,11 @@ import { CELL_SIZE, type Place, type Walk } from "../decoder.js";
 import type { Point } from "../geometry.js";
 import type { UnitEvent } from "./events.js";
 
+/** Each masks any older walk of its unit that comes late, which is seldom much later. */
+const KEPT_DEPARTURES = 10_000;
+/** Forgetting goes over every unit, so it waits until there is enough to be worth that. */
+const EVENTS_PER_SWEEP = 1000;
+
 /** A unit that is present at some time. */
 export interface Unit {
   readonly name: string;
@@ -25,6 +30,7 @@ export interface Moment {
 export class Timeline {
   readonly #byUnit = new Map<string, UnitEvent[]>();
   #moment?: Moment;
+  #addedSinceSweep = 0;
 
   /** In any order, and any number of times. */
   add(event: UnitEvent): void {
@@ -38,12 +44,21 @@ export class Timeline {
     while ((events[end]?.sequence ?? Infinity) < event.sequence) end++;
     events.splice(first, end - first, event);
     this.#moment = undefined;
+    this.#addedSinceSweep++;
   }
 
-  /** Keeps the event in force, even a departure, since it masks any older one that comes late. */
-  forgetBefore(unit: string, time: number): void {
-    const events = this.#byUnit.get(unit) ?? [];
-    events.splice(0, countBegun(events, time) - 1);
+  /** Lets go of the events that are over by `time`, and of the units that left longest ago. */
+  forgetBefore(time: number): void {
+    if (this.#addedSinceSweep < EVENTS_PER_SWEEP) return;
+    this.#addedSinceSweep = 0;
+    const departures: UnitEvent[] = [];
+    for (const events of this.#byUnit.values()) {
+      events.splice(0, countBegun(events, time) - 1);
+      const last = events.at(-1);
+      if (last && !last.walk && last.startTime <= time) departures.push(last);
+    }
+    departures.sort((a, b) => b.startTime - a.startTime);
+    for (const { unit } of departures.slice(KEPT_DEPARTURES)) this.#byUnit.delete(unit);
   }
 
   /** The same object for as long as nothing has changed. */
