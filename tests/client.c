@@ -1,4 +1,5 @@
 /* The C client: against real servers, and against a scripted one for what they do only rarely. */
+#include "client/client.h"
 #include "base/frame.h"
 #include "support/check.h"
 #include "support/server.h"
@@ -162,6 +163,37 @@ TEST(a_map_that_cannot_be_put_again_is_an_unknown_version)
     assert_next(client, OW_UNKNOWN_VERSION, forgotten.text);
     ow_client_destroy(client);
     stop_server(&second);
+}
+
+TEST(edits_that_undo_each_other_fail_without_their_base_until_its_data_is_put)
+{
+    write_scratch("base.json", "[[0,0,0]]");
+    server first = start_server("@/base.json");
+    server second = start_server("maps/yard.json"), third = start_server("maps/yard.json");
+    ow_client *client = NULL;
+    ow_client_options options = {(const char *[]){first.address, second.address, third.address}, 3,
+                                 .timeout_ms = PATIENCE_MS};
+    assert_ok(ow_client_create(&options, &client, &error));
+    ow_world as_it_is = {0}, shut = {NULL, &(ow_patch){.tile = 1}, 1};
+    ow_world opened = {NULL, &(ow_patch){.tile = 0}, 1};
+    ow_hash_text base = hash_of(call(client, (ow_client_request){"base", .get_map = &as_it_is}));
+    ow_hash_text edited =
+        hash_of(call(client, (ow_client_request){base.text, .put_edited = &shut}));
+    assert_string_equal(
+        call(client, (ow_client_request){edited.text, .put_edited = &opened})->maps->hash,
+        base.text);
+    stop_server(&first);
+    send_find(client, edited.text, 0);
+    assert_next(client, OW_UNKNOWN_VERSION, "");
+
+    ow_map_data data = {3, 1, OPEN_CELLS};
+    assert_string_equal(call(client, (ow_client_request){.put_map = &data})->maps->hash, base.text);
+    stop_server(&second);
+    assert_string_equal(
+        call(client, (ow_client_request){edited.text, .get_map = &as_it_is})->maps->hash,
+        edited.text);
+    ow_client_destroy(client);
+    stop_server(&third);
 }
 
 enum {
@@ -348,6 +380,33 @@ TEST(a_silent_server_is_left_for_the_next)
     stop_server(&s);
 }
 
+TEST(requests_are_not_copied_for_a_server_that_does_not_read)
+{
+    enum {
+        SIDE = 1024,
+        PUTS = 48
+    };
+    static const uint8_t cells[SIDE * SIDE];
+    puppet p = start_puppet(NULL, NULL);
+    for (int i = 0; i < PUTS; i++)
+        assert_ok(ow_client_send(
+            p.client, &(ow_client_request){.put_map = &(ow_map_data){SIDE, SIDE, cells}}, &error));
+    take_connection(&p);
+    run_client_until_readable(&p, p.connection);
+    const ow_replica *replica = p.client->replicas.items;
+    assert_in_range(replica->output.count - replica->output_used, 0, 3 * sizeof cells);
+
+    /* Reading makes room for the rest. */
+    uint8_t piece[64 * 1024];
+    for (size_t left = PUTS * sizeof cells; left;) {
+        run_client_until_readable(&p, p.connection);
+        ssize_t size = read(p.connection, piece, OW_MIN(left, sizeof piece));
+        require(size > 0);
+        left -= (size_t)size;
+    }
+    stop_puppet(&p);
+}
+
 TEST(what_is_not_a_reply_costs_the_connection_and_a_bad_path_its_request)
 {
     puppet p = start_puppet(NULL, NULL);
@@ -386,12 +445,14 @@ int main(void)
         cmocka_unit_test(a_game_loop_can_sleep_on_the_clients_sockets),
         cmocka_unit_test(restarts_lose_no_request_even_on_a_map_that_was_put),
         cmocka_unit_test(a_map_that_cannot_be_put_again_is_an_unknown_version),
+        cmocka_unit_test(edits_that_undo_each_other_fail_without_their_base_until_its_data_is_put),
         cmocka_unit_test(a_long_chain_of_edits_is_put_again_or_fails_whole_on_a_small_stack),
         cmocka_unit_test(a_frame_that_is_too_big_fails_alone),
         cmocka_unit_test(with_no_server_the_error_names_the_cause),
         cmocka_unit_test(an_overloaded_server_is_asked_again_later_with_the_time_that_is_left),
         cmocka_unit_test(a_draining_server_gets_nothing_new_but_is_heard_out),
         cmocka_unit_test(a_silent_server_is_left_for_the_next),
+        cmocka_unit_test(requests_are_not_copied_for_a_server_that_does_not_read),
         cmocka_unit_test(what_is_not_a_reply_costs_the_connection_and_a_bad_path_its_request),
         cmocka_unit_test(a_token_goes_first_and_its_refusal_fails_the_requests),
     };

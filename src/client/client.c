@@ -97,6 +97,7 @@ static ow_status enqueue(ow_client *client, const Octway__V1__Request *message, 
     const Octway__V1__World *world = ow_world_of(message);
     snprintf(pending->map_hash.text, sizeof pending->map_hash.text, "%s",
              world ? world->map_hash : "");
+    pending->whole_map = !world;
     ow_recall(client, &pending->map_hash);
     client->pending_count++;
     return OW_OK;

@@ -16,8 +16,9 @@ typedef struct ow_remembered {
     ow_hash_text hash; /* first, so that the map is its own key */
     ow_link link;      /* least recently used first */
     ow_link parked;
-    bool putting;
+    struct ow_pending *put; /* while it is being put again */
     uint64_t put_ns;
+    bool whole; /* its data, and no edit */
     ow_hash_text base_hash;
     size_t size;
     uint8_t body[];
@@ -27,10 +28,12 @@ typedef struct ow_pending {
     ow_link link;
     ow_link unfinished;
     ow_replica *replica; /* that it was sent to */
+    ow_remembered *parked_on;
     uint32_t id;
     uint64_t deadline_ns, sent_ns;
     ow_expected expected;
     ow_hash_text map_hash; /* that its world names */
+    bool whole_map;        /* it names no world, so a PutMap needs no other map */
     void *context;
     ow_remembered *restores; /* if it is the client's own PutMap */
 

@@ -23,6 +23,7 @@ static void take_out(ow_pending *pending)
     if (pending->replica)
         pending->replica->sent_count--;
     pending->replica = NULL;
+    pending->parked_on = NULL;
     ow_link_remove(&pending->link);
 }
 
@@ -64,7 +65,7 @@ void ow_pending_fail_all(ow_client *client, ow_link *list, const ow_error *why)
         pending->status = why->status;
         ow_pending_finish(client, pending, (const uint8_t *)why->message, strlen(why->message));
         if (pending->restores) {
-            pending->restores->putting = false;
+            pending->restores->put = NULL;
             ow_list_take_all(list, &pending->restores->parked);
         }
     }

@@ -34,13 +34,20 @@ void ow_remember_put(ow_client *client, const ow_pending *put, const ow_hash_tex
 {
     /* An edit that changed nothing could not bring its own base back. */
     size_t bytes = sizeof(ow_remembered) + put->size;
-    if (ow_recall(client, hash) || !strcmp(hash->text, put->map_hash.text) ||
-        bytes > client->options.remembered_bytes)
+    if (!strcmp(hash->text, put->map_hash.text) || bytes > client->options.remembered_bytes)
         return;
+    ow_remembered *known = ow_recall(client, hash);
+    if (known) {
+        /* Whole data is better than an edit, which needs its base. */
+        if (known->put || known->whole || !put->whole_map)
+            return;
+        forget(client, known);
+    }
     ow_remembered *map = malloc(bytes);
     if (!map)
         return;
-    *map = (ow_remembered){.hash = *hash, .base_hash = put->map_hash, .size = put->size};
+    *map = (ow_remembered){
+        .hash = *hash, .whole = put->whole_map, .base_hash = put->map_hash, .size = put->size};
     if (!tsearch(map, &client->remembered_by_hash, by_hash)) {
         free(map);
         return;
@@ -52,22 +59,32 @@ void ow_remember_put(ow_client *client, const ow_pending *put, const ow_hash_tex
         ow_remembered *old = OW_ITEM(link, ow_remembered, link);
         if (client->remembered_bytes <= client->options.remembered_bytes)
             break;
-        if (!old->putting)
+        if (!old->put)
             forget(client, old);
     }
     ow_list_append(&client->remembered, &map->link);
 }
 
+/* Edits that undo each other make a ring of maps, none of which can be put first. */
+static bool waits_for(const ow_remembered *map, const ow_pending *pending)
+{
+    for (; map && map->put; map = map->put->parked_on) {
+        if (map->put == pending)
+            return true;
+    }
+    return false;
+}
+
 bool ow_restore_for(ow_client *client, ow_pending *pending)
 {
     ow_remembered *map = ow_recall(client, &pending->map_hash);
-    if (!map)
+    if (!map || waits_for(map, pending))
         return false;
     if (pending->sent_ns < map->put_ns) {
         ow_pending_move(pending, &client->waiting);
         return true;
     }
-    if (!map->putting) {
+    if (!map->put) {
         uint64_t left_ns = pending->deadline_ns - OW_MIN(pending->deadline_ns, ow_now_ns());
         uint32_t timeout_ms = (uint32_t)OW_MAX(left_ns / OW_NS_PER_MS, client->options.timeout_ms);
         ow_pending *put = ow_pending_create(client, map->size, timeout_ms);
@@ -77,21 +94,23 @@ bool ow_restore_for(ow_client *client, ow_pending *pending)
         put->expected.operation = OCTWAY__V1__REQUEST__OPERATION_PUT_MAP;
         put->map_hash = map->base_hash;
         put->restores = map;
-        map->putting = true;
+        map->put = put;
     }
     ow_pending_move(pending, &map->parked);
+    pending->parked_on = map;
     return true;
 }
 
 void ow_restored(ow_client *client, ow_remembered *map, const ow_error *failure)
 {
-    map->putting = false;
+    map->put = NULL;
     if (failure) {
         ow_pending_fail_all(client, &map->parked, failure);
         return;
     }
     map->put_ns = ow_now_ns();
-    ow_list_take_all(&client->waiting, &map->parked);
+    OW_LIST_EACH (link, &map->parked)
+        ow_pending_move(OW_ITEM(link, ow_pending, link), &client->waiting);
 }
 
 void ow_forget_all(ow_client *client)

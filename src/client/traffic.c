@@ -10,6 +10,8 @@
 enum {
     /* A server reads no more than this, so the rest are better kept where they can be resent. */
     MOST_IN_FLIGHT = 1024,
+    /* Past this, requests wait where they can expire, and are not copied for a server that lags. */
+    MOST_UNSENT_BYTES = 1024 * 1024,
     /* The server answers at the timeout itself, and that answer takes time to come. */
     GRACE_MS = 250,
 };
@@ -81,12 +83,19 @@ static void fail_late(ow_client *client, ow_pending *pending)
     ow_pending_fail(client, pending, &why);
 }
 
+/* With nothing due on it, only another request can show that a replica has gone silent. */
+static bool has_room(const ow_replica *replica)
+{
+    return !replica->sent_count ||
+           (replica->sent_count < MOST_IN_FLIGHT &&
+            replica->output.count - replica->output_used < MOST_UNSENT_BYTES);
+}
+
 static void dispatch(ow_client *client, uint64_t now_ns)
 {
     ow_error cause;
     for (ow_replica *replica; !ow_link_alone(&client->waiting) &&
-                              (replica = choose_replica(client, now_ns)) &&
-                              replica->sent_count < MOST_IN_FLIGHT;) {
+                              (replica = choose_replica(client, now_ns)) && has_room(replica);) {
         ow_pending *pending = OW_ITEM(client->waiting.next, ow_pending, link);
         if (now_ns >= pending->deadline_ns)
             fail_late(client, pending);
