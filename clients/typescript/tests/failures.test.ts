@@ -192,6 +192,31 @@ test("a request that times out among answers leaves the connection be", async (t
   assert.equal((await reply).version, "next");
 });
 
+test("requests wait while the server does not read, and go when it does", async (t) => {
+  const server = await mock(t);
+  let sent = 0;
+  const transport: Transport = (address, events) => {
+    const link = tcp(address, events);
+    const send = (bytes: Uint8Array): void => {
+      sent++;
+      link.send(bytes);
+    };
+    return { ...link, send };
+  };
+  const client = connect(t, [server], { transport });
+  const opening = client.info();
+  (await server.next("info")).version("");
+  await opening;
+
+  const large = { world: { map: "m".repeat(2 ** 20) } };
+  const replies = Array.from({ length: 8 }, () => client.find(large));
+  assert.equal(sent, 2);
+  const asked = [];
+  while (asked.length < replies.length) asked.push(await server.next("find"));
+  for (const one of asked) one.reply({ case: "find", value: {} });
+  await Promise.all(replies);
+});
+
 test("a path in a reply is checked", async (t) => {
   const routes = [{ path: { start: { x: 1 }, moves: [8], steps: 1 } }];
   const server = await mock(t, (asked) => asked.reply({ case: "find", value: { routes } }));

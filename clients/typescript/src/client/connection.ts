@@ -27,7 +27,8 @@ export interface Call {
 }
 
 export interface ConnectionEvents {
-  opened(): void;
+  /** It has opened, or is no longer full. */
+  ready(): void;
   /** The server gave an answer that is no refusal. */
   answered(): void;
   /** The address needs a rest, and these calls another attempt. */
@@ -57,13 +58,15 @@ export class Connection {
     this.#link = transport(address, {
       opened: () => this.#greet(token),
       received: (piece) => this.#receive(piece),
+      emptied: () => events.ready(),
       closed: (cause) => this.#lose(cause),
     });
     this.#cancelOpenTimeout = after(OPEN_MS, () => this.#lose("it took over a second to open"));
   }
 
-  get isOpen(): boolean {
-    return this.#state === "open";
+  /** With nothing due, only another request can show that the server has fallen silent. */
+  get hasRoom(): boolean {
+    return this.#state === "open" && (this.#due.size === 0 || !this.#link.isFull?.());
   }
 
   /** It will take no more requests. */
@@ -79,7 +82,7 @@ export class Connection {
       this.#take(id);
       call.reject(new ServiceError(ErrorCode.DEADLINE, "the server did not answer in time"));
       if (this.#piecesReceived === piecesBefore) this.#lose("the server fell silent");
-      else this.#closeIfDrained();
+      else this.#settle();
     });
     this.#due.set(id, { call, cancelTimeout });
     if (id === LAST_ID) this.#state = "draining";
@@ -118,7 +121,7 @@ export class Connection {
   #open(): void {
     this.#cancelOpenTimeout();
     this.#state = "open";
-    this.#events.opened();
+    this.#events.ready();
   }
 
   #receive(piece: Uint8Array): void {
@@ -127,7 +130,7 @@ export class Connection {
       for (const message of this.#frames.read(piece)) {
         if (this.#state === "closed") return;
         this.#handle(fromBinary(ResponseSchema, message));
-        this.#closeIfDrained();
+        this.#settle();
       }
     } catch (error) {
       this.#lose(`what came is not a reply: ${messageOf(error)}`);
@@ -188,8 +191,10 @@ export class Connection {
     if (this.#state !== "closed") this.#events.failed(cause, this.close());
   }
 
-  #closeIfDrained(): void {
-    if (this.#state === "draining" && this.#due.size === 0) this.close();
+  #settle(): void {
+    if (this.#due.size > 0) return;
+    if (this.#state === "draining") this.close();
+    else if (this.#state === "open") this.#events.ready();
   }
 
   #take(id: number): Call | undefined {

@@ -94,14 +94,14 @@ export class Dispatcher {
       return;
     }
     for (const call of this.#waiting.keys()) {
-      if (!replica.connection.isOpen) break;
+      if (!replica.connection.hasRoom) break;
       replica.connection.send(this.#take(call));
     }
   }
 
   #connect(replica: Replica): Connection {
     const connection: Connection = new Connection(this.#transport, replica.address, this.#token, {
-      opened: () => this.#dispatch(),
+      ready: () => this.#dispatch(),
       answered: () => replica.backoff.reset(),
       failed: (cause, calls) => {
         this.#lastCause = `${replica.address}: ${cause}`;

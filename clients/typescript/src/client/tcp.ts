@@ -2,6 +2,8 @@ import { connect } from "node:net";
 
 import type { Transport } from "./transport.js";
 
+const MOST_UNSENT_BYTES = 1024 * 1024;
+
 export const tcp: Transport = (address, events) => {
   const [, ipv6, name, port] = /^(?:\[(.+)\]|([^:]+)):(\d+)$/.exec(address) ?? [];
   if (port === undefined) throw new TypeError(`the address "${address}" is not HOST:PORT`);
@@ -9,6 +11,7 @@ export const tcp: Transport = (address, events) => {
   const socket = connect({ host: ipv6 ?? name, port: Number(port), noDelay: true })
     .on("connect", () => events.opened())
     .on("data", (bytes) => events.received(bytes))
+    .on("drain", () => events.emptied())
     .on("error", (error: NodeJS.ErrnoException) => events.closed(error.code ?? error.message))
     .on("end", () => events.closed("the server closed the connection"));
   return {
@@ -20,6 +23,7 @@ export const tcp: Transport = (address, events) => {
       }
       socket.write(bytes);
     },
+    isFull: () => socket.writableNeedDrain && socket.writableLength >= MOST_UNSENT_BYTES,
     close: () => socket.destroy(),
   };
 };
