@@ -162,13 +162,15 @@ TEST(a_bad_level_is_refused_by_name)
                            "", OW_AMBIGUOUS, "different grids");
 }
 
-TEST(a_project_may_not_have_endless_definitions)
+TEST(a_project_may_not_have_endless_levels_or_definitions)
 {
     static const char *const texts[] = {"{'levels': [" CAVE "], 'defs': {'layers': [%s]}}",
                                         "{'levels': [" CAVE
                                         "], 'defs': {'layers': [{'intGridValues': [%s]}]}}"};
     for (size_t i = 0; i < OW_COUNT(texts); i++)
         assert_too_large("p.ldtk", with_repeats(texts[i], "{'uid': 1},", 1025), "1024 layers");
+    assert_too_large("p.ldtk", with_repeats(PROJECT("'levels': [%s]"), "{},", 16385),
+                     "16384 levels");
 }
 
 int main(void)
@@ -184,7 +186,7 @@ int main(void)
         cmocka_unit_test(a_tile_layer_blocks_when_it_is_named),
         cmocka_unit_test(entities_become_areas),
         cmocka_unit_test(a_bad_level_is_refused_by_name),
-        cmocka_unit_test(a_project_may_not_have_endless_definitions),
+        cmocka_unit_test(a_project_may_not_have_endless_levels_or_definitions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -311,6 +311,40 @@ TEST(only_changed_maps_are_rebuilt)
     end(&s);
 }
 
+/* Two characters for each level: its name, and the value of its middle cell. */
+static void write_levels(const char *levels)
+{
+    ow_buffer text = {0};
+    ow_buffer_print(&text, "{'defs': {}, 'levels': [");
+    for (; *levels; levels += 2)
+        ow_buffer_print(&text,
+                        "{'identifier': '%c', 'layerInstances': [{'__identifier': 'Walls', "
+                        "'__type': 'IntGrid', '__cWid': 3, '__cHei': 1, '__gridSize': 8, "
+                        "'intGridCsv': [0, %c, 0]}]},",
+                        levels[0], levels[1]);
+    ow_buffer_print(&text, "]}");
+    replace_text("world.ldtk", ow_buffer_text(&text));
+    ow_buffer_free(&text);
+}
+
+TEST(the_levels_of_a_project_are_known_by_name_in_any_order)
+{
+    write_levels("z0m1a0q0b1");
+    running s = begin("@/world.ldtk --reload-ms 0");
+    write_levels("q0c0z0m0a0");
+    hang_up(&s);
+    assert_int_equal(times_logged(&s, "ready in"), 5 + 2);
+    assert_cost(cross(&s, "world/m"), 2);
+    assert_cost(cross(&s, "world/z"), 2);
+    assert_true(is_refused(&s, "world/b"));
+
+    write_levels("q0a0z0q1");
+    hang_up(&s);
+    assert_int_equal(times_logged(&s, "both be the map \"world/q\""), 1);
+    assert_cost(cross(&s, "world/c"), 2);
+    end(&s);
+}
+
 TEST(a_replaced_version_is_served_by_hash_during_its_grace)
 {
     version first = write_map("grace/gate.json", 1);
@@ -401,6 +435,7 @@ int main(void)
         cmocka_unit_test(maps_come_and_go_with_their_files),
         cmocka_unit_test(an_image_that_arrives_after_its_tileset_is_no_map),
         cmocka_unit_test(only_changed_maps_are_rebuilt),
+        cmocka_unit_test(the_levels_of_a_project_are_known_by_name_in_any_order),
         cmocka_unit_test(a_replaced_version_is_served_by_hash_during_its_grace),
         cmocka_unit_test(a_replaced_version_is_gone_after_its_grace),
         cmocka_unit_test(no_request_fails_during_a_hundred_reloads),

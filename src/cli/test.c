@@ -98,7 +98,6 @@ static ow_status open_map(trial *t, ow_error *error)
 
 static ow_status ask(trial *t, ow_error *error)
 {
-
     const ow_description *d = t->expected;
 
     ow_goal goal = {d->path.goal.x, d->path.goal.y};

@@ -10,6 +10,7 @@
 enum {
     /* Of layers, and of a layer's values, since each level looks through them. */
     MOST_DEFINITIONS = 1024,
+    MOST_LEVELS = 16384,
 };
 
 bool ow_is_ldtk(const ow_value *root)
@@ -208,6 +209,9 @@ static ow_status choose_levels(ow_draft *draft, const ow_value *project, level_l
                        ow_quote(wanted->text).text, ow_buffer_text(names));
     if (!levels->count)
         return OW_FAIL(draft->error, OW_NOT_A_MAP, "the project has no levels");
+    if (levels->count > MOST_LEVELS)
+        return OW_FAIL(draft->error, OW_TOO_LARGE, "the project is past the limit of %d levels",
+                       MOST_LEVELS);
     if (levels->count > 1 && wanted->text)
         return OW_FAIL(draft->error, OW_AMBIGUOUS,
                        "level=%s: %zu levels have that name\n  try an iid, such as level=%s",

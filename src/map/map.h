@@ -9,7 +9,6 @@
 #include <stdatomic.h>
 
 enum {
-
     OW_TILE_BITS = 8,
 };
 

@@ -99,7 +99,6 @@ static ow_attempt pursue_closest(ow_finder *finder, ow_spot start, sieve through
 
 static bool flood_from(ow_flood *flood, ow_view *view, ow_spot start)
 {
-
     if (!ow_flood_begin(flood, view))
         return false;
     ow_flood_seed(flood, start);

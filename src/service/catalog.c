@@ -56,6 +56,29 @@ void ow_entry_release(ow_entry *entry)
     free(entry);
 }
 
+static int by_name(const void *name, const void *item)
+{
+    return strcmp(name, (*(ow_entry *const *)item)->name);
+}
+
+static int in_order(const void *a, const void *b)
+{
+    return by_name((*(ow_entry *const *)a)->name, b);
+}
+
+void ow_entries_sort(ow_entry **entries, size_t count)
+{
+    if (count)
+        qsort((void *)entries, count, sizeof(ow_entry *), in_order);
+}
+
+ow_entry *ow_entries_find(ow_entry *const *entries, size_t count, const char *name)
+{
+    ow_entry *const *found =
+        count ? bsearch(name, (const void *)entries, count, sizeof(ow_entry *), by_name) : NULL;
+    return found ? *found : NULL;
+}
+
 /* How many keys come before `key`, counting those equal to it if `inclusive`. */
 static size_t rank_of(const shelf *s, const char *key, bool inclusive)
 {
@@ -126,9 +149,7 @@ void ow_catalog_destroy(ow_catalog *catalog)
 
 static bool is_among(const ow_entry *entry, ow_entry *const *entries, size_t count)
 {
-    while (count && entries[count - 1] != entry)
-        count--;
-    return count;
+    return entry && ow_entries_find(entries, count, entry->name) == entry;
 }
 
 static ow_status check_names(const ow_catalog *catalog, ow_entry *const *old, size_t old_count,
@@ -137,8 +158,8 @@ static ow_status check_names(const ow_catalog *catalog, ow_entry *const *old, si
     for (size_t i = 0; i < added_count; i++) {
         const ow_entry *namesake = look_up(&catalog->by_name, added[i]->name);
         namesake = is_among(namesake, old, old_count) ? NULL : namesake;
-        for (size_t j = 0; j < i; j++)
-            namesake = strcmp(added[j]->name, added[i]->name) ? namesake : added[j];
+        if (i && !strcmp(added[i - 1]->name, added[i]->name))
+            namesake = added[i - 1];
         if (namesake)
             return OW_FAIL(error, OW_AMBIGUOUS,
                            "%s and %s would both be the map \"%s\"\n  try renaming one of them",

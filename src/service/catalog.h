@@ -28,11 +28,16 @@ ow_entry *ow_entry_create(const char *name, const char *file, ow_map *map);
 ow_entry *ow_entry_retain(ow_entry *entry);
 void ow_entry_release(ow_entry *entry);
 
+/* A list of entries is kept in order of name. The search gives NULL if it has none of that name. */
+void ow_entries_sort(ow_entry **entries, size_t count);
+ow_entry *ow_entries_find(ow_entry *const *entries, size_t count, const char *name);
+
 ow_catalog *ow_catalog_create(void);
 void ow_catalog_destroy(ow_catalog *catalog);
 
-/* Swaps some current entries for others, all at once or not at all. An entry may be in both lists.
- * One that goes is still found by its hash until the time given. Refuses a name that is taken. */
+/* Swaps some current entries for others, all at once or not at all. The lists are sorted, and an
+ * entry may be in both. One that goes is still found by its hash until the time given. Refuses a
+ * name that is taken. */
 ow_status ow_catalog_replace(ow_catalog *catalog, ow_entry *const *old, size_t old_count,
                              ow_entry *const *added, size_t added_count, uint64_t retired_until_ns,
                              ow_error *error);

@@ -4,7 +4,6 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-
 #include "formats/file.h"
 
 #include <limits.h>
@@ -14,7 +13,6 @@
 #include <string.h>
 
 enum {
-
     MOST_THREADS = 64,
 };
 

@@ -95,14 +95,10 @@ static bool same_map(const ow_map *one, const ow_map *other)
 static ow_entry *unchanged_entry(const reader *r, const char *name, const ow_map *map)
 {
     const ow_reading *before = r->before;
-    for (size_t i = 0; i < before->entries.count; i++) {
-        ow_entry *entry = before->entries.items[i];
-        if (!strcmp(entry->name, name) &&
-            !strcmp(before->index_settings, r->reading->index_settings) &&
-            same_map(entry->map, map))
-            return entry;
-    }
-    return NULL;
+    ow_entry *entry = ow_entries_find(before->entries.items, before->entries.count, name);
+    bool same = entry && !strcmp(before->index_settings, r->reading->index_settings) &&
+                same_map(entry->map, map);
+    return same ? entry : NULL;
 }
 
 static void report_entry(reader *r, const ow_entry *entry)
@@ -191,6 +187,7 @@ void ow_source_read(const ow_map_file *source, const ow_source_options *options,
 {
     reader r = {source, before, reading, .began_ns = ow_now_ns()};
     reading->error.status = read_maps(&r, options, &reading->error);
+    ow_entries_sort(reading->entries.items, reading->entries.count);
     ow_settings_free(&r.settings);
     ow_buffer_free(&r.notes);
 }

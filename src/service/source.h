@@ -24,8 +24,8 @@ typedef struct ow_watched {
 
 /* What came of reading it once. All zero is empty. */
 typedef struct ow_reading {
-    ow_error error; /* its status is OW_OK, also for a file that was skipped */
-    OW_ARRAY(ow_entry *) entries;
+    ow_error error;               /* its status is OW_OK, also for a file that was skipped */
+    OW_ARRAY(ow_entry *) entries; /* sorted */
     OW_ARRAY(ow_watched) watched;
     OW_ARRAY(const char *) references; /* the files that it names */
     const char *index_settings;
