@@ -6,7 +6,7 @@
 
 static void run_jobs(ow_connection_set *set)
 {
-    for (ow_link *link; (link = ow_list_shift(&set->jobs->new_jobs));) {
+    for (ow_list *link; (link = ow_list_shift(&set->jobs->new_jobs));) {
         ow_job *job = OW_ITEM(link, ow_job, link);
         ow_call call = {job->frame, job->size, job->received_ns};
         job->handled = set->handler->answer(set->on_loop->scratch, &call, &job->reply);
@@ -46,11 +46,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     set.on_loop = &(ow_on_loop){set.limits, set.handler, s->scratch};
     jobs.memory = &memory;
     ow_memory_init(&memory, set.limits);
-    ow_link_init(&set.changed);
-    ow_link_init(&jobs.new_jobs);
+    ow_list_init(&set.changed);
+    ow_list_init(&jobs.new_jobs);
     ow_connection connection = {&set, .authenticated = !(data[0] & 2)};
-    ow_link_init(&connection.change);
-    ow_link_init(&connection.large_replies);
+    ow_list_init(&connection.change);
+    ow_list_init(&connection.large_replies);
     ow_job_queue_init(&connection.queue);
 
     size_t piece = data[0] >> 2 ? data[0] >> 2 : size;
@@ -61,7 +61,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_output(&connection.output);
     ow_input_discard(&connection);
     ow_connection_drop_unsent(&connection);
-    ow_link_remove(&connection.change);
+    ow_list_remove(&connection.change);
     PROMISE(!jobs.count && !memory.queued.used && !memory.large_frames.used &&
             !memory.replies.used);
     return 0;

@@ -36,7 +36,7 @@ static ow_status set_up(ow_client *client, const ow_client_options *options, ow_
     if (!client->replicas.count)
         return OW_FAIL(error, OW_INVALID, "addresses: give at least one");
     for (size_t i = 0; i < client->replicas.count; i++)
-        ow_link_init(&client->replicas.items[i].sent);
+        ow_list_init(&client->replicas.items[i].sent);
     if (options->token)
         ow_pack_auth(OW_AUTH_ID, options->token, &client->auth_frame);
     client->sockets = calloc(client->replicas.count, sizeof *client->sockets);
@@ -55,10 +55,10 @@ ow_status ow_client_create(const ow_client_options *options, ow_client **client,
         .give_up = options->give_up};
     made->last_id = OW_AUTH_ID;
     made->random.state = ow_now_ns();
-    ow_link_init(&made->waiting);
-    ow_link_init(&made->done);
-    ow_link_init(&made->unfinished);
-    ow_link_init(&made->remembered);
+    ow_list_init(&made->waiting);
+    ow_list_init(&made->done);
+    ow_list_init(&made->unfinished);
+    ow_list_init(&made->remembered);
     ow_status status = set_up(made, options, error);
     if (status == OW_OK)
         *client = made;

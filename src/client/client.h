@@ -15,8 +15,8 @@
 /* A map that this client put, with the request that would put it again. */
 typedef struct ow_remembered {
     ow_hash_text hash;      /* first, so that the map is its own key */
-    ow_link link;           /* least recently used first */
-    ow_link parked;         /* the requests that wait for it to be put again */
+    ow_list link;           /* least recently used first */
+    ow_list parked;         /* the requests that wait for it to be put again */
     struct ow_pending *put; /* while it is being put again */
     uint64_t put_ns;        /* when it was last put again */
     bool whole;             /* it was put as data, and not as an edit of the map `base_hash` */
@@ -26,8 +26,8 @@ typedef struct ow_remembered {
 } ow_remembered;
 
 typedef struct ow_pending {
-    ow_link link;
-    ow_link unfinished;  /* in the list that is searched for timeouts */
+    ow_list link;
+    ow_list unfinished;  /* in the list that is searched for timeouts */
     ow_replica *replica; /* that it was sent to */
     ow_remembered *parked_on;
     uint32_t id;
@@ -54,13 +54,13 @@ struct ow_client {
     ow_buffer auth_frame; /* sent first on each connection */
     ow_random random;
 
-    ow_link waiting, done, unfinished;
+    ow_list waiting, done, unfinished;
     size_t pending_count;
     uint32_t last_id;
     uint64_t next_expiry_ns;
     ow_error last_cause;
 
-    ow_link remembered;
+    ow_list remembered;
     void *remembered_by_hash; /* a tree of <search.h> */
     size_t remembered_bytes;
 
@@ -81,10 +81,10 @@ ow_status ow_client_call_message(ow_client *client, const Octway__V1__Request *r
  * also fails the requests that are parked on it. */
 ow_pending *ow_pending_create(ow_client *client, size_t size, uint32_t timeout_ms);
 void ow_pending_destroy(ow_pending *pending);
-void ow_pending_move(ow_pending *pending, ow_link *list);
+void ow_pending_move(ow_pending *pending, ow_list *list);
 void ow_pending_finish(ow_client *client, ow_pending *pending, const uint8_t *frame, size_t size);
 void ow_pending_fail(ow_client *client, ow_pending *pending, const ow_error *why);
-void ow_pending_fail_all(ow_client *client, ow_link *list, const ow_error *why);
+void ow_pending_fail_all(ow_client *client, ow_list *list, const ow_error *why);
 
 /* traffic.c: which replica gets a request, and what each response leads to. */
 void ow_traffic_turn(ow_client *client, uint64_t until_ns);

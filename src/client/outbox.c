@@ -23,7 +23,7 @@ enum {
 };
 
 typedef struct kept_event {
-    ow_link link;
+    ow_list link;
     size_t bytes;
     ow_walk_event event;
     uint32_t storage[]; /* its moves or legs, and then its names */
@@ -31,8 +31,8 @@ typedef struct kept_event {
 
 typedef struct match_queue {
     const char *name; /* first, so that the queue is its own key. The text follows the queue */
-    ow_link link;     /* in one of the outbox's three lists */
-    ow_link events;
+    ow_list link;     /* in one of the outbox's three lists */
+    ow_list events;
     size_t bytes; /* of itself, without the events */
     uint64_t now;
     uint32_t ticks_per_second;
@@ -44,7 +44,7 @@ typedef struct match_queue {
 struct ow_outbox {
     ow_client *client;
     size_t most_bytes;
-    ow_link ready, in_flight, failed;
+    ow_list ready, in_flight, failed;
     uint64_t retry_at_ns; /* for those that failed */
     void *by_name;        /* a tree of <search.h> */
     ow_outbox_state state;
@@ -59,9 +59,9 @@ ow_status ow_outbox_create(const ow_client_options *options, size_t most_bytes, 
     if (!made)
         return OW_FAIL_MEMORY(error);
     made->most_bytes = most_bytes ? most_bytes : USUAL_BYTES;
-    ow_link_init(&made->ready);
-    ow_link_init(&made->in_flight);
-    ow_link_init(&made->failed);
+    ow_list_init(&made->ready);
+    ow_list_init(&made->in_flight);
+    ow_list_init(&made->failed);
     ow_status status = ow_client_create(options, &made->client, error);
     if (status == OW_OK)
         *outbox = made;
@@ -75,16 +75,16 @@ static int by_name(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void free_events(ow_link *events)
+static void free_events(ow_list *events)
 {
-    for (ow_link *link; (link = ow_list_shift(events));)
+    for (ow_list *link; (link = ow_list_shift(events));)
         free(OW_ITEM(link, kept_event, link));
 }
 
 static void destroy_queue(ow_outbox *outbox, match_queue *queue)
 {
     tdelete(queue, &outbox->by_name, by_name);
-    ow_link_remove(&queue->link);
+    ow_list_remove(&queue->link);
     free_events(&queue->events);
     outbox->state.bytes -= queue->bytes;
     free(queue);
@@ -97,7 +97,7 @@ void ow_outbox_destroy(ow_outbox *outbox)
     ow_client_destroy(outbox->client);
     ow_list_take_all(&outbox->ready, &outbox->in_flight);
     ow_list_take_all(&outbox->ready, &outbox->failed);
-    for (ow_link *link; (link = ow_list_shift(&outbox->ready));)
+    for (ow_list *link; (link = ow_list_shift(&outbox->ready));)
         destroy_queue(outbox, OW_ITEM(link, match_queue, link));
     free(outbox);
 }
@@ -125,7 +125,7 @@ static match_queue *create_queue(ow_outbox *outbox, const char *name)
         free(queue);
         return NULL;
     }
-    ow_link_init(&queue->events);
+    ow_list_init(&queue->events);
     ow_list_append(&outbox->ready, &queue->link);
     outbox->state.bytes += bytes;
     return queue;
@@ -161,7 +161,7 @@ static const char *copy_text(char **room, const char *text)
     return copy;
 }
 
-static bool copy_event(const ow_walk_event *event, ow_link *copies)
+static bool copy_event(const ow_walk_event *event, ow_list *copies)
 {
     size_t bytes = event_bytes(event);
     kept_event *kept = malloc(bytes);
@@ -235,16 +235,16 @@ ow_status ow_outbox_add(ow_outbox *outbox, const ow_record *record, ow_error *er
     return status;
 }
 
-static void move_to(ow_link *list, match_queue *queue)
+static void move_to(ow_list *list, match_queue *queue)
 {
-    ow_link_remove(&queue->link);
+    ow_list_remove(&queue->link);
     ow_list_append(list, &queue->link);
 }
 
 static void retry_later(ow_outbox *outbox, match_queue *queue, ow_status status, const char *why)
 {
     ow_error_set(&outbox->failure, status, "%s", why);
-    if (ow_link_alone(&outbox->failed))
+    if (ow_list_is_alone(&outbox->failed))
         outbox->retry_at_ns = ow_now_ns() + RETRY_MS * OW_NS_PER_MS;
     queue->clock_changed = true;
     move_to(&outbox->failed, queue);
@@ -281,7 +281,7 @@ static void release_sent(ow_outbox *outbox, match_queue *queue)
         outbox->state.bytes -= kept->bytes;
         free(kept);
     }
-    if (ow_link_alone(&queue->events) && !queue->clock_changed)
+    if (ow_list_is_alone(&queue->events) && !queue->clock_changed)
         destroy_queue(outbox, queue);
     else
         move_to(&outbox->ready, queue);
@@ -335,7 +335,7 @@ ow_status ow_outbox_flush(ow_outbox *outbox, uint32_t wait_ms, ow_error *error)
             send_oldest(outbox, OW_ITEM(link, match_queue, link));
 
         uint64_t next_ns =
-            ow_link_alone(&outbox->failed) ? until_ns : OW_MIN(until_ns, outbox->retry_at_ns);
+            ow_list_is_alone(&outbox->failed) ? until_ns : OW_MIN(until_ns, outbox->retry_at_ns);
         uint64_t pause_ms = (next_ns - OW_MIN(next_ns, now_ns) + OW_NS_PER_MS - 1) / OW_NS_PER_MS;
         /* Nothing more is sent until the replies are taken, so there is an end to them. */
         for (const ow_client_reply *reply = ow_client_receive(outbox->client, (uint32_t)pause_ms);

@@ -26,18 +26,18 @@ static void take_out(ow_pending *pending)
         pending->replica->sent_count--;
     pending->replica = NULL;
     pending->parked_on = NULL;
-    ow_link_remove(&pending->link);
+    ow_list_remove(&pending->link);
 }
 
 void ow_pending_destroy(ow_pending *pending)
 {
     take_out(pending);
-    ow_link_remove(&pending->unfinished);
+    ow_list_remove(&pending->unfinished);
     ow_buffer_free(&pending->answer);
     free(pending);
 }
 
-void ow_pending_move(ow_pending *pending, ow_link *list)
+void ow_pending_move(ow_pending *pending, ow_list *list)
 {
     take_out(pending);
     ow_list_append(list, &pending->link);
@@ -48,7 +48,7 @@ void ow_pending_finish(ow_client *client, ow_pending *pending, const uint8_t *fr
     assert(!pending->finished);
     ow_buffer_append(&pending->answer, frame, size);
     pending->finished = true;
-    ow_link_remove(&pending->unfinished);
+    ow_list_remove(&pending->unfinished);
     ow_pending_move(pending, &client->done);
 }
 
@@ -60,9 +60,9 @@ void ow_pending_fail(ow_client *client, ow_pending *pending, const ow_error *why
 }
 
 /* Maps edited one from another make a chain of any length, so it is followed without recursion. */
-void ow_pending_fail_all(ow_client *client, ow_link *list, const ow_error *why)
+void ow_pending_fail_all(ow_client *client, ow_list *list, const ow_error *why)
 {
-    while (!ow_link_alone(list)) {
+    while (!ow_list_is_alone(list)) {
         ow_pending *pending = OW_ITEM(list->next, ow_pending, link);
         pending->status = why->status;
         ow_pending_finish(client, pending, (const uint8_t *)why->message, strlen(why->message));

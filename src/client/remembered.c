@@ -18,7 +18,7 @@ static void forget(ow_client *client, ow_remembered *map)
     tdelete(map, &client->remembered_by_hash, by_hash);
     assert(client->remembered_bytes >= sizeof *map + map->size);
     client->remembered_bytes -= sizeof *map + map->size;
-    ow_link_remove(&map->link);
+    ow_list_remove(&map->link);
     free(map);
 }
 
@@ -28,7 +28,7 @@ ow_remembered *ow_recall(ow_client *client, const ow_hash_text *hash)
         *hash->text ? tfind(hash, &client->remembered_by_hash, by_hash) : NULL;
     if (!found)
         return NULL;
-    ow_link_remove(&(*found)->link);
+    ow_list_remove(&(*found)->link);
     ow_list_append(&client->remembered, &(*found)->link);
     return *found;
 }
@@ -56,7 +56,7 @@ void ow_remember_put(ow_client *client, const ow_pending *put, const ow_hash_tex
         return;
     }
     memcpy(map->body, put->body, put->size);
-    ow_link_init(&map->parked);
+    ow_list_init(&map->parked);
     client->remembered_bytes += bytes;
     OW_LIST_EACH (link, &client->remembered) {
         ow_remembered *old = OW_ITEM(link, ow_remembered, link);

@@ -19,7 +19,7 @@ typedef struct ow_replica {
     ow_buffer output, input;
     size_t output_used, input_used;
 
-    ow_link sent; /* the client's: the requests that await an answer here */
+    ow_list sent; /* the client's: the requests that await an answer here */
     size_t sent_count;
 
     uint64_t retry_at_ns;

@@ -98,7 +98,7 @@ static bool has_room(const ow_replica *replica)
 static void dispatch(ow_client *client, uint64_t now_ns)
 {
     ow_error cause;
-    for (ow_replica *replica; !ow_link_alone(&client->waiting) &&
+    for (ow_replica *replica; !ow_list_is_alone(&client->waiting) &&
                               (replica = choose_replica(client, now_ns)) && has_room(replica);) {
         ow_pending *pending = OW_ITEM(client->waiting.next, ow_pending, link);
         if (now_ns >= pending->deadline_ns)
@@ -117,7 +117,7 @@ static void expire(ow_client *client, uint64_t now_ns)
     OW_LIST(kept);
     client->next_expiry_ns = UINT64_MAX;
     /* Failing one request can fail others, so the list is emptied and not walked. */
-    for (ow_link *link; (link = ow_list_shift(&client->unfinished));) {
+    for (ow_list *link; (link = ow_list_shift(&client->unfinished));) {
         ow_pending *pending = OW_ITEM(link, ow_pending, unfinished);
         ow_replica *replica = pending->replica;
         uint64_t due_ns = pending->deadline_ns;
@@ -237,14 +237,14 @@ int ow_traffic_prepare(ow_client *client, uint64_t until_ns)
             ow_replica_close(replica);
     }
     dispatch(client, now_ns);
-    if (!ow_link_alone(&client->unfinished))
+    if (!ow_list_is_alone(&client->unfinished))
         until_ns = OW_MIN(until_ns, client->next_expiry_ns);
     for (size_t i = 0; i < client->replicas.count; i++) {
         const ow_replica *replica = &client->replicas.items[i];
         client->sockets[i] = ow_replica_interest(replica);
         if (replica->connect_by_ns)
             until_ns = OW_MIN(until_ns, replica->connect_by_ns);
-        if (replica->retry_at_ns > now_ns && !ow_link_alone(&client->waiting))
+        if (replica->retry_at_ns > now_ns && !ow_list_is_alone(&client->waiting))
             until_ns = OW_MIN(until_ns, replica->retry_at_ns);
     }
     if (until_ns == UINT64_MAX)
@@ -255,7 +255,7 @@ int ow_traffic_prepare(ow_client *client, uint64_t until_ns)
 
 void ow_traffic_turn(ow_client *client, uint64_t until_ns)
 {
-    const ow_link *last_done = client->done.previous;
+    const ow_list *last_done = client->done.previous;
     int wait_ms = ow_traffic_prepare(client, until_ns);
     poll(client->sockets, client->replicas.count, client->done.previous == last_done ? wait_ms : 0);
 

@@ -29,7 +29,7 @@ struct ow_log {
     atomic_size_t waiting_bytes, dropped;
 
     ow_thread thread; /* its lock guards `waiting` */
-    ow_link waiting;
+    ow_list waiting;
 
     ow_buffer out; /* these two are the thread's */
     bool broken;   /* the reader took nothing while the log was closing, so the rest is dropped */
@@ -133,7 +133,7 @@ static void flush(ow_log *log)
         ow_buffer_free(&log->out);
 }
 
-static void write_all(ow_log *log, ow_link *entries)
+static void write_all(ow_log *log, ow_list *entries)
 {
     OW_LIST_EACH (link, entries) {
         ow_log_entry *entry = OW_ITEM(link, ow_log_entry, link);
@@ -161,7 +161,7 @@ static void *write_until_closed(void *context)
     for (bool closing = false; !closing;) {
         OW_LIST(entries);
         pthread_mutex_lock(&log->thread.lock);
-        while (!(closing = atomic_load(&log->thread.stopping)) && ow_link_alone(&log->waiting))
+        while (!(closing = atomic_load(&log->thread.stopping)) && ow_list_is_alone(&log->waiting))
             ow_thread_sleep(&log->thread, UINT64_MAX);
         ow_list_take_all(&entries, &log->waiting);
         pthread_mutex_unlock(&log->thread.lock);
@@ -177,7 +177,7 @@ ow_status ow_log_open(int descriptor, ow_log_level least, ow_log_format format, 
     if (!made)
         return OW_FAIL_MEMORY(error);
     *made = (ow_log){descriptor, least, format};
-    ow_link_init(&made->waiting);
+    ow_list_init(&made->waiting);
     ow_status status =
         ow_thread_start(&made->thread, write_until_closed, made, "the log's thread", error);
     if (status == OW_OK)

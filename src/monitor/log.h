@@ -36,7 +36,7 @@ void ow_log_print(ow_log *log, ow_log_level level, const char *format, ...) OW_P
 /* An entry whose text is costly to make. Its producer only copies the facts in after it, and the
  * log's thread formats them. */
 typedef struct ow_log_entry {
-    ow_link link;
+    ow_list link;
     ow_log_level level;
     const char *message;
     size_t bytes; /* its whole size, facts included */

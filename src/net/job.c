@@ -18,9 +18,9 @@ enum {
 void ow_job_queue_init(ow_job_queue *queue)
 {
     *queue = (ow_job_queue){0};
-    ow_link_init(&queue->in_line);
+    ow_list_init(&queue->in_line);
     for (int history = 0; history < OW_JOB_HISTORIES; history++)
-        ow_link_init(&queue->waiting[history]);
+        ow_list_init(&queue->waiting[history]);
 }
 
 ow_quota *ow_jobs_frame_quota(const ow_jobs *jobs, size_t size)

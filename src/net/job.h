@@ -22,8 +22,8 @@ typedef enum ow_job_history {
 
 /* The jobs of one connection, or of one task. The pool's lock guards all but the atomics. */
 typedef struct ow_job_queue {
-    ow_link in_line; /* its place among the queues that are waiting for a worker */
-    ow_link waiting[OW_JOB_HISTORIES];
+    ow_list in_line; /* its place among the queues that are waiting for a worker */
+    ow_list waiting[OW_JOB_HISTORIES];
     unsigned running, running_long;
     atomic_size_t reply_bytes; /* of its replies, from when one is begun until it is sent */
     atomic_bool paused;        /* those were too many, so it has left the line */
@@ -31,7 +31,7 @@ typedef struct ow_job_queue {
 } ow_job_queue;
 
 typedef struct ow_job {
-    ow_link link;
+    ow_list link;
     ow_job_queue *queue;
     struct ow_task *task; /* if set, this is run in place of a frame */
     uint64_t received_ns, deadline_ns;
@@ -53,7 +53,7 @@ typedef struct ow_job {
 typedef struct ow_jobs {
     const ow_limits *limits;
     ow_memory *memory;
-    ow_link new_jobs; /* submitted in this turn of the loop, and not yet given to the pool */
+    ow_list new_jobs; /* submitted in this turn of the loop, and not yet given to the pool */
     size_t count;     /* submitted and not yet delivered */
     bool draining;    /* the server is stopping, so no job is created */
 } ow_jobs;

@@ -49,7 +49,7 @@ struct ow_pool {
     pthread_mutex_t lock; /* guards what follows, and every queue */
     pthread_cond_t work_arrived;
     ow_scheduler scheduler;
-    ow_link done; /* jobs for the loop to collect */
+    ow_list done; /* jobs for the loop to collect */
     uint64_t oldest_done_ns, next_expiry_ns;
     size_t suspended_count;
     bool stopping;
@@ -109,10 +109,10 @@ static bool reserve_reply(ow_worker *for_handler, size_t bytes)
 /* Adds a job to those that are done. True if the loop should be woken now to collect them. */
 static bool finish_job(ow_pool *pool, ow_job *job, uint64_t now_ns)
 {
-    if (ow_link_alone(&pool->done))
+    if (ow_list_is_alone(&pool->done))
         pool->oldest_done_ns = now_ns;
     ow_list_append(&pool->done, &job->link);
-    return ow_link_alone(&job->queue->in_line) ||
+    return ow_list_is_alone(&job->queue->in_line) ||
            job->queue->reply_bytes >= ow_jobs_backlog(pool->jobs) ||
            now_ns >= pool->oldest_done_ns + GATHER_NS;
 }
@@ -216,11 +216,11 @@ static void work(void *argument)
     pthread_mutex_unlock(&pool->lock);
 }
 
-void ow_pool_submit(ow_pool *pool, ow_link *jobs)
+void ow_pool_submit(ow_pool *pool, ow_list *jobs)
 {
     size_t ready = 0;
     pthread_mutex_lock(&pool->lock);
-    for (ow_link *link; (link = ow_list_shift(jobs));) {
+    for (ow_list *link; (link = ow_list_shift(jobs));) {
         ow_job *job = OW_ITEM(link, ow_job, link);
         job->pool = pool;
         job->waiter.wake = wake_job;
@@ -229,7 +229,7 @@ void ow_pool_submit(ow_pool *pool, ow_link *jobs)
     unlock_and_wake_workers(pool, OW_MIN(ready, pool->scheduler.slots));
 }
 
-void ow_pool_collect(ow_pool *pool, uint64_t now_ns, ow_link *jobs)
+void ow_pool_collect(ow_pool *pool, uint64_t now_ns, ow_list *jobs)
 {
     pthread_mutex_lock(&pool->lock);
     if (now_ns >= pool->next_expiry_ns) {
@@ -286,7 +286,7 @@ ow_status ow_pool_create(const ow_handler *handler, const ow_jobs *jobs, unsigne
         return OW_FAIL_MEMORY(error);
     *made = (ow_pool){handler, jobs, wake, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
     ow_scheduler_init(&made->scheduler, jobs, workers);
-    ow_link_init(&made->done);
+    ow_list_init(&made->done);
 
     ow_status status = OW_OK;
     while (status == OW_OK && made->worker_count < threads)
@@ -303,7 +303,7 @@ void ow_pool_destroy(ow_pool *pool)
     if (!pool)
         return;
     pthread_mutex_lock(&pool->lock);
-    assert(ow_link_alone(&pool->scheduler.line) && ow_link_alone(&pool->done) &&
+    assert(ow_list_is_alone(&pool->scheduler.line) && ow_list_is_alone(&pool->done) &&
            !pool->suspended_count);
     pool->stopping = true;
     unlock_and_wake_workers(pool, pool->worker_count);

@@ -16,10 +16,10 @@ ow_status ow_pool_create(const ow_handler *handler, const ow_jobs *jobs, unsigne
 void ow_pool_destroy(ow_pool *pool);
 
 /* Moves each job of the list to its own queue. */
-void ow_pool_submit(ow_pool *pool, ow_link *jobs);
+void ow_pool_submit(ow_pool *pool, ow_list *jobs);
 
 /* Moves to `jobs` those that are done, and those that have waited too long. */
-void ow_pool_collect(ow_pool *pool, uint64_t now_ns, ow_link *jobs);
+void ow_pool_collect(ow_pool *pool, uint64_t now_ns, ow_list *jobs);
 
 /* A queue is paused while it has too many unsent replies. Call this whenever they become fewer. */
 void ow_pool_resume(ow_pool *pool, ow_job_queue *queue);

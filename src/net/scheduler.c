@@ -4,12 +4,12 @@ void ow_scheduler_init(ow_scheduler *scheduler, const ow_jobs *jobs, unsigned sl
 {
     assert(slots > 0);
     *scheduler = (ow_scheduler){jobs, slots, OW_MAX(slots - 1, 1)};
-    ow_link_init(&scheduler->line);
+    ow_list_init(&scheduler->line);
 }
 
 static bool has_waiting(const ow_job_queue *queue, ow_job_history history)
 {
-    return !ow_link_alone(&queue->waiting[history]);
+    return !ow_list_is_alone(&queue->waiting[history]);
 }
 
 /* The first history from this one on that has a job waiting, or OW_JOB_HISTORIES. */
@@ -24,8 +24,8 @@ static ow_job_history first_waiting(const ow_job_queue *queue, ow_job_history hi
 static void update_place(ow_scheduler *scheduler, ow_job_queue *queue)
 {
     if (queue->paused || first_waiting(queue, OW_KNOWN_LONG) == OW_JOB_HISTORIES)
-        ow_link_remove(&queue->in_line);
-    else if (ow_link_alone(&queue->in_line))
+        ow_list_remove(&queue->in_line);
+    else if (ow_list_is_alone(&queue->in_line))
         ow_list_append(&scheduler->line, &queue->in_line);
 }
 
@@ -118,7 +118,7 @@ ow_running ow_scheduler_start(ow_scheduler *scheduler)
             next = has_waiting(queue, OW_UNTRIED) ? OW_UNTRIED : OW_TRIED;
         ow_running running = {OW_ITEM(ow_list_shift(&queue->waiting[next]), ow_job, link), spare};
         count(scheduler, &running, +1);
-        ow_link_remove(link);
+        ow_list_remove(link);
         update_place(scheduler, queue);
         return running;
     }
@@ -148,7 +148,7 @@ void ow_scheduler_end(ow_scheduler *scheduler, const ow_running *running)
     count(scheduler, running, -1);
 }
 
-static uint64_t expire_list(ow_link *waiting, uint64_t now_ns, bool overloaded, ow_link *removed)
+static uint64_t expire_list(ow_list *waiting, uint64_t now_ns, bool overloaded, ow_list *removed)
 {
     uint64_t earliest_ns = UINT64_MAX;
     OW_LIST_EACH (link, waiting) {
@@ -158,14 +158,14 @@ static uint64_t expire_list(ow_link *waiting, uint64_t now_ns, bool overloaded, 
             earliest_ns = OW_MIN(earliest_ns, job->shed_ns);
             continue;
         }
-        ow_link_remove(link);
+        ow_list_remove(link);
         ow_list_append(removed, link);
     }
     return earliest_ns;
 }
 
 uint64_t ow_scheduler_expire(ow_scheduler *scheduler, uint64_t now_ns, bool overloaded,
-                             ow_link *removed)
+                             ow_list *removed)
 {
     uint64_t earliest_ns = UINT64_MAX;
     OW_LIST_EACH (link, &scheduler->line) {
@@ -179,9 +179,9 @@ uint64_t ow_scheduler_expire(ow_scheduler *scheduler, uint64_t now_ns, bool over
     return earliest_ns;
 }
 
-void ow_scheduler_remove_all(ow_job_queue *queue, ow_link *removed)
+void ow_scheduler_remove_all(ow_job_queue *queue, ow_list *removed)
 {
-    ow_link_remove(&queue->in_line);
+    ow_list_remove(&queue->in_line);
     for (int history = 0; history < OW_JOB_HISTORIES; history++)
         ow_list_take_all(removed, &queue->waiting[history]);
 }

@@ -12,7 +12,7 @@
 typedef struct ow_scheduler {
     const ow_jobs *jobs;
     unsigned slots, slots_per_queue;
-    ow_link line;                   /* the queues with jobs waiting, in the order of their turns */
+    ow_list line;                   /* the queues with jobs waiting, in the order of their turns */
     unsigned running, running_long; /* here and in a queue, the spare slot is not counted */
     bool spare_taken;
 } ow_scheduler;
@@ -47,5 +47,5 @@ bool ow_scheduler_wants_spare(const ow_scheduler *scheduler, const ow_running *h
 /* Moves to `removed` the waiting jobs whose time is up, and if `overloaded` those that are to be
  * shed. Returns when that is next due. */
 uint64_t ow_scheduler_expire(ow_scheduler *scheduler, uint64_t now_ns, bool overloaded,
-                             ow_link *removed);
-void ow_scheduler_remove_all(ow_job_queue *queue, ow_link *removed);
+                             ow_list *removed);
+void ow_scheduler_remove_all(ow_job_queue *queue, ow_list *removed);

@@ -91,9 +91,9 @@ static void on_before_poll(uv_prepare_t *prepare)
     ow_connection_set *set = &server->connections;
     if (server->accept_pending && !server->jobs.draining)
         server->accept_pending = !ow_socket_accept(&server->connections, &server->listener);
-    for (ow_link *link; (link = ow_list_shift(&set->changed));)
+    for (ow_list *link; (link = ow_list_shift(&set->changed));)
         ow_socket_update(OW_ITEM(link, ow_connection, change));
-    if (!ow_link_alone(&server->jobs.new_jobs))
+    if (!ow_list_is_alone(&server->jobs.new_jobs))
         ow_pool_submit(server->connections.pool, &server->jobs.new_jobs);
     ow_on_loop_next_turn(&server->on_loop);
     ow_counter_set(&set->metrics->connections, set->count);
@@ -103,7 +103,7 @@ static void on_before_poll(uv_prepare_t *prepare)
         uv_timer_stop(&server->tick);
     else if (!uv_is_active((uv_handle_t *)&server->tick))
         uv_timer_start(&server->tick, on_tick, TICK_MS, TICK_MS);
-    if (server->jobs.draining && ow_link_alone(&server->connections.all) && !server->jobs.count)
+    if (server->jobs.draining && ow_list_is_alone(&server->connections.all) && !server->jobs.count)
         close_handles(server);
 }
 
@@ -180,9 +180,9 @@ ow_status ow_server_start(uv_loop_t *loop, const ow_server_options *options, ow_
     made->connections =
         (ow_connection_set){options->limits,  options->handler, options->access,
                             options->metrics, &made->jobs,      .on_loop = &made->on_loop};
-    ow_link_init(&made->jobs.new_jobs);
-    ow_link_init(&made->connections.all);
-    ow_link_init(&made->connections.changed);
+    ow_list_init(&made->jobs.new_jobs);
+    ow_list_init(&made->connections.all);
+    ow_list_init(&made->connections.changed);
 
     int failure = uv_async_init(loop, &made->jobs_done, on_jobs_done);
     if (failure)

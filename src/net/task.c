@@ -9,8 +9,8 @@
 void ow_task_queue_init(ow_task_queue *task_queue)
 {
     *task_queue = (ow_task_queue){.lock = PTHREAD_MUTEX_INITIALIZER};
-    ow_link_init(&task_queue->posted);
-    ow_link_init(&task_queue->running);
+    ow_list_init(&task_queue->posted);
+    ow_list_init(&task_queue->running);
 }
 
 void ow_task_post(ow_task_queue *task_queue, ow_task *task)
@@ -65,7 +65,7 @@ void ow_tasks_take(ow_task_queue *task_queue, uv_async_t *wakeup, ow_jobs *jobs,
     task_queue->closed = !wakeup;
     pthread_mutex_unlock(&task_queue->lock);
     ow_loop_work spent = {0};
-    for (ow_link *link; (link = ow_list_shift(&posted));) {
+    for (ow_list *link; (link = ow_list_shift(&posted));) {
         ow_task *task = OW_ITEM(link, ow_task, link);
         if (run_on_loop(task, jobs, loop, &spent))
             task->done(task, NULL);
@@ -79,7 +79,7 @@ void ow_task_deliver(ow_jobs *jobs, ow_job *job)
     ow_task *task = job->task;
     ow_error why;
     bool ran = ow_job_explain(job, &why) == OW_OK;
-    ow_link_remove(&task->link);
+    ow_list_remove(&task->link);
     assert(jobs->count > 0);
     jobs->count--;
     ow_job_destroy(jobs, job);

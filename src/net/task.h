@@ -17,7 +17,7 @@ typedef struct ow_task {
     /* Called once for each post, on any thread. `refusal` is NULL if the task ran. */
     void (*done)(struct ow_task *task, const ow_error *refusal);
 
-    ow_link link; /* these two are the server's */
+    ow_list link; /* these two are the server's */
     ow_job_queue queue;
 } ow_task;
 
@@ -25,10 +25,10 @@ typedef struct ow_task {
  * then refuses them. */
 typedef struct ow_task_queue {
     pthread_mutex_t lock;
-    ow_link posted;     /* not yet taken by the loop */
+    ow_list posted;     /* not yet taken by the loop */
     uv_async_t *wakeup; /* NULL while there is no server */
     bool closed;
-    ow_link running; /* taken and not yet done. Only the loop's thread uses this list */
+    ow_list running; /* taken and not yet done. Only the loop's thread uses this list */
 } ow_task_queue;
 
 void ow_task_queue_init(ow_task_queue *task_queue);

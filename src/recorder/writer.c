@@ -38,7 +38,7 @@ struct ow_writer {
     ow_error failure;     /* of the last commit, so that each is logged once */
 
     ow_thread thread; /* its lock guards `batches` */
-    ow_link batches;
+    ow_list batches;
     atomic_size_t bytes; /* of the batches that are not finished */
 };
 
@@ -94,7 +94,7 @@ static ow_batch *take_batch(ow_writer *writer)
     static const ow_error abandoned = {OW_DRAINING, "the server stopped before it was stored"};
     for (;;) {
         pthread_mutex_lock(&writer->thread.lock);
-        ow_link *link = ow_list_shift(&writer->batches);
+        ow_list *link = ow_list_shift(&writer->batches);
         pthread_mutex_unlock(&writer->thread.lock);
         if (!link)
             return NULL;
@@ -117,7 +117,7 @@ static uint64_t store_apart(ow_store *store, ow_batch *batch)
  *
  * A conflict must undo only its own request, which takes a savepoint. But a savepoint copies each
  * page that it touches, and conflicts are rare, so a group goes without them until it meets one. */
-static uint64_t store_group(ow_writer *writer, ow_batch *batch, ow_link *group)
+static uint64_t store_group(ow_writer *writer, ow_batch *batch, ow_list *group)
 {
     ow_store *store = &writer->store;
     uint64_t stored = 0, bytes = 0, until_ns = in_ms(GROUP_MS);
@@ -229,9 +229,9 @@ static bool await_work(ow_writer *writer)
 {
     uint64_t due_ns = OW_MIN(writer->purge_at_ns, writer->index_at_ns);
     pthread_mutex_lock(&writer->thread.lock);
-    if (ow_link_alone(&writer->batches) && !writer->thread.stopping)
+    if (ow_list_is_alone(&writer->batches) && !writer->thread.stopping)
         ow_thread_sleep(&writer->thread, OW_MIN(due_ns, writer->checkpoint_at_ns));
-    bool going = !writer->thread.stopping || !ow_link_alone(&writer->batches);
+    bool going = !writer->thread.stopping || !ow_list_is_alone(&writer->batches);
     pthread_mutex_unlock(&writer->thread.lock);
     return going;
 }
@@ -259,7 +259,7 @@ ow_status ow_writer_start(const ow_writer_options *options, ow_writer **writer, 
     if (!made)
         return OW_FAIL_MEMORY(error);
     *made = (ow_writer){*options, .store.db = &options->recording->db};
-    ow_link_init(&made->batches);
+    ow_list_init(&made->batches);
     purge(made);
     return ow_thread_start(&made->thread, write_until_stopped, made, "the thread that writes",
                            error);
@@ -270,7 +270,7 @@ void ow_writer_stop(ow_writer *writer)
     if (!writer)
         return;
     ow_thread_stop(&writer->thread);
-    assert(ow_link_alone(&writer->batches));
+    assert(ow_list_is_alone(&writer->batches));
     ow_store_free(&writer->store);
     free(writer);
 }

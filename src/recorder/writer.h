@@ -9,7 +9,7 @@
 
 /* One Record request, checked. It and all that it points to are one block from malloc. */
 typedef struct ow_batch {
-    ow_link link;
+    ow_list link;
     size_t bytes;      /* of the block */
     ow_waiter *waiter; /* which is settled with the result */
     const atomic_bool *abandoned;

@@ -52,7 +52,7 @@ static void *sweep_until_stopped(void *context)
 ow_status ow_scratches_start(ow_scratches *scratches, ow_quota *quota, ow_error *error)
 {
     *scratches = (ow_scratches){quota};
-    ow_link_init(&scratches->all);
+    ow_list_init(&scratches->all);
     return ow_thread_start(&scratches->thread, sweep_until_stopped, scratches,
                            "the thread that frees scratch", error);
 }
@@ -76,7 +76,7 @@ void ow_scratch_free(ow_scratch *scratch)
 {
     if (scratch->owner) {
         pthread_mutex_lock(&scratch->owner->thread.lock);
-        ow_link_remove(&scratch->link);
+        ow_list_remove(&scratch->link);
         pthread_mutex_unlock(&scratch->owner->thread.lock);
     }
     ow_scratch_drop(scratch);

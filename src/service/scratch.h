@@ -13,7 +13,7 @@
 typedef struct ow_scratches {
     ow_quota *quota;
     ow_thread thread; /* its lock guards `all` */
-    ow_link all;
+    ow_list all;
 } ow_scratches;
 
 /* Stop them either way. All zero may be stopped too. */
@@ -24,7 +24,7 @@ void ow_scratches_stop(ow_scratches *scratches);
 typedef struct ow_scratch {
     const ow_role *role;
     ow_scratches *owner; /* NULL: it has no bound */
-    ow_link link;
+    ow_list link;
     ow_arena arena;
 
     pthread_mutex_t in_use; /* guards what follows, and is held for the whole of a request */

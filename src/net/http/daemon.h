@@ -19,10 +19,10 @@ struct ow_http {
     ow_thread thread; /* its lock guards `returned` */
     int wakeup;       /* an eventfd, which any thread writes to end a poll */
 
-    ow_link returned; /* requests that are back from the pool */
+    ow_list returned; /* requests that are back from the pool */
 
-    ow_link receiving; /* peers whose request is not yet whole, oldest first */
-    ow_link requests;  /* all that have their headers, and have not ended */
+    ow_list receiving; /* peers whose request is not yet whole, oldest first */
+    ow_list requests;  /* all that have their headers, and have not ended */
     size_t peer_count;
     size_t posted_count; /* requests that were posted as tasks, and have not been resumed */
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct peer {
-    ow_link link;
+    ow_list link;
     int socket;
     uint64_t deadline_ns;
     bool idle; /* it has been answered, and has begun no other request */
@@ -23,7 +23,7 @@ static peer *peer_of(struct MHD_Connection *connection)
 static void close_peer(peer *p)
 {
     shutdown(p->socket, SHUT_RDWR);
-    ow_link_remove(&p->link);
+    ow_list_remove(&p->link);
 }
 
 /* Connections that send nothing must not use up the spare ones, so the one that has kept us waiting
@@ -31,7 +31,7 @@ static void close_peer(peer *p)
 static void keep_room_for_probes(ow_http *http)
 {
     if (http->peer_count > http->limits->http_connections + OW_HTTP_SPARE_CONNECTIONS / 2 &&
-        !ow_link_alone(&http->receiving))
+        !ow_list_is_alone(&http->receiving))
         close_peer(OW_ITEM(http->receiving.next, peer, link));
 }
 
@@ -40,7 +40,7 @@ void ow_http_await_request(ow_http *http, struct MHD_Connection *connection, ow_
     peer *p = peer_of(connection);
     if (!p)
         return;
-    ow_link_remove(&p->link);
+    ow_list_remove(&p->link);
     p->deadline_ns = ow_now_ns() + http->limits->frame_ms * OW_NS_PER_MS;
     p->idle = expecting == OW_MAYBE_A_REQUEST;
     if (expecting != OW_NOTHING)
@@ -56,7 +56,7 @@ void ow_http_on_connection(void *context, struct MHD_Connection *connection, voi
         assert(http->peer_count > 0);
         ow_counter_set(&http->metrics->http_connections, --http->peer_count);
         if (p)
-            ow_link_remove(&p->link);
+            ow_list_remove(&p->link);
         free(p);
         return;
     }
@@ -69,7 +69,7 @@ void ow_http_on_connection(void *context, struct MHD_Connection *connection, voi
         return;
     }
     p->socket = socket;
-    ow_link_init(&p->link);
+    ow_list_init(&p->link);
     ow_http_await_request(http, connection, OW_A_REQUEST);
 }
 

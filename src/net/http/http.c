@@ -37,7 +37,7 @@ static void *serve_until_stopped(void *context)
     while (!atomic_load(&http->thread.stopping))
         take_turn(http);
     uint64_t until_ns = ow_now_ns() + LAST_REPLIES_MS * OW_NS_PER_MS;
-    while (http->posted_count || (!ow_link_alone(&http->requests) && ow_now_ns() < until_ns))
+    while (http->posted_count || (!ow_list_is_alone(&http->requests) && ow_now_ns() < until_ns))
         take_turn(http);
     return NULL;
 }
@@ -91,9 +91,9 @@ ow_status ow_http_start(const ow_http_options *options, ow_http **http, ow_error
         return OW_FAIL_MEMORY(error);
     *made = (ow_http){*options, options->server->limits, options->server->metrics,
                       options->server->memory, .wakeup = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
-    ow_link_init(&made->returned);
-    ow_link_init(&made->receiving);
-    ow_link_init(&made->requests);
+    ow_list_init(&made->returned);
+    ow_list_init(&made->receiving);
+    ow_list_init(&made->requests);
     return start_daemon(made, error);
 }
 

@@ -12,14 +12,14 @@ typedef struct ow_pending {
     struct MHD_Connection *connection;
     ow_arena arena;
     ow_task task;
-    ow_link link;                 /* in the server's `returned` */
+    ow_list link;                 /* in the server's `returned` */
     size_t body_held, reply_held; /* of their quotas */
     size_t streamed;              /* the bytes of `out` that a stream has sent */
     unsigned status;              /* OW_HTTP_UNDECIDED until the reply is known */
     ow_error why;
 
     /* These are always the HTTP thread's. */
-    ow_link among_all;
+    ow_list among_all;
     bool posted, has_hung_up;
     ow_peer_pace sends, reads;
 } ow_pending;

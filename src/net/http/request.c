@@ -96,7 +96,7 @@ void ow_http_request_end(void *context, struct MHD_Connection *connection, void 
                                                                      : OW_NOTHING);
     if (!pending)
         return;
-    ow_link_remove(&pending->among_all);
+    ow_list_remove(&pending->among_all);
     ow_pending_drop_body(pending);
     ow_buffer_free(&pending->request.out);
     ow_pending_count_reply(pending);

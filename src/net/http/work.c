@@ -48,7 +48,7 @@ static void on_task_done(ow_task *task, const ow_error *refusal)
     }
     ow_http *http = pending->http;
     pthread_mutex_lock(&http->thread.lock);
-    if (ow_link_alone(&http->returned))
+    if (ow_list_is_alone(&http->returned))
         eventfd_write(http->wakeup, 1);
     ow_list_append(&http->returned, &pending->link);
     pthread_mutex_unlock(&http->thread.lock);
@@ -74,7 +74,7 @@ void ow_http_resume_returned(ow_http *http)
     pthread_mutex_lock(&http->thread.lock);
     ow_list_take_all(&returned, &http->returned);
     pthread_mutex_unlock(&http->thread.lock);
-    for (ow_link *link; (link = ow_list_shift(&returned));) {
+    for (ow_list *link; (link = ow_list_shift(&returned));) {
         assert(http->posted_count > 0);
         http->posted_count--;
         ow_pending *pending = OW_ITEM(link, ow_pending, link);

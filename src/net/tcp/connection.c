@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct large_reply {
-    ow_link link;
+    ow_list link;
     ow_buffer bytes;
 } large_reply;
 
@@ -38,7 +38,7 @@ static void queue_reply(ow_connection *connection, ow_buffer *reply)
 bool ow_connection_next_large_reply(ow_connection *connection)
 {
     assert(!connection->output.count);
-    ow_link *link = ow_list_shift(&connection->large_replies);
+    ow_list *link = ow_list_shift(&connection->large_replies);
     if (!link)
         return false;
     large_reply *large = OW_ITEM(link, large_reply, link);
@@ -68,7 +68,7 @@ bool ow_connection_is_full(const ow_connection *connection)
 
 void ow_connection_changed(ow_connection *connection)
 {
-    if (ow_link_alone(&connection->change))
+    if (ow_list_is_alone(&connection->change))
         ow_list_append(&connection->set->changed, &connection->change);
 }
 

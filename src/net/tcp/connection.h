@@ -22,8 +22,8 @@ typedef struct ow_connection_set {
     ow_pool *pool;
     ow_on_loop *on_loop;
 
-    ow_link all;
-    ow_link changed; /* those to update before the next poll */
+    ow_list all;
+    ow_list changed; /* those to update before the next poll */
     size_t count, refused_count;
     uint8_t read_buffer[64 * 1024];
 } ow_connection_set;
@@ -45,7 +45,7 @@ typedef enum ow_timing {
 
 typedef struct ow_connection {
     ow_connection_set *set;
-    ow_link link, change; /* in the set's `all` and `changed` */
+    ow_list link, change; /* in the set's `all` and `changed` */
     ow_phase phase;
     bool refused;       /* it came past the limit, and is only here to be told so */
     bool authenticated; /* it has shown a token, or needs none */
@@ -68,7 +68,7 @@ typedef struct ow_connection {
     bool stalled;      /* `input` may hold whole frames */
 
     ow_buffer output;      /* replies that have not been written */
-    ow_link large_replies; /* and those that are too large to copy there */
+    ow_list large_replies; /* and those that are too large to copy there */
     size_t large_bytes;
     ow_buffer sending;  /* replies that libuv is writing */
     size_t output_held; /* of the quota for replies */

@@ -58,8 +58,8 @@ void ow_socket_close(ow_connection *connection)
 static void destroy(ow_connection *connection)
 {
     assert(!connection->job_bytes && !connection->queue.running);
-    ow_link_remove(&connection->link);
-    ow_link_remove(&connection->change);
+    ow_list_remove(&connection->link);
+    ow_list_remove(&connection->change);
     free(connection);
 }
 
@@ -303,8 +303,8 @@ bool ow_socket_accept(ow_connection_set *set, uv_tcp_t *listener)
     connection->authenticated = !set->access->tokens.count;
 
     ow_job_queue_init(&connection->queue);
-    ow_link_init(&connection->change);
-    ow_link_init(&connection->large_replies);
+    ow_list_init(&connection->change);
+    ow_list_init(&connection->large_replies);
     ow_list_append(&set->all, &connection->link);
     uv_tcp_init(listener->loop, &connection->socket);
     uv_timer_init(listener->loop, &connection->timer);

@@ -26,9 +26,9 @@ struct ow_catalog {
     pthread_mutex_t lock;
     sorted_table by_name, by_hash;
     ow_set_revision revision; /* of those in `by_name` */
-    ow_link cached;           /* least recently used first */
+    ow_list cached;           /* least recently used first */
     size_t cached_bytes;
-    ow_link retired; /* oldest first */
+    ow_list retired; /* oldest first */
     size_t retired_bytes;
 };
 
@@ -48,7 +48,7 @@ ow_entry *ow_entry_create(const char *name, const char *file, ow_map *map)
                         .name = memcpy(text, name, name_size),
                         .file = memcpy(text + name_size, file, file_size),
                         .revision = revision};
-    ow_link_init(&entry->place);
+    ow_list_init(&entry->place);
     return entry;
 }
 
@@ -154,8 +154,8 @@ ow_catalog *ow_catalog_create(void)
     if (!catalog)
         return NULL;
     *catalog = (ow_catalog){.lock = PTHREAD_MUTEX_INITIALIZER};
-    ow_link_init(&catalog->cached);
-    ow_link_init(&catalog->retired);
+    ow_list_init(&catalog->cached);
+    ow_list_init(&catalog->retired);
     return catalog;
 }
 
@@ -203,7 +203,7 @@ ow_status ow_catalog_replace(ow_catalog *catalog, ow_entry *const *old, size_t o
     for (size_t i = 0; status == OW_OK && i < old_count; i++) {
         if (is_among(old[i], added, added_count))
             continue;
-        assert(ow_link_alone(&old[i]->place));
+        assert(ow_list_is_alone(&old[i]->place));
         old[i]->retired_until_ns = retired_until_ns;
         ow_list_append(&catalog->retired, &old[i]->place);
         catalog->retired_bytes += entry_bytes(old[i]);
@@ -224,16 +224,16 @@ ow_status ow_catalog_replace(ow_catalog *catalog, ow_entry *const *old, size_t o
 
 /* Releases the dropped entries outside the lock, since freeing a map takes time and the event loop
  * may be waiting. */
-static void unlock_and_release(ow_catalog *catalog, ow_link *dropped)
+static void unlock_and_release(ow_catalog *catalog, ow_list *dropped)
 {
     pthread_mutex_unlock(&catalog->lock);
     OW_LIST_EACH (link, dropped)
         ow_entry_release(OW_ITEM(link, ow_entry, place));
 }
 
-static ow_entry *drop_first(ow_catalog *catalog, ow_link *list, ow_link *dropped)
+static ow_entry *drop_first(ow_catalog *catalog, ow_list *list, ow_list *dropped)
 {
-    assert(!ow_link_alone(list));
+    assert(!ow_list_is_alone(list));
     ow_entry *first = OW_ITEM(ow_list_shift(list), ow_entry, place);
     take_out(&catalog->by_hash, ow_map_hash(first->map), first);
     ow_list_append(dropped, &first->place);
@@ -243,14 +243,14 @@ static ow_entry *drop_first(ow_catalog *catalog, ow_link *list, ow_link *dropped
 
 bool ow_catalog_expire(ow_catalog *catalog, uint64_t now_ns, uint64_t most_bytes)
 {
-    ow_link *retired = &catalog->retired;
+    ow_list *retired = &catalog->retired;
     OW_LIST(dropped);
     pthread_mutex_lock(&catalog->lock);
-    while (!ow_link_alone(retired) &&
+    while (!ow_list_is_alone(retired) &&
            (OW_ITEM(retired->next, ow_entry, place)->retired_until_ns <= now_ns ||
             catalog->retired_bytes > most_bytes))
         catalog->retired_bytes -= entry_bytes(drop_first(catalog, retired, &dropped));
-    bool any = !ow_link_alone(&dropped);
+    bool any = !ow_list_is_alone(&dropped);
     unlock_and_release(catalog, &dropped);
     return any;
 }
@@ -272,12 +272,12 @@ static ow_entry *use_hash(ow_catalog *catalog, const char *hash)
     for (size_t at = rank_of(table, hash, false);
          at < table->count && !strcmp(table->items[at].key, hash); at++) {
         ow_entry *entry = table->items[at].entry;
-        if (!best || !ow_link_alone(&best->place) ||
-            (ow_link_alone(&entry->place) && strcmp(entry->name, best->name) < 0))
+        if (!best || !ow_list_is_alone(&best->place) ||
+            (ow_list_is_alone(&entry->place) && strcmp(entry->name, best->name) < 0))
             best = entry;
     }
-    if (best && !ow_link_alone(&best->place) && !best->retired_until_ns) {
-        ow_link_remove(&best->place);
+    if (best && !ow_list_is_alone(&best->place) && !best->retired_until_ns) {
+        ow_list_remove(&best->place);
         ow_list_append(&catalog->cached, &best->place);
     }
     return best;

@@ -19,7 +19,7 @@ typedef struct ow_entry {
     ow_hash_text revision;
 
     /* The catalogue's. An entry is current, or else in the list of cached or of retired ones. */
-    ow_link place;
+    ow_list place;
     uint64_t retired_until_ns;   /* 0: it is not retired */
     atomic_size_t dropped_bytes; /* its size, once only requests hold it. Otherwise 0 */
 } ow_entry;

@@ -11,13 +11,13 @@ void ow_loader_init(ow_loader *loader, const ow_source_options *options, size_t 
     *loader =
         (ow_loader){options, OW_MIN(threads, MOST_THREADS), .lock = PTHREAD_MUTEX_INITIALIZER};
     ow_condition_init(&loader->wakeup);
-    ow_link_init(&loader->waiting);
-    ow_link_init(&loader->slow);
-    ow_link_init(&loader->running);
-    ow_link_init(&loader->ended);
+    ow_list_init(&loader->waiting);
+    ow_list_init(&loader->slow);
+    ow_list_init(&loader->running);
+    ow_list_init(&loader->ended);
 }
 
-static ow_load *load_at(ow_link *link)
+static ow_load *load_at(ow_list *link)
 {
     return OW_ITEM(link, ow_load, place);
 }
@@ -35,8 +35,8 @@ void ow_loader_close(ow_loader *loader)
 void ow_loader_submit(ow_loader *loader, ow_load *load)
 {
     /* An index goes first, since its maps are in memory already. */
-    ow_link *waiting = &loader->waiting;
-    ow_link *after = load->stage == OW_STAGE_INDEX ? waiting : waiting->previous;
+    ow_list *waiting = &loader->waiting;
+    ow_list *after = load->stage == OW_STAGE_INDEX ? waiting : waiting->previous;
     while (after != waiting && load_at(after)->size > load->size)
         after = after->previous;
     load->loader = loader;
@@ -48,7 +48,7 @@ void ow_loader_cancel(ow_loader *loader, ow_load *load)
     load->cancelled = true;
     if (load->running)
         return;
-    ow_link_remove(&load->place);
+    ow_list_remove(&load->place);
     ow_list_append(&loader->ended, &load->place);
 }
 
@@ -94,7 +94,7 @@ static void start(ow_loader *loader, ow_load *load)
 static void start_waiting(ow_loader *loader)
 {
     while (loader->running_count < loader->threads + loader->has_spare_place) {
-        ow_link *link = loader->slow_count < loader->threads ? ow_list_shift(&loader->slow) : NULL;
+        ow_list *link = loader->slow_count < loader->threads ? ow_list_shift(&loader->slow) : NULL;
         if (!link && !(link = ow_list_shift(&loader->waiting)))
             return;
         start(loader, load_at(link));
@@ -109,7 +109,7 @@ static void join(ow_loader *loader, ow_load *load)
     loader->slow_count -= counts_as_slow(load);
     bool gave_up =
         load->give_up_ns && !load->cancelled && ow_load_result_needs_index(&load->result);
-    ow_link_remove(&load->place);
+    ow_list_remove(&load->place);
     ow_list_append(gave_up ? &loader->slow : &loader->ended, &load->place);
 }
 
@@ -119,7 +119,7 @@ ow_load *ow_loader_next(ow_loader *loader)
         if (load_at(link)->done)
             join(loader, load_at(link));
     }
-    ow_link *ended = ow_list_shift(&loader->ended);
+    ow_list *ended = ow_list_shift(&loader->ended);
     if (ended)
         return load_at(ended);
     start_waiting(loader);
@@ -128,8 +128,8 @@ ow_load *ow_loader_next(ow_loader *loader)
 
 bool ow_loader_is_idle(const ow_loader *loader)
 {
-    return !loader->running_count && ow_link_alone(&loader->waiting) &&
-           ow_link_alone(&loader->slow) && ow_link_alone(&loader->ended);
+    return !loader->running_count && ow_list_is_alone(&loader->waiting) &&
+           ow_list_is_alone(&loader->slow) && ow_list_is_alone(&loader->ended);
 }
 
 void ow_loader_wait(ow_loader *loader, uint64_t until_ns)

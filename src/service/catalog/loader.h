@@ -24,7 +24,7 @@ typedef struct ow_load {
 
     /* The loader's. */
     struct ow_loader *loader;
-    ow_link place;
+    ow_list place;
     ow_thread thread;
     uint64_t give_up_ns; /* 0: never */
     bool running;
@@ -36,7 +36,7 @@ typedef struct ow_loader {
     size_t threads;
     bool has_spare_place;
 
-    ow_link waiting, slow, running, ended;
+    ow_list waiting, slow, running, ended;
     size_t running_count, slow_count; /* the second: indexes that run with no limit on time */
 
     pthread_mutex_t lock;
