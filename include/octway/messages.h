@@ -2,7 +2,7 @@
 #ifndef OCTWAY_MESSAGES_H
 #define OCTWAY_MESSAGES_H
 
-#include <octway/search.h>
+#include <octway/travel.h>
 #include <octway/walk.h>
 
 #ifdef __cplusplus
@@ -56,13 +56,16 @@ typedef struct ow_client_request {
     const ow_snapshot *snapshot;
     const ow_watch *watch;
 
-    const char *tag; /* optional: a label for the server's log, such as a unit's name */
+    const char *tag;         /* optional: a label for the server's log, such as a unit's name */
+    const ow_travel *travel; /* it names its own maps, so `map` is not used */
 } ow_client_request;
 
 typedef struct ow_served_map {
     const char *name, *hash;
-    ow_map_data data;     /* it has cells, areas and a diagonal cost only from get_map */
-    const char *revision; /* changes with any of the data, areas and geometry too */
+    ow_map_data data;     /* only get_map gives cells, barriers, areas and a diagonal cost */
+    const char *revision; /* changes with any of the data, and with the links */
+    const ow_link *links; /* get_map: those that lead out of it */
+    size_t link_count;
 } ow_served_map;
 
 typedef struct ow_served_limit {
@@ -93,6 +96,8 @@ typedef struct ow_client_reply {
     const ow_served_limit *limits;
     size_t limit_count;
     const char *revision; /* changes when any loaded map does, or one comes or goes */
+
+    ow_itinerary itinerary; /* travel */
 } ow_client_reply;
 
 #ifdef __cplusplus

@@ -13,6 +13,7 @@
 #include <octway/search.h>
 #include <octway/status.h>
 #include <octway/timeline.h>
+#include <octway/travel.h>
 #include <octway/version.h>
 #include <octway/walk.h>
 

@@ -25,7 +25,10 @@ typedef struct ow_world {
      * the agent at its start are ignored. */
     const ow_cell *occupied;
     size_t occupied_count;
-    const ow_index *index; /* optional; it must have been made from `map` */
+    const ow_index *index;      /* optional; it must have been made from `map` */
+    const ow_barrier *barriers; /* a later one wins */
+    size_t barrier_count;
+    bool see_through_barriers; /* walls between cells do not block sight: fences */
 } ow_world;
 
 typedef enum ow_movement {
@@ -41,7 +44,7 @@ typedef enum ow_corners {
     OW_CORNERS_IGNORE,
 } ow_corners;
 
-/* How a unit moves. */
+/* How a unit moves. On hexagons it must have size 1 and the default movement. */
 typedef struct ow_agent {
     ow_movement movement;
     /* These two are for eight-way movement. */
@@ -52,6 +55,7 @@ typedef struct ow_agent {
     bool leave_blocked_start; /* it may step out of a wall, if it fits after one step */
     const ow_tile *tiles;     /* these replace the map's meanings: boats, fliers, key holders */
     size_t tile_count;
+    bool ignore_barriers; /* fliers and ghosts. Walls still block their sight */
 } ow_agent;
 
 typedef enum ow_metric {
@@ -75,7 +79,7 @@ typedef enum ow_algorithm {
     OW_AUTO, /* the fastest that can */
     OW_ASTAR,
     OW_DIJKSTRA,
-    OW_JPS,   /* needs ground of one cost, and no corner cutting */
+    OW_JPS,   /* needs squares of one cost with no barriers, and no corner cutting */
     OW_INDEX, /* needs an index of the agent, and small goals */
 } ow_algorithm;
 
@@ -139,9 +143,9 @@ typedef enum ow_fault {
     OW_FAULT_NONE = 1,
     OW_FAULT_MALFORMED, /* it fails ow_path_check; this is tested first */
     OW_FAULT_OUT_OF_BOUNDS,
-    OW_FAULT_BLOCKED,
-    OW_FAULT_CORNER,
-    OW_FAULT_DIRECTION, /* a step or leg that the agent's movement does not have */
+    OW_FAULT_BLOCKED,   /* also a step that is barred */
+    OW_FAULT_CORNER,    /* also a diagonal step whose ways round are barred */
+    OW_FAULT_DIRECTION, /* a step or leg that the agent's movement, or a hexagon, does not have */
 } ow_fault;
 
 typedef struct ow_verdict {
@@ -169,8 +173,8 @@ typedef struct ow_range {
     size_t count;
 } ow_range;
 
-/* A target is visible if the line between the two cell centres touches no blocked cell other than
- * those two. Nothing off the map sees or is seen. */
+/* A target is visible if the line between the two cell centres touches no wall, and no blocked cell
+ * other than those two. Nothing off the map sees or is seen. */
 typedef struct ow_sight {
     ow_world world;
     ow_cell eye;
@@ -217,7 +221,7 @@ OW_API ow_status ow_search_sight(ow_search *search, const ow_sight *sight, const
 /* The work that the last call did, in nodes. */
 OW_API uint64_t ow_search_nodes(const ow_search *search);
 
-/* Makes a new map of a world, with its patches made permanent. */
+/* Makes a new map of a world, with its patches and barriers made permanent. */
 OW_API ow_status ow_world_to_map(const ow_world *world, ow_map **map, ow_error *error);
 
 /* Short stable names, such as "start-blocked", "jps" and "corner". */

@@ -40,6 +40,10 @@ bool ow_map_compute_hash(ow_map *map)
     XXH3_128bits_update(state, map->data.cells, ow_map_cell_count(map));
     add_meanings(state, map);
     add_little_endian(state, diagonal_bits, 8);
+    if (ow_map_grid(map) != OW_GRID_SQUARE || map->data.barriers)
+        add_little_endian(state, ow_map_grid(map), 4);
+    if (map->data.barriers)
+        XXH3_128bits_update(state, map->data.barriers, ow_map_cell_count(map));
     XXH128_hash_t hash = XXH3_128bits_digest(state);
     XXH3_freeState(state);
 

@@ -2,9 +2,10 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
+#include "map/features.h"
 
 #include <inttypes.h>
-#include <math.h>
+
 #include <string.h>
 
 ow_status ow_map_check_size(uint64_t width, uint64_t height, ow_error *error)
@@ -17,19 +18,6 @@ ow_status ow_map_check_size(uint64_t width, uint64_t height, ow_error *error)
                        "%" PRIu64 " x %" PRIu64 " is past the limit of %d a side and %" PRIu32
                        " cells",
                        width, height, OW_MAX_SIDE, OW_MAX_CELLS);
-    return OW_OK;
-}
-
-static ow_status adopt_geometry(ow_map *map, ow_geometry geometry, ow_error *error)
-{
-    geometry.tile_width = geometry.tile_width == 0 ? 1 : geometry.tile_width;
-    geometry.tile_height = geometry.tile_height == 0 ? 1 : geometry.tile_height;
-    if (!(geometry.tile_width > 0 && isfinite(geometry.tile_width) && geometry.tile_height > 0 &&
-          isfinite(geometry.tile_height) && isfinite(geometry.origin_x) &&
-          isfinite(geometry.origin_y)))
-        return OW_FAIL(error, OW_INVALID,
-                       "geometry: the tile size must be positive, and it and the origin finite");
-    map->data.geometry = geometry;
     return OW_OK;
 }
 
@@ -92,21 +80,14 @@ static ow_status adopt_tiles(ow_map *map, const ow_map_data *data, ow_error *err
     return OW_OK;
 }
 
-static ow_status adopt_areas(ow_map *map, const ow_map_data *data, ow_error *error)
+/* Barriers that are all 0 are none, so that they change no hash. */
+static void adopt_barriers(ow_map *map, const uint8_t *barriers)
 {
-    ow_area *areas = ow_arena_array(&map->storage, data->area_count, sizeof *areas);
-    for (size_t i = 0; areas && i < data->area_count; i++) {
-        const char *name = data->areas[i].name ? data->areas[i].name : "";
-        const char *kind = data->areas[i].kind ? data->areas[i].kind : "";
-        if (!ow_utf8_is_valid(name) || !ow_utf8_is_valid(kind))
-            return OW_FAIL(error, OW_INVALID, "areas[%zu]: the name and kind must be UTF-8", i);
-        areas[i] = data->areas[i];
-        areas[i].name = ow_arena_text(&map->storage, name);
-        areas[i].kind = ow_arena_text(&map->storage, kind);
-    }
-    map->data.areas = areas;
-    map->data.area_count = data->area_count;
-    return OW_OK;
+    size_t count = ow_map_cell_count(map);
+    for (size_t i = 0; barriers && i < count; i++)
+        map->barred_cells += barriers[i] != 0;
+    if (map->barred_cells)
+        map->data.barriers = ow_arena_copy(&map->storage, barriers, count);
 }
 
 static ow_status check_interruption(ow_interruption stop, ow_error *error)
@@ -133,8 +114,13 @@ static ow_status build_bitmaps(ow_map *map, ow_interruption stop, ow_error *erro
         if (!ow_bitmap_from_tiles(map->planes[bit], data->cells, data->width, data->height, chosen))
             return OW_FAIL_MEMORY(error);
     }
+    memset(chosen, 1, sizeof chosen);
+    chosen[0] = 0;
+    if (data->barriers &&
+        !ow_bitmap_from_tiles(map->barred, data->barriers, data->width, data->height, chosen))
+        return OW_FAIL_MEMORY(error);
     OW_TRY(check_interruption(stop, error));
-    return ow_walkable_finish(&map->walkable) ? OW_OK : OW_FAIL_MEMORY(error);
+    return ow_walkable_finish(&map->walkable, data->geometry.grid) ? OW_OK : OW_FAIL_MEMORY(error);
 }
 
 static ow_status build(ow_map *map, const ow_map_data *data, ow_interruption stop, ow_error *error)
@@ -147,9 +133,11 @@ static ow_status build(ow_map *map, const ow_map_data *data, ow_interruption sto
     if (!map->data.cells)
         return OW_FAIL_MEMORY(error);
     count_tiles(map);
-    OW_TRY(adopt_geometry(map, data->geometry, error));
+    adopt_barriers(map, data->barriers);
+    map->data.geometry = data->geometry;
+    OW_TRY(ow_check_geometry(&map->data.geometry, error));
     OW_TRY(adopt_tiles(map, data, error));
-    OW_TRY(adopt_areas(map, data, error));
+    OW_TRY(ow_map_adopt_features(map, data, error));
     if (map->storage.failed || !ow_map_compute_hash(map))
         return OW_FAIL_MEMORY(error);
     OW_TRY(check_interruption(stop, error));
@@ -191,9 +179,10 @@ void ow_map_release(ow_map *map)
 {
     if (!map || atomic_fetch_sub_explicit(&map->references, 1, memory_order_acq_rel) != 1)
         return;
-    for (int bit = 0; bit < map->plane_count; bit++) {
-        for (int axis = 0; axis < OW_AXES; axis++)
+    for (int axis = 0; axis < OW_AXES; axis++) {
+        for (int bit = 0; bit < map->plane_count; bit++)
             free(map->planes[bit][axis].words);
+        free(map->barred[axis].words);
     }
     ow_walkable_free(&map->walkable);
     ow_arena_free(&map->storage);
@@ -229,9 +218,15 @@ uint32_t ow_map_blocked_cells(const ow_map *map)
     return blocked;
 }
 
+uint32_t ow_map_barred_cells(const ow_map *map)
+{
+    return map->barred_cells;
+}
+
 uint32_t ow_map_region_count(const ow_map *map)
 {
-    return map->walkable.regions.count[OW_FOUR_CONNECTED];
+    bool squares = ow_map_grid(map) == OW_GRID_SQUARE;
+    return map->walkable.regions.count[squares ? OW_FOUR_CONNECTED : OW_EIGHT_CONNECTED];
 }
 
 size_t ow_map_bytes(const ow_map *map)
@@ -239,7 +234,7 @@ size_t ow_map_bytes(const ow_map *map)
     const ow_bitmap *open = map->walkable.open;
     size_t plane_words = ow_bitmap_words(&open[OW_ROWS]) + ow_bitmap_words(&open[OW_COLUMNS]);
     return sizeof *map + map->storage.used + map->storage.room + ow_walkable_bytes(&map->walkable) +
-           (size_t)map->plane_count * plane_words * sizeof(uint64_t);
+           (size_t)(map->plane_count + (map->barred_cells > 0)) * plane_words * sizeof(uint64_t);
 }
 
 size_t ow_map_most_bytes(uint32_t width, uint32_t height)
@@ -248,8 +243,8 @@ size_t ow_map_most_bytes(uint32_t width, uint32_t height)
     /* Each axis pads its lines to whole words. */
     size_t words =
         ((size_t)width / 64 + 2) * (height + 2) + ((size_t)height / 64 + 2) * (width + 2);
-    size_t word_bytes = (1 + OW_TILE_BITS) * sizeof(uint64_t) + sizeof(ow_word) + sizeof(void *);
+    size_t word_bytes = (2 + OW_TILE_BITS) * sizeof(uint64_t) + sizeof(ow_word) + sizeof(void *);
     /* At worst, every other cell is a run with a label of its own. */
     size_t labels = ((size_t)width / 2 + 2) * height * OW_CONNECTIVITIES * sizeof(uint32_t);
-    return tables + (size_t)width * height + words * word_bytes + labels;
+    return tables + (size_t)2 * width * height + words * word_bytes + labels;
 }

@@ -28,6 +28,9 @@ struct ow_map {
     int plane_count;
     ow_bitmap planes[OW_TILE_BITS][OW_AXES];
 
+    uint32_t barred_cells;
+    ow_bitmap barred[OW_AXES]; /* those cells, if there are any */
+
     ow_arena storage; /* what `data` points to */
     atomic_uint references;
 };
@@ -41,6 +44,11 @@ OW_INLINE size_t ow_map_offset(const ow_map *map, ow_cell cell)
 {
     assert(ow_map_contains(map, cell));
     return (size_t)cell.y * map->data.width + (size_t)cell.x;
+}
+
+OW_INLINE ow_grid ow_map_grid(const ow_map *map)
+{
+    return map->data.geometry.grid;
 }
 
 OW_INLINE size_t ow_map_cell_count(const ow_map *map)

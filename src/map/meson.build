@@ -1,6 +1,7 @@
 map_sources = files(
   'bitmap.c',
   'costs.c',
+  'features.c',
   'hash.c',
   'line.c',
   'map.c',

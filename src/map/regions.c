@@ -31,17 +31,33 @@ static void join_by_sides(const ow_regions *regions, uint32_t *parents, int y)
     }
 }
 
-static void join_by_corners(const ow_regions *regions, uint32_t *parents, int y)
+/* The cells of any word of a row that have a neighbour in a diagonal direction. */
+static uint64_t with_neighbour(ow_grid grid, int y, unsigned direction)
 {
+    const uint64_t even_bits = UINT64_MAX / 3;
+    uint64_t cells = 0;
+    for (int x = 0; x < 2; x++) {
+        if (grid == OW_GRID_SQUARE ||
+            ow_directions_have(ow_grid_sides(grid, ow_cell_of((ow_pos){x, y})), direction))
+            cells |= even_bits << x;
+    }
+    return cells;
+}
+
+static void join_by_corners(const ow_regions *regions, uint32_t *parents, int y, ow_grid grid)
+{
+    uint64_t to_west = with_neighbour(grid, y, ow_direction_toward(-1, -1));
+    uint64_t to_east = with_neighbour(grid, y, ow_direction_toward(+1, -1));
     int stride = regions->rows.stride;
     const uint64_t *row = ow_bitmap_line(&regions->rows, y), *above = row - stride;
     for (int i = 0; i < stride; i++) {
         uint64_t covered = row[i] & ~above[i];
-        OW_EACH_BIT (bit, covered & (above[i] << 1 | (i ? above[i - 1] >> 63 : 0))) {
+        OW_EACH_BIT (bit, covered & to_west & (above[i] << 1 | (i ? above[i - 1] >> 63 : 0))) {
             int x = i * 64 + (int)bit;
             join(regions, parents, (ow_pos){x, y}, (ow_pos){x - 1, y - 1});
         }
-        OW_EACH_BIT (bit, covered & (above[i] >> 1 | (i + 1 < stride ? above[i + 1] << 63 : 0))) {
+        OW_EACH_BIT (bit, covered & to_east &
+                              (above[i] >> 1 | (i + 1 < stride ? above[i + 1] << 63 : 0))) {
             int x = i * 64 + (int)bit;
             join(regions, parents, (ow_pos){x, y}, (ow_pos){x + 1, y - 1});
         }
@@ -59,7 +75,7 @@ static uint32_t flatten(uint32_t *parents, uint32_t count)
     return roots;
 }
 
-bool ow_regions_label(ow_regions *regions, const ow_bitmap *rows)
+bool ow_regions_label(ow_regions *regions, const ow_bitmap *rows, ow_grid grid)
 {
     size_t words = ow_bitmap_words(rows);
     *regions = (ow_regions){.rows = *rows, .first_run = calloc(words, sizeof(uint32_t))};
@@ -87,7 +103,7 @@ bool ow_regions_label(ow_regions *regions, const ow_bitmap *rows)
 
     memcpy(by_corners, by_sides, runs * sizeof *by_corners);
     for (int y = 1; y < rows->lines - 1; y++)
-        join_by_corners(regions, by_corners, y);
+        join_by_corners(regions, by_corners, y, grid);
     regions->count[OW_EIGHT_CONNECTED] = flatten(by_corners, runs);
     return true;
 }

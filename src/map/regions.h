@@ -5,11 +5,13 @@
 #pragma once
 
 #include "map/bitmap.h"
+#include "path/grid.h"
 
 #include <assert.h>
 
 /* A diagonal step that needs a free cell beside it could be made as two straight steps. So only
- * an agent that ignores corners has regions of its own. */
+ * an agent that ignores corners has regions of its own. On hexagons, the second kind joins the
+ * six neighbours. */
 typedef enum ow_connectivity {
     OW_FOUR_CONNECTED,
     OW_EIGHT_CONNECTED,
@@ -25,7 +27,7 @@ typedef struct ow_regions {
 } ow_regions;
 
 /* False if memory ran out. Free the regions either way. */
-bool ow_regions_label(ow_regions *regions, const ow_bitmap *rows);
+bool ow_regions_label(ow_regions *regions, const ow_bitmap *rows, ow_grid grid);
 void ow_regions_free(ow_regions *regions);
 
 OW_INLINE uint64_t ow_run_starts(uint64_t open)

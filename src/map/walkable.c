@@ -23,10 +23,10 @@ static bool build_lines(ow_walkable *walkable, ow_axis axis)
     return true;
 }
 
-bool ow_walkable_finish(ow_walkable *walkable)
+bool ow_walkable_finish(ow_walkable *walkable, ow_grid grid)
 {
     return build_lines(walkable, OW_ROWS) && build_lines(walkable, OW_COLUMNS) &&
-           ow_regions_label(&walkable->regions, &walkable->open[OW_ROWS]);
+           ow_regions_label(&walkable->regions, &walkable->open[OW_ROWS], grid);
 }
 
 void ow_walkable_free(ow_walkable *walkable)

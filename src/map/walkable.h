@@ -13,7 +13,7 @@ typedef struct ow_walkable {
 } ow_walkable;
 
 /* Builds the rest of it, once `open` is filled in. False if memory ran out. */
-bool ow_walkable_finish(ow_walkable *walkable);
+bool ow_walkable_finish(ow_walkable *walkable, ow_grid grid);
 
 void ow_walkable_free(ow_walkable *walkable);
 size_t ow_walkable_bytes(const ow_walkable *walkable);

@@ -79,6 +79,9 @@ Octway__V1__MapData *ow_pack_map_data(ow_arena *arena, const ow_map_data *data)
         (ProtobufCBinaryData){(size_t)data->width * data->height, ow_for_packing(data->cells)};
     message->tiles = ow_pack_tiles(arena, data->tiles, data->tile_count, &message->n_tiles);
     message->diagonal_cost = data->diagonal_cost;
+    message->barriers = (ProtobufCBinaryData){data->barriers ? message->cells.len : 0,
+                                              ow_for_packing(data->barriers)};
+    message->grid = (Octway__V1__Grid)data->geometry.grid;
     return message;
 }
 
@@ -111,7 +114,49 @@ Octway__V1__MapInfo *ow_pack_map_info(ow_arena *arena, const ow_served_map *map)
     message->origin_y = data->geometry.origin_y;
     message->y_up = data->geometry.y_axis == OW_Y_UP;
     message->isometric = data->geometry.isometric;
+    message->grid = (Octway__V1__Grid)data->geometry.grid;
     return message;
+}
+
+Octway__V1__Link *ow_pack_link(ow_arena *arena, const ow_link *link)
+{
+    OW_NEW_MESSAGE(Link, link);
+    message->name = ow_text_for_packing(link->name);
+    message->kind = ow_text_for_packing(link->kind);
+    message->map = ow_text_for_packing(link->map);
+    message->x = link->x;
+    message->y = link->y;
+    message->width = link->width;
+    message->height = link->height;
+    message->to_map = ow_text_for_packing(link->to_map);
+    message->to = ow_pack_cell(arena, link->to);
+    message->keep_offset = link->keep_offset;
+    message->cost = link->cost;
+    return message;
+}
+
+Octway__V1__Link **ow_pack_links(ow_arena *arena, const ow_link *links, size_t count, size_t *made)
+{
+    Octway__V1__Link **messages = ow_arena_array(arena, count, sizeof *messages);
+    for (*made = 0; messages && *made < count; ++*made)
+        messages[*made] = ow_pack_link(arena, &links[*made]);
+    return messages;
+}
+
+static void pack_area(ow_arena *arena, Octway__V1__Area *message, const ow_area *area)
+{
+    message->name = ow_for_packing(area->name);
+    message->kind = ow_for_packing(area->kind);
+    message->x = area->x;
+    message->y = area->y;
+    message->width = area->width;
+    message->height = area->height;
+    message->properties = ow_new_messages(arena, &octway__v1__property__descriptor,
+                                          area->property_count, &message->n_properties);
+    for (size_t i = 0; i < message->n_properties; i++) {
+        message->properties[i]->name = ow_for_packing(area->properties[i].name);
+        message->properties[i]->value = ow_for_packing(area->properties[i].value);
+    }
 }
 
 Octway__V1__GetMapReply *ow_pack_served_map(ow_arena *arena, const ow_served_map *map)
@@ -121,16 +166,9 @@ Octway__V1__GetMapReply *ow_pack_served_map(ow_arena *arena, const ow_served_map
     message->data = ow_pack_map_data(arena, &map->data);
     message->areas = ow_new_messages(arena, &octway__v1__area__descriptor, map->data.area_count,
                                      &message->n_areas);
-    for (size_t i = 0; i < message->n_areas; i++) {
-        const ow_area *area = &map->data.areas[i];
-        Octway__V1__Area *packed = message->areas[i];
-        packed->name = ow_for_packing(area->name);
-        packed->kind = ow_for_packing(area->kind);
-        packed->x = area->x;
-        packed->y = area->y;
-        packed->width = area->width;
-        packed->height = area->height;
-    }
+    for (size_t i = 0; i < message->n_areas; i++)
+        pack_area(arena, message->areas[i], &map->data.areas[i]);
+    message->links = ow_pack_links(arena, map->links, map->link_count, &message->n_links);
     return message;
 }
 
@@ -171,9 +209,35 @@ const ow_patch *ow_unpack_patches(ow_arena *arena, const Octway__V1__World *worl
     ow_patch *patches = ow_arena_array(arena, world->n_patches, sizeof *patches);
     for (size_t i = 0; patches && i < world->n_patches; i++) {
         const Octway__V1__Patch *patch = world->patches[i];
-        patches[i] = (ow_patch){patch->x, patch->y, patch->width, patch->height, patch->tile};
+        patches[i] = (ow_patch){patch->x,      patch->y,    patch->width,
+                                patch->height, patch->tile, patch->keep_blocked};
     }
     return patches;
+}
+
+const ow_barrier *ow_unpack_barriers(ow_arena *arena, const Octway__V1__World *world)
+{
+    ow_barrier *barriers = ow_arena_array(arena, world->n_barriers, sizeof *barriers);
+    for (size_t i = 0; barriers && i < world->n_barriers; i++) {
+        const Octway__V1__Barrier *barrier = world->barriers[i];
+        barriers[i] = (ow_barrier){barrier->x, barrier->y, barrier->directions};
+    }
+    return barriers;
+}
+
+ow_link ow_unpack_link(const Octway__V1__Link *message)
+{
+    return (ow_link){.name = message->name,
+                     .kind = message->kind,
+                     .map = message->map,
+                     .x = message->x,
+                     .y = message->y,
+                     .width = message->width,
+                     .height = message->height,
+                     .to_map = message->to_map,
+                     .to = ow_unpack_cell(message->to),
+                     .keep_offset = message->keep_offset,
+                     .cost = message->cost};
 }
 
 const ow_tile *ow_unpack_tiles(ow_arena *arena, Octway__V1__Tile *const *messages, size_t count)
@@ -193,7 +257,8 @@ ow_agent ow_unpack_agent(ow_arena *arena, const Octway__V1__Agent *message)
                       .size = message->size,
                       .leave_blocked_start = message->leave_blocked_start,
                       .tiles = ow_unpack_tiles(arena, message->tiles, message->n_tiles),
-                      .tile_count = message->n_tiles};
+                      .tile_count = message->n_tiles,
+                      .ignore_barriers = message->ignore_barriers};
 }
 
 ow_status ow_unpack_map_data(ow_arena *arena, const Octway__V1__MapData *message, ow_map_data *data,
@@ -202,11 +267,16 @@ ow_status ow_unpack_map_data(ow_arena *arena, const Octway__V1__MapData *message
     if (message->cells.len != (uint64_t)message->width * message->height)
         return OW_FAIL(error, OW_INVALID, "cells: there are %zu, and not %u x %u",
                        message->cells.len, message->width, message->height);
+    if (message->barriers.len && message->barriers.len != message->cells.len)
+        return OW_FAIL(error, OW_INVALID, "barriers: there are %zu, and not none or %u x %u",
+                       message->barriers.len, message->width, message->height);
     *data = (ow_map_data){.width = message->width,
                           .height = message->height,
                           .cells = message->cells.data,
                           .tiles = ow_unpack_tiles(arena, message->tiles, message->n_tiles),
                           .tile_count = message->n_tiles,
-                          .diagonal_cost = message->diagonal_cost};
+                          .diagonal_cost = message->diagonal_cost,
+                          .geometry.grid = (ow_grid)message->grid,
+                          .barriers = message->barriers.len ? message->barriers.data : NULL};
     return data->tiles ? OW_OK : OW_FAIL_MEMORY(error);
 }

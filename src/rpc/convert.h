@@ -31,11 +31,19 @@ Octway__V1__Tile **ow_pack_tiles(ow_arena *arena, const ow_tile *tiles, size_t c
 Octway__V1__MapData *ow_pack_map_data(ow_arena *arena, const ow_map_data *data);
 
 Octway__V1__GridPath *ow_pack_path(ow_arena *arena, const ow_path *path);
+Octway__V1__Link *ow_pack_link(ow_arena *arena, const ow_link *link);
+Octway__V1__Link **ow_pack_links(ow_arena *arena, const ow_link *links, size_t count, size_t *made);
 
 /* Borrows nothing, so the map may be unloaded before the message is sent. */
 Octway__V1__MapInfo *ow_pack_map_info(ow_arena *arena, const ow_served_map *map);
 
 Octway__V1__GetMapReply *ow_pack_served_map(ow_arena *arena, const ow_served_map *map);
+
+/* NULL is sent as no text. */
+static inline char *ow_text_for_packing(const char *text)
+{
+    return ow_for_packing(text ? text : "");
+}
 
 /* An absent cell is 0,0. */
 static inline ow_cell ow_unpack_cell(const Octway__V1__Cell *message)
@@ -50,7 +58,11 @@ ow_path ow_unpack_path(const Octway__V1__GridPath *message);
 ow_status ow_unpack_event(const Octway__V1__WalkEvent *message, ow_walk_event *event,
                           ow_error *error);
 
-/* These two give NULL if memory ran out. */
+/* It borrows from the message. */
+ow_link ow_unpack_link(const Octway__V1__Link *message);
+
+/* These three give NULL if memory ran out. */
+const ow_barrier *ow_unpack_barriers(ow_arena *arena, const Octway__V1__World *world);
 const ow_patch *ow_unpack_patches(ow_arena *arena, const Octway__V1__World *world);
 const ow_tile *ow_unpack_tiles(ow_arena *arena, Octway__V1__Tile *const *messages, size_t count);
 

@@ -11,24 +11,47 @@ static ow_status expect_count(size_t given, size_t asked, ow_error *error)
     return OW_FAIL(error, OW_IO, "the server gave %zu answers, and not %zu", given, asked);
 }
 
+static ow_status unpack_route(const Octway__V1__Route *message, ow_route *route, ow_error *error)
+{
+    *route =
+        (ow_route){.outcome = (ow_outcome)message->outcome,
+                   .algorithm = (ow_algorithm)message->algorithm,
+                   .has_path = message->path,
+                   .truncated = message->truncated,
+                   .goal_index = message->goal_index,
+                   .cost = message->cost,
+                   .path = message->path ? ow_unpack_path(message->path) : (ow_path){.steps = 0},
+                   .paces = (const ow_pace *)message->paces,
+                   .pace_count = message->n_paces / 2};
+    return ow_path_check(&route->path, error);
+}
+
 static ow_status unpack_routes(const Octway__V1__FindReply *reply, ow_route *routes, size_t count,
                                ow_error *error)
 {
     OW_TRY(expect_count(reply->n_routes, count, error));
-    for (size_t i = 0; i < count; i++) {
-        const Octway__V1__Route *route = reply->routes[i];
-        routes[i] =
-            (ow_route){.outcome = (ow_outcome)route->outcome,
-                       .algorithm = (ow_algorithm)route->algorithm,
-                       .has_path = route->path,
-                       .truncated = route->truncated,
-                       .goal_index = route->goal_index,
-                       .cost = route->cost,
-                       .path = route->path ? ow_unpack_path(route->path) : (ow_path){.steps = 0},
-                       .paces = (const ow_pace *)route->paces,
-                       .pace_count = route->n_paces / 2};
-        OW_TRY(ow_path_check(&routes[i].path, error));
+    for (size_t i = 0; i < count; i++)
+        OW_TRY(unpack_route(reply->routes[i], &routes[i], error));
+    return OW_OK;
+}
+
+static ow_status unpack_itinerary(ow_arena *arena, const Octway__V1__TravelReply *reply,
+                                  ow_itinerary *itinerary, ow_error *error)
+{
+    ow_stage *stages = ow_arena_array(arena, reply->n_stages, sizeof *stages);
+    ow_link *links = ow_arena_array(arena, reply->n_stages, sizeof *links);
+    if (!stages || !links)
+        return OW_FAIL_MEMORY(error);
+    for (size_t i = 0; i < reply->n_stages; i++) {
+        const Octway__V1__Stage *stage = reply->stages[i];
+        if (!stage->route || !stage->link != (i + 1 == reply->n_stages))
+            return OW_FAIL(error, OW_IO, "the server's stage %zu has no route, or a link amiss", i);
+        stages[i] = (ow_stage){stage->map, stage->map_hash, .link = stage->link ? &links[i] : NULL};
+        if (stage->link)
+            links[i] = ow_unpack_link(stage->link);
+        OW_TRY(unpack_route(stage->route, &stages[i].route, error));
     }
+    *itinerary = (ow_itinerary){(ow_outcome)reply->outcome, stages, reply->n_stages, reply->cost};
     return OW_OK;
 }
 
@@ -67,9 +90,18 @@ static ow_status unpack_map_info(ow_arena *arena, const Octway__V1__MapInfo *inf
          .tiles = ow_unpack_tiles(arena, info->tiles, info->n_tiles),
          .tile_count = info->n_tiles,
          .geometry = {info->tile_width, info->tile_height, info->origin_x, info->origin_y,
-                      info->y_up ? OW_Y_UP : OW_Y_DOWN, info->isometric}},
+                      info->y_up ? OW_Y_UP : OW_Y_DOWN, info->isometric, (ow_grid)info->grid}},
         info->revision};
     return map->data.tiles ? OW_OK : OW_FAIL_MEMORY(error);
+}
+
+static ow_area unpack_area(ow_arena *arena, const Octway__V1__Area *area)
+{
+    ow_property *properties = ow_arena_array(arena, area->n_properties, sizeof *properties);
+    for (size_t i = 0; properties && i < area->n_properties; i++)
+        properties[i] = (ow_property){area->properties[i]->name, area->properties[i]->value};
+    return (ow_area){area->name,  area->kind,   area->x,    area->y,
+                     area->width, area->height, properties, area->n_properties};
 }
 
 static ow_status unpack_map(ow_arena *arena, const Octway__V1__GetMapReply *reply,
@@ -81,13 +113,14 @@ static ow_status unpack_map(ow_arena *arena, const Octway__V1__GetMapReply *repl
     OW_TRY(ow_unpack_map_data(arena, reply->data, data, error));
     data->geometry = geometry;
     ow_area *areas = ow_arena_array(arena, reply->n_areas, sizeof *areas);
-    if (!areas)
+    ow_link *links = ow_arena_array(arena, reply->n_links, sizeof *links);
+    if (!areas || !links)
         return OW_FAIL_MEMORY(error);
-    for (data->areas = areas; data->area_count < reply->n_areas; data->area_count++) {
-        const Octway__V1__Area *area = reply->areas[data->area_count];
-        *areas++ = (ow_area){area->name, area->kind, area->x, area->y, area->width, area->height};
-    }
-    return OW_OK;
+    for (data->areas = areas; data->area_count < reply->n_areas; data->area_count++)
+        *areas++ = unpack_area(arena, reply->areas[data->area_count]);
+    for (map->links = links; map->link_count < reply->n_links; map->link_count++)
+        *links++ = ow_unpack_link(reply->links[map->link_count]);
+    return arena->failed ? OW_FAIL_MEMORY(error) : OW_OK;
 }
 
 static ow_status unpack_info(ow_arena *arena, const Octway__V1__InfoReply *info,
@@ -152,6 +185,8 @@ ow_status ow_unpack_result(ow_arena *arena, const Octway__V1__Response *response
                                   (const ow_cell *)response->reach->cells, response->reach->costs,
                                   response->reach->n_costs};
         return expect_count(response->reach->n_cells, 2 * response->reach->n_costs, error);
+    case OCTWAY__V1__RESPONSE__RESULT_TRAVEL:
+        return unpack_itinerary(arena, response->travel, &reply->itinerary, error);
     case OCTWAY__V1__RESPONSE__RESULT_GET_MAP:
         reply->count = 1;
         TAKE(maps);

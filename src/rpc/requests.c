@@ -53,7 +53,16 @@ static Octway__V1__World *pack_world(ow_arena *arena, const char *map, const ow_
         message->patches[i]->width = patch->width;
         message->patches[i]->height = patch->height;
         message->patches[i]->tile = patch->tile;
+        message->patches[i]->keep_blocked = patch->keep_blocked;
     }
+    message->barriers = ow_new_messages(arena, &octway__v1__barrier__descriptor,
+                                        world->barrier_count, &message->n_barriers);
+    for (size_t i = 0; i < message->n_barriers; i++) {
+        message->barriers[i]->x = world->barriers[i].x;
+        message->barriers[i]->y = world->barriers[i].y;
+        message->barriers[i]->directions = world->barriers[i].directions;
+    }
+    message->see_through_barriers = world->see_through_barriers;
     return message;
 }
 
@@ -67,11 +76,13 @@ static Octway__V1__Agent *pack_agent(ow_arena *arena, const ow_agent *agent)
     message->size = agent->size;
     message->tiles = ow_pack_tiles(arena, agent->tiles, agent->tile_count, &message->n_tiles);
     message->leave_blocked_start = agent->leave_blocked_start;
+    message->ignore_barriers = agent->ignore_barriers;
     return !arena->failed && protobuf_c_message_get_packed_size(&message->base) ? message : NULL;
 }
 
-static void pack_goal(Octway__V1__Goal *message, const ow_goal *goal)
+static Octway__V1__Goal *pack_goal(ow_arena *arena, const ow_goal *goal)
 {
+    OW_NEW_MESSAGE(Goal, goal);
     message->x = goal->x;
     message->y = goal->y;
     message->width = goal->width;
@@ -80,6 +91,7 @@ static void pack_goal(Octway__V1__Goal *message, const ow_goal *goal)
     message->min_range = goal->min_range;
     message->metric = (Octway__V1__Metric)goal->metric;
     message->line_of_sight = goal->line_of_sight;
+    return message;
 }
 
 Octway__V1__Request *ow_request_find(ow_arena *arena, const char *map, const ow_find *find)
@@ -88,10 +100,9 @@ Octway__V1__Request *ow_request_find(ow_arena *arena, const char *map, const ow_
     message->world = pack_world(arena, map, &find->world);
     message->agent = pack_agent(arena, &find->agent);
     message->starts = pack_cells(arena, find->starts, find->start_count, &message->n_starts);
-    message->goals =
-        ow_new_messages(arena, &octway__v1__goal__descriptor, find->goal_count, &message->n_goals);
-    for (size_t i = 0; i < message->n_goals; i++)
-        pack_goal(message->goals[i], &find->goals[i]);
+    message->goals = ow_arena_array(arena, find->goal_count, sizeof *message->goals);
+    for (; message->goals && message->n_goals < find->goal_count; message->n_goals++)
+        message->goals[message->n_goals] = pack_goal(arena, &find->goals[message->n_goals]);
     message->nearest = find->nearest;
     message->flee = find->flee;
     message->fewest_turns = find->fewest_turns;
@@ -140,6 +151,34 @@ Octway__V1__Request *ow_request_sight(ow_arena *arena, const char *map, const ow
     return REQUEST(SIGHT, sight);
 }
 
+static Octway__V1__World *pack_named_world(ow_arena *arena, const ow_named_world *named)
+{
+    Octway__V1__World *message = pack_world(arena, "", &named->world);
+    if (message) {
+        message->map = ow_text_for_packing(named->name);
+        message->map_hash = ow_text_for_packing(named->hash);
+    }
+    return message;
+}
+
+Octway__V1__Request *ow_request_travel(ow_arena *arena, const ow_travel *travel)
+{
+    OW_NEW_MESSAGE(Travel, travel);
+    message->agent = pack_agent(arena, &travel->agent);
+    message->from_map = ow_text_for_packing(travel->from_map);
+    message->start = ow_pack_cell(arena, travel->start);
+    message->to_map = ow_text_for_packing(travel->to_map);
+    message->goal = pack_goal(arena, &travel->goal);
+    message->worlds = ow_arena_array(arena, travel->world_count, sizeof *message->worlds);
+    for (; message->worlds && message->n_worlds < travel->world_count; message->n_worlds++)
+        message->worlds[message->n_worlds] =
+            pack_named_world(arena, &travel->worlds[message->n_worlds]);
+    message->links = ow_pack_links(arena, travel->links, travel->link_count, &message->n_links);
+    message->closed = ow_for_packing((const void *)travel->closed);
+    message->n_closed = travel->closed_count;
+    return REQUEST(TRAVEL, travel);
+}
+
 Octway__V1__Request *ow_request_get_map(ow_arena *arena, const char *map, const ow_world *world)
 {
     OW_NEW_MESSAGE(GetMap, get_map);
@@ -170,11 +209,6 @@ Octway__V1__Request *ow_request_info(ow_arena *arena, bool list_maps)
     return REQUEST(INFO, info);
 }
 
-static char *text_of(const char *text)
-{
-    return ow_for_packing(text ? text : "");
-}
-
 static Octway__V1__Walk *pack_walk(ow_arena *arena, const ow_walk_event *event)
 {
     const ow_walk *walk = &event->walk;
@@ -195,7 +229,7 @@ static Octway__V1__Walk *pack_walk(ow_arena *arena, const ow_walk_event *event)
 static Octway__V1__Request *request_record(ow_arena *arena, const ow_record *record)
 {
     OW_NEW_MESSAGE(RecordRequest, record_request);
-    message->match = text_of(record->match);
+    message->match = ow_text_for_packing(record->match);
     message->now = record->now;
     message->ticks_per_second = record->ticks_per_second;
     message->events = ow_new_messages(arena, &octway__v1__walk_event__descriptor,
@@ -203,8 +237,8 @@ static Octway__V1__Request *request_record(ow_arena *arena, const ow_record *rec
     for (size_t i = 0; i < message->n_events; i++) {
         const ow_walk_event *event = &record->events[i];
         *message->events[i] = (Octway__V1__WalkEvent){
-            message->events[i]->base, text_of(event->unit), pack_walk(arena, event),
-            text_of(event->map), text_of(event->map_hash)};
+            message->events[i]->base, ow_text_for_packing(event->unit), pack_walk(arena, event),
+            ow_text_for_packing(event->map), ow_text_for_packing(event->map_hash)};
     }
     return REQUEST(RECORD, record);
 }
@@ -212,19 +246,19 @@ static Octway__V1__Request *request_record(ow_arena *arena, const ow_record *rec
 static Octway__V1__Request *request_snapshot(ow_arena *arena, const ow_snapshot *snapshot)
 {
     OW_NEW_MESSAGE(Snapshot, snapshot);
-    message->match = text_of(snapshot->match);
+    message->match = ow_text_for_packing(snapshot->match);
     message->at_case =
         snapshot->has_time ? OCTWAY__V1__SNAPSHOT__AT_TIME : OCTWAY__V1__SNAPSHOT__AT__NOT_SET;
     message->time = snapshot->time;
     message->until = snapshot->until;
-    message->after_unit = text_of(snapshot->after_unit);
+    message->after_unit = ow_text_for_packing(snapshot->after_unit);
     return REQUEST(SNAPSHOT, snapshot);
 }
 
 static Octway__V1__Request *request_watch(ow_arena *arena, const ow_watch *watch)
 {
     OW_NEW_MESSAGE(Watch, watch);
-    message->match = text_of(watch->match);
+    message->match = ow_text_for_packing(watch->match);
     message->after = watch->after;
     return REQUEST(WATCH, watch);
 }
@@ -239,6 +273,8 @@ static Octway__V1__Request *pack_operation(ow_arena *arena, const ow_client_requ
         return ow_request_reach(arena, r->map, r->reach);
     if (r->sight)
         return ow_request_sight(arena, r->map, r->sight);
+    if (r->travel)
+        return ow_request_travel(arena, r->travel);
     if (r->get_map)
         return ow_request_get_map(arena, r->map, r->get_map);
     if (r->put_edited)
@@ -260,7 +296,7 @@ ow_status ow_request_message(ow_arena *arena, const ow_client_request *r,
     int on_a_map =
         !!r->find + !!r->check + !!r->reach + !!r->sight + !!r->get_map + !!r->put_edited;
     int on_a_match = !!r->record + !!r->snapshot + !!r->watch;
-    if (on_a_map + on_a_match + !!r->put_map + (r->info || r->list_maps) != 1)
+    if (on_a_map + on_a_match + !!r->travel + !!r->put_map + (r->info || r->list_maps) != 1)
         return OW_FAIL(error, OW_INVALID, "a request has exactly one operation");
     if (on_a_map && !r->map)
         return OW_FAIL(error, OW_INVALID, "map: give the name or the hash of one");
@@ -270,7 +306,7 @@ ow_status ow_request_message(ow_arena *arena, const ow_client_request *r,
     *message = pack_operation(arena, r);
     if (!*message)
         return OW_FAIL_MEMORY(error);
-    (*message)->tag = text_of(r->tag);
+    (*message)->tag = ow_text_for_packing(r->tag);
     return OW_OK;
 }
 

@@ -46,14 +46,15 @@ static size_t try_fields(const ProtobufCMessageDescriptor *root, const nesting *
     assert_in_range(type->n_fields, 0, 64);
     for (unsigned i = 0; i < type->n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &type->fields[i];
-        bool single = field->label != PROTOBUF_C_LABEL_REPEATED;
+        bool refused = field->label != PROTOBUF_C_LABEL_REPEATED;
         encoded message = {0};
         if (field->type == PROTOBUF_C_TYPE_STRING) {
             append(&message, field->id, "a", 1);
             append(&message, field->id, "b", 1);
             assert_ok(check_within(root, within, message, &error));
             append(&message, field->id, "a\0b", 3);
-        } else if (field->type == PROTOBUF_C_TYPE_BOOL && single) {
+            refused = true;
+        } else if (field->type == PROTOBUF_C_TYPE_BOOL && refused) {
             append(&message, field->id, "\0", 1);
         } else if (field->type == PROTOBUF_C_TYPE_MESSAGE) {
             tried += try_fields(root, &(nesting){within, field});
@@ -62,13 +63,13 @@ static size_t try_fields(const ProtobufCMessageDescriptor *root, const nesting *
             append(&message, field->id, "", 0);
         } else {
             append(&message, field->id, "\0", 1);
-            single = false;
+            refused = false;
         }
-        if (single)
+        if (refused)
             assert_refused(check_within(root, within, message, &error), OW_INVALID, field->name);
         else
             assert_ok(check_within(root, within, message, &error));
-        tried += single;
+        tried += refused;
     }
     return tried;
 }

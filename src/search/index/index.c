@@ -27,7 +27,7 @@ static bool build_walkable(ow_walkable *walkable, ow_space *space)
                 ow_bitmap_line(open, index)[i] = line[i].open;
         }
     }
-    return ow_walkable_finish(walkable);
+    return ow_walkable_finish(walkable, ow_map_grid(space->map));
 }
 
 static ow_status build_labels(ow_agent_index *indexed, const ow_space *space,

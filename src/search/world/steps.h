@@ -10,20 +10,8 @@
  * some agents. */
 #pragma once
 
+#include "path/grid.h"
 #include "search/world/space.h"
-
-/* A set of directions, one bit each. */
-typedef unsigned ow_directions;
-
-enum {
-    OW_STRAIGHT_DIRECTIONS = 0x55,
-    OW_ALL_DIRECTIONS = 0xff,
-};
-
-OW_INLINE bool ow_directions_have(ow_directions set, unsigned direction)
-{
-    return set >> direction & 1;
-}
 
 /* The order in which to try directions for a path. Straight ones come first, since a diagonal that
  * costs no more than a straight step could be a needless swerve. */

@@ -27,10 +27,6 @@ enum {
 };
 
 /* The member of a class property is a property too, with a name such as "physics.solid". */
-typedef struct ow_property {
-    const char *name, *value; /* whatever its type, as text */
-} ow_property;
-
 typedef struct ow_properties {
     const ow_property *items;
     size_t count;

@@ -129,7 +129,7 @@ static void use_wall_layer(ow_walls *walls, ow_source *source)
 {
     bool has_wall = false, has_nameless = false;
     for (size_t i = 0; source->layer->objects && i < source->placement_count; i++) {
-        const ow_placement *placement = &source->placements[i];
+        const ow_occurrence *placement = &source->placements[i];
         ow_traits traits = ow_traits_of(placement->object, placement->tile);
         has_wall |= !placement->exemption &&
                     (ow_is_wall_name(traits.class_name) || ow_is_wall_name(traits.name));
@@ -203,7 +203,7 @@ static void doubt_exemptions(ow_walls *walls)
     OW_EACH_SOURCE (source, walls) {
         bool is_weak = source->kind == OW_LAYER_SOURCE || source->kind == OW_CLASS_SOURCE;
         for (const ow_member *m = source->use == OW_USED ? source->members : NULL; m; m = m->next) {
-            ow_placement *placement = m->placement;
+            ow_occurrence *placement = m->placement;
             if (!placement->exemption || placement->exemption == source ||
                 (placement->is_surely_exempt && is_weak) ||
                 (placement->is_surely_exempt && placement->exemption->kind == OW_PROPERTY_SOURCE))

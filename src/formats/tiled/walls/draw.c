@@ -7,7 +7,7 @@
 static void flag(const ow_walls *walls, const ow_source *source)
 {
     for (const ow_member *member = source->members; member; member = member->next) {
-        ow_placement *placement = member->placement;
+        ow_occurrence *placement = member->placement;
         if (!ow_source_takes(walls, source, placement))
             continue;
         placement->has_shapes_drawn |= source->kind == OW_SHAPES_SOURCE;
@@ -15,19 +15,19 @@ static void flag(const ow_walls *walls, const ow_source *source)
     }
 }
 
-static bool is_flagged(const ow_placement *placement)
+static bool is_flagged(const ow_occurrence *placement)
 {
     return placement->fills || placement->has_shapes_drawn;
 }
 
 static int against_gid(const void *gid, const void *placement)
 {
-    return OW_COMPARE(*(const uint32_t *)gid, ((const ow_placement *)placement)->gid);
+    return OW_COMPARE(*(const uint32_t *)gid, ((const ow_occurrence *)placement)->gid);
 }
 
 static ow_status draw_tiles(ow_walls *walls, const ow_source *layer)
 {
-    const ow_placement *tile = layer->placements;
+    const ow_occurrence *tile = layer->placements;
     walls->work += layer->layer->count;
     for (ow_tile_cursor at = {walls->map, layer->layer}; ow_tiled_next_tile(&at);) {
         uint32_t gid = at.gid & OW_GID_TILE;
@@ -43,7 +43,7 @@ static ow_status draw_tiles(ow_walls *walls, const ow_source *layer)
     return OW_OK;
 }
 
-static ow_status draw_object(ow_walls *walls, const ow_placement *placement)
+static ow_status draw_object(ow_walls *walls, const ow_occurrence *placement)
 {
     const ow_object *object = placement->object;
     const ow_tiled_tile *tile = NULL;
@@ -56,7 +56,7 @@ static ow_status draw_layer(ow_walls *walls, const ow_source *layer)
 {
     walls->work += layer->placement_count;
     for (size_t i = 0; i < layer->placement_count; i++) {
-        const ow_placement *placement = &layer->placements[i];
+        const ow_occurrence *placement = &layer->placements[i];
         if (!is_flagged(placement))
             continue;
         if (!placement->object)

@@ -50,7 +50,7 @@ static ow_source *source_with(lister *l, ow_source_kind kind, ow_property key)
     return added && tsearch(added, &l->by_key, by_key) ? added : NULL;
 }
 
-static ow_status join(lister *l, ow_source *source, ow_placement *placement)
+static ow_status join(lister *l, ow_source *source, ow_occurrence *placement)
 {
     ow_map_builder *builder = l->walls->builder;
     if (++l->members > MOST_MEMBERS)
@@ -66,7 +66,7 @@ static ow_status join(lister *l, ow_source *source, ow_placement *placement)
     return OW_OK;
 }
 
-static void exempt(ow_placement *placement, ow_source *source, bool surely)
+static void exempt(ow_occurrence *placement, ow_source *source, bool surely)
 {
     if (placement->exemption && (placement->is_surely_exempt || !surely))
         return;
@@ -75,7 +75,7 @@ static void exempt(ow_placement *placement, ow_source *source, bool surely)
 }
 
 /* A class says what a thing is. A name only suggests it, and only where there is no class. */
-static ow_status join_by_traits(lister *l, ow_placement *placement)
+static ow_status join_by_traits(lister *l, ow_occurrence *placement)
 {
     ow_traits traits = ow_traits_of(placement->object, placement->tile);
     if (*traits.class_name) {
@@ -115,10 +115,10 @@ static ow_status count_placements(lister *l, size_t more)
 
 static int by_gid(const void *a, const void *b)
 {
-    return OW_COMPARE(((const ow_placement *)a)->gid, ((const ow_placement *)b)->gid);
+    return OW_COMPARE(((const ow_occurrence *)a)->gid, ((const ow_occurrence *)b)->gid);
 }
 
-typedef OW_ARRAY(ow_placement) placement_list;
+typedef OW_ARRAY(ow_occurrence) placement_list;
 
 /* Sorts the list, and makes one placement of those that have the same gid. */
 static void merge_equal(placement_list *list)
@@ -141,9 +141,9 @@ static void merge_equal(placement_list *list)
 static ow_status list_tiles(lister *l, const ow_tiled_layer *layer, placement_list *list)
 {
     size_t sorted = 0;
-    ow_placement *last = NULL;
+    ow_occurrence *last = NULL;
     for (ow_tile_cursor at = {l->walls->map, layer}; ow_tiled_next_tile(&at);) {
-        ow_placement tile = {layer, .gid = at.gid & OW_GID_TILE, .count = 1};
+        ow_occurrence tile = {layer, .gid = at.gid & OW_GID_TILE, .count = 1};
         if (sorted && (!last || last->gid != tile.gid))
             last = bsearch(&tile, list->items, sorted, sizeof tile, by_gid);
         if (last) {
@@ -166,7 +166,7 @@ static ow_status list_objects(lister *l, const ow_tiled_layer *layer, placement_
     if (!OW_RESERVE(list, layer->count))
         return OW_FAIL_MEMORY(l->walls->builder->error);
     for (const ow_object *object = layer->objects; list->count < layer->count; object++)
-        list->items[list->count++] = (ow_placement){layer, object, object->gid & OW_GID_TILE};
+        list->items[list->count++] = (ow_occurrence){layer, object, object->gid & OW_GID_TILE};
     return OW_OK;
 }
 
@@ -175,14 +175,14 @@ static ow_status list_layer(lister *l, const ow_tiled_layer *layer, placement_li
     ow_walls *walls = l->walls;
     list->count = 0;
     OW_TRY(layer->objects ? list_objects(l, layer, list) : list_tiles(l, layer, list));
-    ow_placement *placements =
+    ow_occurrence *placements =
         ow_arena_copy(&walls->builder->arena, list->items, list->count * sizeof *placements);
     ow_source of_layer = {OW_LAYER_SOURCE, {layer->name, ""}, layer, placements, list->count};
     ow_source *whole = placements ? add_source(walls, of_layer) : NULL, *shapes = NULL;
     if (!whole)
         return OW_FAIL_MEMORY(walls->builder->error);
     bool is_of_passages = ow_is_passage_name(layer->name);
-    for (ow_placement *p = placements; p < placements + list->count; p++) {
+    for (ow_occurrence *p = placements; p < placements + list->count; p++) {
         ow_tileset *tileset =
             p->object ? p->object->tileset : ow_tiled_tileset_of(walls->map, p->gid);
         OW_TRY(ow_tiled_tile_in(walls->map, tileset, p->gid, l->needs_tilesets, &p->tile));
@@ -213,7 +213,7 @@ ow_status ow_walls_list_sources(ow_walls *walls, bool needs_tilesets)
     return status;
 }
 
-bool ow_source_takes(const ow_walls *walls, const ow_source *source, const ow_placement *member)
+bool ow_source_takes(const ow_walls *walls, const ow_source *source, const ow_occurrence *member)
 {
     if (!source->is_chosen && member->exemption == source)
         return member->is_disputed || !source->has_disputes;

@@ -9,7 +9,7 @@ enum {
     FOOT_SAMPLES = 4, /* each way, over the lower half of a tile object */
 };
 
-static bool touches_a_wall(const ow_walls *walls, const ow_placement *placement)
+static bool touches_a_wall(const ow_walls *walls, const ow_occurrence *placement)
 {
     const ow_map_builder *builder = walls->builder;
     ow_extent box =
@@ -27,7 +27,7 @@ static bool touches_a_wall(const ow_walls *walls, const ow_placement *placement)
 }
 
 /* It goes by the class, or by the name of the tile's own image. */
-static bool depicts_an_obstacle(const ow_placement *placement)
+static bool depicts_an_obstacle(const ow_occurrence *placement)
 {
     const ow_tileset *tileset = placement->object->tileset;
     const char *image = tileset && placement->tile != &tileset->plain
@@ -42,7 +42,7 @@ static bool depicts_an_obstacle(const ow_placement *placement)
 static bool uses_a_layer_of_art(const ow_walls *walls)
 {
     OW_EACH_SOURCE (source, walls) {
-        const ow_placement *first = source->placements;
+        const ow_occurrence *first = source->placements;
         bool is_used = source->use == OW_USED && !source->is_settled && first && first->object;
         for (size_t i = 1; is_used && i < source->placement_count; i++) {
             if (first->gid && first[i].gid && first[i].gid != first->gid)
@@ -58,7 +58,7 @@ void ow_walls_doubt_standing_art(ow_walls *walls)
     OW_EACH_SOURCE (source, walls) {
         size_t obstacles = 0, on_free_cells = 0;
         for (size_t i = 0; i < source->placement_count && source->layer->objects; i++) {
-            const ow_placement *placement = &source->placements[i];
+            const ow_occurrence *placement = &source->placements[i];
             if (!placement->gid || placement->tile->shape_count || placement->exemption ||
                 !(is_any_art_suspect || depicts_an_obstacle(placement)))
                 continue;

@@ -178,7 +178,7 @@ void ow_walls_hint_at_sources(ow_walls *walls)
 
 void ow_walls_hint_at_gids(ow_walls *walls, const ow_source *layer)
 {
-    const ow_placement *commonest = layer->placements;
+    const ow_occurrence *commonest = layer->placements;
     for (size_t i = 1; i < layer->placement_count; i++)
         commonest =
             layer->placements[i].count > commonest->count ? &layer->placements[i] : commonest;

@@ -17,7 +17,7 @@
 #include "formats/tiled/traits.h"
 
 /* One object, or all the cells of a layer that hold one tile. */
-typedef struct ow_placement {
+typedef struct ow_occurrence {
     const ow_tiled_layer *layer;
     const ow_object *object; /* NULL for a tile */
     uint32_t gid;            /* without flip bits. 0 for an object that is not a tile */
@@ -28,10 +28,10 @@ typedef struct ow_placement {
     bool is_surely_exempt;
     bool is_disputed;             /* a source in use would take it, but for that */
     bool fills, has_shapes_drawn; /* for draw.c */
-} ow_placement;
+} ow_occurrence;
 
 typedef struct ow_member {
-    ow_placement *placement;
+    ow_occurrence *placement;
     struct ow_member *next;
 } ow_member;
 
@@ -46,7 +46,7 @@ typedef struct ow_source {
     ow_source_kind kind;
     ow_property key;             /* a property and its value, or else just a name */
     const ow_tiled_layer *layer; /* of the first two kinds */
-    ow_placement *placements;    /* of a layer: all of them, and a tile layer's in order of gid */
+    ow_occurrence *placements;   /* of a layer: all of them, and a tile layer's in order of gid */
     size_t placement_count;
     ow_member *members;
     bool has_tiles, is_class;
@@ -84,7 +84,7 @@ typedef struct ow_walls {
 ow_status ow_walls_list_sources(ow_walls *walls, bool needs_tilesets);
 
 /* Whether the source makes a wall of one of its members. */
-bool ow_source_takes(const ow_walls *walls, const ow_source *source, const ow_placement *member);
+bool ow_source_takes(const ow_walls *walls, const ow_source *source, const ow_occurrence *member);
 
 /* Whether an item of layer=, property= or class= means a source of that kind. */
 bool ow_source_is_called(const ow_source *source, const char *name);

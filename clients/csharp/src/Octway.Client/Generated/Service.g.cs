@@ -84,10 +84,31 @@ namespace Octway.Client
         /// <summary>The moves disagree with the path's own goal or step count.</summary>
         Malformed = 2,
         OutOfBounds = 3,
+        /// <summary>Also a step that is barred.</summary>
         Blocked = 4,
+        /// <summary>Also a diagonal step whose ways round are barred.</summary>
         Corner = 5,
-        /// <summary>A direction that the agent's movement does not have.</summary>
+        /// <summary>A direction that the agent's movement, or a hexagon, does not have.</summary>
         Direction = 6,
+    }
+
+    /// <summary>
+    /// Hexagons keep the editor's columns and rows. Their six neighbours are then six of GridPath's eight
+    /// directions, which six depending on the row or column, so paths and walks are decoded as ever.
+    /// Each step has length 1, so a Walk's <c>Diagonal</c> should be 1000000.
+    /// A range is counted in steps over open ground, whatever its metric.
+    /// Straight lines and turns are those of regular hexagons, and nothing off the map blocks sight.
+    /// An agent has size 1 and the default <c>Movement</c>, or is refused. Corner rules and diagonal costs are ignored.
+    /// </summary>
+    public enum Grid
+    {
+        Square = 0,
+        /// <summary>These rows lie half a cell further toward +x.</summary>
+        HexOddRows = 1,
+        HexEvenRows = 2,
+        /// <summary>These columns lie half a cell further toward +y.</summary>
+        HexOddColumns = 3,
+        HexEvenColumns = 4,
     }
 
     /// <summary>An operation's field number, which is the same in a request and its response.</summary>
@@ -105,6 +126,7 @@ namespace Octway.Client
         Snapshot = 12,
         Watch = 13,
         ListMatches = 14,
+        Travel = 16,
     }
 
     public abstract partial class Request
@@ -151,6 +173,7 @@ namespace Octway.Client
                 case 13: ReadResult(field, new EventPage()); break;
                 case 14: ReadResult(field, new MatchList()); break;
                 case 15: Error = field.Message(Error ?? new ErrorReply()); break;
+                case 16: ReadResult(field, new TravelReply()); break;
             }
         }
     }
@@ -197,6 +220,12 @@ namespace Octway.Client
         /// </summary>
         public MapData Data { get; set; }
 
+        /// <summary>Doors between cells, and zones of control. A later one wins, and one off the map is ignored.</summary>
+        public List<Barrier> Barriers { get; } = new List<Barrier>();
+
+        /// <summary>Walls between cells do not block sight: fences.</summary>
+        public bool SeeThroughBarriers { get; set; }
+
         void IWritable.Write(WireWriter writer)
         {
             writer.String(1, Map);
@@ -204,6 +233,37 @@ namespace Octway.Client
             writer.Messages(3, Patches);
             writer.CellPairs(4, Occupied);
             writer.Message(5, Data);
+            writer.Messages(6, Barriers);
+            writer.Bool(7, SeeThroughBarriers);
+        }
+    }
+
+    /// <summary>
+    /// The steps that may not be taken out of one cell, in place of the map's for that cell.
+    /// A side that is barred from one cell is one-way, and one that is barred from both is a wall.
+    ///
+    /// A wall blocks a line of sight that touches it, even at its tip. A large agent is barred by any cell
+    /// that it covers, and does not fit where a wall lies between two of them.
+    ///
+    /// On squares, a diagonal step also needs the ways round it, which are two straight steps each. The
+    /// corner rule counts a way as free only if neither step is barred, and CORNERS_IGNORE needs one way
+    /// with no barred step. An any-angle leg may not cross a side that is barred in its direction, nor
+    /// pass through a corner where CORNERS_BOTH_FREE would forbid a diagonal step.
+    /// </summary>
+    public sealed partial class Barrier : IWritable
+    {
+        public int X { get; set; }
+
+        public int Y { get; set; }
+
+        /// <summary>Bit d bars GridPath's direction d. The two that a hexagon lacks are ignored.</summary>
+        public uint Directions { get; set; }
+
+        void IWritable.Write(WireWriter writer)
+        {
+            writer.SInt(1, X);
+            writer.SInt(2, Y);
+            writer.UInt(3, Directions);
         }
     }
 
@@ -220,6 +280,9 @@ namespace Octway.Client
 
         public uint Tile { get; set; }
 
+        /// <summary>Leaves alone the cells that are blocked on the unpatched map, by the map's own meanings: fire, mud.</summary>
+        public bool KeepBlocked { get; set; }
+
         void IWritable.Write(WireWriter writer)
         {
             writer.SInt(1, X);
@@ -227,6 +290,7 @@ namespace Octway.Client
             writer.UInt(3, Width);
             writer.UInt(4, Height);
             writer.UInt(5, Tile);
+            writer.Bool(6, KeepBlocked);
         }
     }
 
@@ -288,6 +352,9 @@ namespace Octway.Client
         /// <summary>Lets a unit step out of a wall, as when a door has closed on it. It must fit after one step.</summary>
         public bool LeaveBlockedStart { get; set; }
 
+        /// <summary>Fliers and ghosts. Walls still block their sight.</summary>
+        public bool IgnoreBarriers { get; set; }
+
         void IWritable.Write(WireWriter writer)
         {
             writer.UInt(1, (uint)Movement);
@@ -296,6 +363,7 @@ namespace Octway.Client
             writer.UInt(4, Size);
             writer.Messages(5, Tiles);
             writer.Bool(6, LeaveBlockedStart);
+            writer.Bool(7, IgnoreBarriers);
         }
     }
 
@@ -569,7 +637,7 @@ namespace Octway.Client
 
     /// <summary>
     /// Can <c>Eye</c> see each target? Yes if the line between the two cell centres touches
-    /// no blocked cell other than those two, so the answer is the same from both ends.
+    /// no wall, and no blocked cell other than those two, so the answer is the same from both ends.
     /// </summary>
     public sealed partial class SightRequest : WorldRequest
     {
@@ -605,6 +673,156 @@ namespace Octway.Client
     }
 
     /// <summary>
+    /// A warp, a staircase, a ferry, or the edge where two maps meet. It leads one way, and only Travel
+    /// takes it. The agent must fit at both ends, and may walk across it without taking it.
+    /// </summary>
+    public sealed partial class Link : IWritable, IReadable
+    {
+        public string Name { get; set; } = "";
+
+        /// <summary>Its class in the editor.</summary>
+        public string Kind { get; set; } = "";
+
+        /// <summary>It is taken with the agent's position in this rectangle of this map. A size of 0 means 1.</summary>
+        public string Map { get; set; } = "";
+
+        public int X { get; set; }
+
+        public int Y { get; set; }
+
+        public uint Width { get; set; }
+
+        public uint Height { get; set; }
+
+        public string ToMap { get; set; } = "";
+
+        public Cell? To { get; set; }
+
+        /// <summary>The agent keeps its place in the rectangle, whose lowest corner leads to <c>To</c>.</summary>
+        public bool KeepOffset { get; set; }
+
+        /// <summary>From 0 to 10^12.</summary>
+        public double Cost { get; set; }
+
+        void IWritable.Write(WireWriter writer)
+        {
+            writer.String(1, Name);
+            writer.String(2, Kind);
+            writer.String(3, Map);
+            writer.SInt(4, X);
+            writer.SInt(5, Y);
+            writer.UInt(6, Width);
+            writer.UInt(7, Height);
+            writer.String(8, ToMap);
+            writer.Message(9, To);
+            writer.Bool(10, KeepOffset);
+            writer.Double(11, Cost);
+        }
+
+        void IReadable.ReadField(WireReader field)
+        {
+            switch (field.Number)
+            {
+                case 1: Name = field.String(); break;
+                case 2: Kind = field.String(); break;
+                case 3: Map = field.String(); break;
+                case 4: X = field.SInt32(); break;
+                case 5: Y = field.SInt32(); break;
+                case 6: Width = field.UInt32(); break;
+                case 7: Height = field.UInt32(); break;
+                case 8: ToMap = field.String(); break;
+                case 9: To = To.GetValueOrDefault().Merge(field.Nested()); break;
+                case 10: KeepOffset = field.Bool(); break;
+                case 11: Cost = field.Double(); break;
+            }
+        }
+    }
+
+    /// <summary>The cheapest way from a cell of one map to a goal on the same map or another, by steps and links.</summary>
+    public sealed partial class TravelRequest : Request
+    {
+        /// <summary>A tile name that one of the maps lacks is ignored there. It takes no link to a map that refuses it.</summary>
+        public Agent Agent { get; set; } = new Agent();
+
+        public string FromMap { get; set; }
+
+        public Cell? Start { get; set; }
+
+        public string ToMap { get; set; }
+
+        public Goal Goal { get; set; }
+
+        /// <summary>Changes to any of the maps, by <c>Map</c>. With a <c>MapHash</c> too, that version takes the name and its links.</summary>
+        public List<World> Worlds { get; } = new List<World>();
+
+        /// <summary>Besides those of the map files. One from or to an unknown map is ignored.</summary>
+        public List<Link> Links { get; } = new List<Link>();
+
+        /// <summary>Links with one of these as their name or kind are not taken.</summary>
+        public List<string> Closed { get; } = new List<string>();
+
+        internal override Operation Operation => Operation.Travel;
+
+        internal override void Write(WireWriter writer)
+        {
+            writer.Message(1, Agent);
+            writer.String(2, FromMap);
+            writer.Message(3, Start);
+            writer.String(4, ToMap);
+            writer.Message(5, Goal);
+            writer.Messages(6, Worlds);
+            writer.Messages(7, Links);
+            writer.Strings(8, Closed);
+        }
+    }
+
+    public sealed partial class TravelReply : IReadable
+    {
+        /// <summary>As for a Find. There are stages only if FOUND.</summary>
+        public Outcome Outcome { get; private set; }
+
+        public List<Stage> Stages { get; } = new List<Stage>();
+
+        /// <summary>Of the paths and the links.</summary>
+        public double Cost { get; private set; }
+
+        void IReadable.ReadField(WireReader field)
+        {
+            switch (field.Number)
+            {
+                case 1: Outcome = (Outcome)field.UInt32(); break;
+                case 2: Stages.Add(field.Message(new Stage())); break;
+                case 3: Cost = field.Double(); break;
+            }
+        }
+    }
+
+    /// <summary>A path on one map, and the link to take at its end. The last stage has no link.</summary>
+    public sealed partial class Stage : IReadable
+    {
+        public string Map { get; private set; } = "";
+
+        /// <summary>Of the map beneath the request's changes.</summary>
+        public string MapHash { get; private set; } = "";
+
+        public Route Route { get; private set; }
+
+        /// <summary>As the request or GetMap gives it.</summary>
+        public Link Link { get; private set; }
+
+        void IReadable.ReadField(WireReader field)
+        {
+            switch (field.Number)
+            {
+                case 1: Map = field.String(); break;
+                case 2: MapHash = field.String(); break;
+                case 3: Route = field.Message(Route ?? new Route()); break;
+                case 4: Link = field.Message(Link ?? new Link()); break;
+            }
+        }
+    }
+
+    /// <summary>
     /// Caches a generated or heavily edited map, to be named by its hash. The same
     /// content has the same hash on every replica. It gets no index, and the cache may drop it at any time.
     /// </summary>
@@ -612,7 +830,7 @@ namespace Octway.Client
     {
         private readonly Oneof _source = new Oneof();
 
-        /// <summary>A loaded or cached map with its patches made permanent.</summary>
+        /// <summary>A loaded or cached map with its patches and barriers made permanent.</summary>
         public World Edited { get => (World)_source[1]; private set => _source[1] = value; }
 
         public MapData Data { get => (MapData)_source[2]; private set => _source[2] = value; }
@@ -637,8 +855,13 @@ namespace Octway.Client
 
         public List<Tile> Tiles { get; } = new List<Tile>();
 
-        /// <summary>0: the square root of 2.</summary>
+        /// <summary>From 1 to 2. 0: the square root of 2.</summary>
         public double DiagonalCost { get; set; }
+
+        /// <summary>A Barrier's <c>Directions</c> for each cell. Empty is the same as all 0.</summary>
+        public byte[] Barriers { get; set; }
+
+        public Grid Grid { get; set; }
 
         void IWritable.Write(WireWriter writer)
         {
@@ -647,6 +870,8 @@ namespace Octway.Client
             writer.Bytes(3, Cells);
             writer.Messages(4, Tiles);
             writer.Double(5, DiagonalCost);
+            writer.Bytes(6, Barriers);
+            writer.UInt(7, (uint)Grid);
         }
 
         void IReadable.ReadField(WireReader field)
@@ -658,11 +883,13 @@ namespace Octway.Client
                 case 3: Cells = field.Bytes(); break;
                 case 4: Tiles.Add(field.Message(new Tile())); break;
                 case 5: DiagonalCost = field.Double(); break;
+                case 6: Barriers = field.Bytes(); break;
+                case 7: Grid = (Grid)field.UInt32(); break;
             }
         }
     }
 
-    /// <summary>A map's cells as the service has them, patches applied. PutMap of this data gives its hash.</summary>
+    /// <summary>A map's cells as the service has them, patches and barriers applied. PutMap of this data gives its hash.</summary>
     public sealed partial class GetMapRequest : WorldRequest
     {
         internal override Operation Operation => Operation.GetMap;
@@ -681,6 +908,8 @@ namespace Octway.Client
 
         public List<Area> Areas { get; } = new List<Area>();
 
+        public List<Link> Links { get; } = new List<Link>();
+
         void IReadable.ReadField(WireReader field)
         {
             switch (field.Number)
@@ -688,6 +917,7 @@ namespace Octway.Client
                 case 1: Info = field.Message(Info ?? new MapInfo()); break;
                 case 2: Data = field.Message(Data ?? new MapData()); break;
                 case 3: Areas.Add(field.Message(new Area())); break;
+                case 4: Links.Add(field.Message(new Link())); break;
             }
         }
     }
@@ -708,6 +938,9 @@ namespace Octway.Client
 
         public uint Height { get; private set; }
 
+        /// <summary>As the editor has them, as text.</summary>
+        public List<Property> Properties { get; } = new List<Property>();
+
         void IReadable.ReadField(WireReader field)
         {
             switch (field.Number)
@@ -718,6 +951,23 @@ namespace Octway.Client
                 case 4: Y = field.SInt32(); break;
                 case 5: Width = field.UInt32(); break;
                 case 6: Height = field.UInt32(); break;
+                case 7: Properties.Add(field.Message(new Property())); break;
+            }
+        }
+    }
+
+    public sealed partial class Property : IReadable
+    {
+        public string Name { get; private set; } = "";
+
+        public string Value { get; private set; } = "";
+
+        void IReadable.ReadField(WireReader field)
+        {
+            switch (field.Number)
+            {
+                case 1: Name = field.String(); break;
+                case 2: Value = field.String(); break;
             }
         }
     }
@@ -784,7 +1034,8 @@ namespace Octway.Client
 
         /// <summary>
         /// 32 hex digits: XXH3-128 of the size, cells, tile meanings and diagonal cost, in a documented
-        /// layout that no release changes. File format, map name, geometry and index play no part.
+        /// layout that no release changes, followed by the grid and barriers only where a map has either.
+        /// File format, map name, geometry, links and index play no part.
         /// </summary>
         public string Hash { get; private set; } = "";
 
@@ -797,7 +1048,9 @@ namespace Octway.Client
         /// <summary>Row 0 is drawn at the bottom. This changes pictures and compass letters, never a GridPath.</summary>
         public bool YUp { get; private set; }
 
-        /// <summary>Changes with anything that GetMap gives, areas too. Replicas with the same files agree on it.</summary>
+        public Grid Grid { get; private set; }
+
+        /// <summary>Changes with anything that GetMap gives, areas and links too. Replicas with the same files agree on it.</summary>
         public string Revision { get; private set; } = "";
 
         void IReadable.ReadField(WireReader field)
@@ -815,6 +1068,7 @@ namespace Octway.Client
                 case 9: Geometry.OriginY = field.Double(); break;
                 case 10: YUp = field.Bool(); break;
                 case 11: Geometry.Isometric = field.Bool(); break;
+                case 12: Grid = (Grid)field.UInt32(); break;
                 case 13: Revision = field.String(); break;
             }
         }

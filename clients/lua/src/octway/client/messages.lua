@@ -77,10 +77,28 @@ messages.Fault = scalars.enum("Fault", {
     -- The moves disagree with the path's own goal or step count.
     "MALFORMED",
     "OUT_OF_BOUNDS",
+    -- Also a step that is barred.
     "BLOCKED",
+    -- Also a diagonal step whose ways round are barred.
     "CORNER",
-    -- A direction that the agent's movement does not have.
+    -- A direction that the agent's movement, or a hexagon, does not have.
     "DIRECTION",
+})
+
+-- Hexagons keep the editor's columns and rows. Their six neighbours are then six of GridPath's
+-- eight directions, which six depending on the row or column, so paths and walks are decoded as
+-- ever. Each step has length 1, so a Walk's `diagonal` should be 1000000. A range is counted in
+-- steps over open ground, whatever its metric. Straight lines and turns are those of regular
+-- hexagons, and nothing off the map blocks sight. An agent has size 1 and the default `movement`,
+-- or is refused. Corner rules and diagonal costs are ignored.
+messages.Grid = scalars.enum("Grid", {
+    "SQUARE",
+    -- These rows lie half a cell further toward +x.
+    "HEX_ODD_ROWS",
+    "HEX_EVEN_ROWS",
+    -- These columns lie half a cell further toward +y.
+    "HEX_ODD_COLUMNS",
+    "HEX_EVEN_COLUMNS",
 })
 
 messages.WalkEvent = protobuf.message("WalkEvent", {
@@ -167,6 +185,9 @@ messages.Patch = protobuf.message("Patch", {
     { 3, "width", "uint32" },
     { 4, "height", "uint32" },
     { 5, "tile", "uint32" },
+    -- Leaves alone the cells that are blocked on the unpatched map, by the map's own meanings:
+    -- fire, mud.
+    { 6, "keep_blocked", "bool" },
 })
 
 -- What a tile value (0 to 255) means. Unless a map or an agent says otherwise, 0 is free at cost 1
@@ -187,8 +208,28 @@ messages.MapData = protobuf.message("MapData", {
     -- One tile value per cell, row 0 first.
     { 3, "cells", "bytes" },
     { 4, "tiles", messages.Tile, "repeated" },
-    -- 0: the square root of 2.
+    -- From 1 to 2. 0: the square root of 2.
     { 5, "diagonal_cost", "double" },
+    -- A Barrier's `directions` for each cell. Empty is the same as all 0.
+    { 6, "barriers", "bytes" },
+    { 7, "grid", messages.Grid },
+})
+
+-- The steps that may not be taken out of one cell, in place of the map's for that cell. A side that
+-- is barred from one cell is one-way, and one that is barred from both is a wall.
+--
+-- A wall blocks a line of sight that touches it, even at its tip. A large agent is barred by any
+-- cell that it covers, and does not fit where a wall lies between two of them.
+--
+-- On squares, a diagonal step also needs the ways round it, which are two straight steps each. The
+-- corner rule counts a way as free only if neither step is barred, and CORNERS_IGNORE needs one way
+-- with no barred step. An any-angle leg may not cross a side that is barred in its direction, nor
+-- pass through a corner where CORNERS_BOTH_FREE would forbid a diagonal step.
+messages.Barrier = protobuf.message("Barrier", {
+    { 1, "x", "sint32" },
+    { 2, "y", "sint32" },
+    -- Bit d bars GridPath's direction d. The two that a hexagon lacks are ignored.
+    { 3, "directions", "uint32" },
 })
 
 -- A map as one request sees it. Nothing here outlives the request.
@@ -205,6 +246,10 @@ messages.World = protobuf.message("World", {
     -- A map for this request alone, in place of `map` and `map_hash`: for editors and tools. It is
     -- built each time, so a game should PutMap it.
     { 5, "data", messages.MapData },
+    -- Doors between cells, and zones of control. A later one wins, and one off the map is ignored.
+    { 6, "barriers", messages.Barrier, "repeated" },
+    -- Walls between cells do not block sight: fences.
+    { 7, "see_through_barriers", "bool" },
 })
 
 -- How a unit moves. All defaults: one cell, eight directions, no corner cutting.
@@ -220,6 +265,8 @@ messages.Agent = protobuf.message("Agent", {
     { 5, "tiles", messages.Tile, "repeated" },
     -- Lets a unit step out of a wall, as when a door has closed on it. It must fit after one step.
     { 6, "leave_blocked_start", "bool" },
+    -- Fliers and ghosts. Walls still block their sight.
+    { 7, "ignore_barriers", "bool" },
 })
 
 -- A cell or rectangle to reach. Without a range the agent's position must lie in it. With one, the
@@ -289,8 +336,8 @@ messages.Reach = protobuf.message("Reach", {
     { 4, "max_cost", "double" },
 })
 
--- Can `eye` see each target? Yes if the line between the two cell centres touches no blocked cell
--- other than those two, so the answer is the same from both ends.
+-- Can `eye` see each target? Yes if the line between the two cell centres touches no wall, and no
+-- blocked cell other than those two, so the answer is the same from both ends.
 messages.Sight = protobuf.message("Sight", {
     { 1, "world", messages.World },
     { 2, "eye", path.Cell },
@@ -302,7 +349,7 @@ messages.Sight = protobuf.message("Sight", {
 -- Caches a generated or heavily edited map, to be named by its hash. The same content has the same
 -- hash on every replica. It gets no index, and the cache may drop it at any time.
 messages.PutMap = protobuf.message("PutMap", {
-    -- A loaded or cached map with its patches made permanent.
+    -- A loaded or cached map with its patches and barriers made permanent.
     { 1, "edited", messages.World, "oneof", "source" },
     { 2, "data", messages.MapData, "oneof", "source" },
 })
@@ -317,9 +364,48 @@ messages.Auth = protobuf.message("Auth", {
     { 1, "token", "string" },
 })
 
--- A map's cells as the service has them, patches applied. PutMap of this data gives its hash.
+-- A map's cells as the service has them, patches and barriers applied. PutMap of this data gives
+-- its hash.
 messages.GetMap = protobuf.message("GetMap", {
     { 1, "world", messages.World },
+})
+
+-- A warp, a staircase, a ferry, or the edge where two maps meet. It leads one way, and only Travel
+-- takes it. The agent must fit at both ends, and may walk across it without taking it.
+messages.Link = protobuf.message("Link", {
+    { 1, "name", "string" },
+    -- Its class in the editor.
+    { 2, "kind", "string" },
+    -- It is taken with the agent's position in this rectangle of this map. A size of 0 means 1.
+    { 3, "map", "string" },
+    { 4, "x", "sint32" },
+    { 5, "y", "sint32" },
+    { 6, "width", "uint32" },
+    { 7, "height", "uint32" },
+    { 8, "to_map", "string" },
+    { 9, "to", path.Cell },
+    -- The agent keeps its place in the rectangle, whose lowest corner leads to `to`.
+    { 10, "keep_offset", "bool" },
+    -- From 0 to 10^12.
+    { 11, "cost", "double" },
+})
+
+-- The cheapest way from a cell of one map to a goal on the same map or another, by steps and links.
+messages.Travel = protobuf.message("Travel", {
+    -- A tile name that one of the maps lacks is ignored there. It takes no link to a map that
+    -- refuses it.
+    { 1, "agent", messages.Agent },
+    { 2, "from_map", "string" },
+    { 3, "start", path.Cell },
+    { 4, "to_map", "string" },
+    { 5, "goal", messages.Goal },
+    -- Changes to any of the maps, by `map`. With a `map_hash` too, that version takes the name and
+    -- its links.
+    { 6, "worlds", messages.World, "repeated" },
+    -- Besides those of the map files. One from or to an unknown map is ignored.
+    { 7, "links", messages.Link, "repeated" },
+    -- Links with one of these as their name or kind are not taken.
+    { 8, "closed", "string", "repeated" },
 })
 
 messages.Request = protobuf.message("Request", {
@@ -340,6 +426,7 @@ messages.Request = protobuf.message("Request", {
     { 12, "snapshot", messages.Snapshot, "oneof", "operation" },
     { 13, "watch", messages.Watch, "oneof", "operation" },
     { 14, "list_matches", messages.ListMatches, "oneof", "operation" },
+    { 16, "travel", messages.Travel, "oneof", "operation" },
     -- The caller's own label, such as a unit's name. It goes into the log, and changes no answer.
     { 20, "tag", "string" },
 })
@@ -395,13 +482,15 @@ messages.SightReply = protobuf.message("SightReply", {
 messages.MapInfo = protobuf.message("MapInfo", {
     { 1, "name", "string" },
     -- 32 hex digits: XXH3-128 of the size, cells, tile meanings and diagonal cost, in a documented
-    -- layout that no release changes. File format, map name, geometry and index play no part.
+    -- layout that no release changes, followed by the grid and barriers only where a map has
+    -- either. File format, map name, geometry, links and index play no part.
     { 2, "hash", "string" },
     { 3, "width", "uint32" },
     { 4, "height", "uint32" },
     { 5, "tiles", messages.Tile, "repeated" },
     -- The centre of a cell in the world is origin + (cell + 0.5) * tile size; if isometric, origin
-    -- + ((x - y) * tile_width, (x + y + 1) * tile_height) / 2.
+    -- + ((x - y) * tile_width, (x + y + 1) * tile_height) / 2. On hexagons the tile size is the
+    -- spacing of the columns and rows, and a shifted one adds half a tile.
     { 6, "tile_width", "double" },
     { 7, "tile_height", "double" },
     { 8, "origin_x", "double" },
@@ -409,7 +498,9 @@ messages.MapInfo = protobuf.message("MapInfo", {
     -- Row 0 is drawn at the bottom. This changes pictures and compass letters, never a GridPath.
     { 10, "y_up", "bool" },
     { 11, "isometric", "bool" },
-    -- Changes with anything that GetMap gives, areas too. Replicas with the same files agree on it.
+    { 12, "grid", messages.Grid },
+    -- Changes with anything that GetMap gives, areas and links too. Replicas with the same files
+    -- agree on it.
     { 13, "revision", "string" },
 })
 
@@ -431,6 +522,11 @@ messages.InfoReply = protobuf.message("InfoReply", {
 
 messages.AuthReply = protobuf.message("AuthReply", {})
 
+messages.Property = protobuf.message("Property", {
+    { 1, "name", "string" },
+    { 2, "value", "string" },
+})
+
 -- A named object of the map file, such as a door or a spawn point, as the cells that it covers.
 messages.Area = protobuf.message("Area", {
     { 1, "name", "string" },
@@ -440,12 +536,15 @@ messages.Area = protobuf.message("Area", {
     { 4, "y", "sint32" },
     { 5, "width", "uint32" },
     { 6, "height", "uint32" },
+    -- As the editor has them, as text.
+    { 7, "properties", messages.Property, "repeated" },
 })
 
 messages.GetMapReply = protobuf.message("GetMapReply", {
     { 1, "info", messages.MapInfo },
     { 2, "data", messages.MapData },
     { 3, "areas", messages.Area, "repeated" },
+    { 4, "links", messages.Link, "repeated" },
 })
 
 -- The request did not run. "There is no path" is an Outcome, not an error.
@@ -453,6 +552,24 @@ messages.ErrorReply = protobuf.message("ErrorReply", {
     { 1, "code", messages.ErrorCode },
     -- Names the field or limit at fault, and what to do.
     { 2, "message", "string" },
+})
+
+-- A path on one map, and the link to take at its end. The last stage has no link.
+messages.Stage = protobuf.message("Stage", {
+    { 1, "map", "string" },
+    -- Of the map beneath the request's changes.
+    { 2, "map_hash", "string" },
+    { 3, "route", messages.Route },
+    -- As the request or GetMap gives it.
+    { 4, "link", messages.Link },
+})
+
+messages.TravelReply = protobuf.message("TravelReply", {
+    -- As for a Find. There are stages only if FOUND.
+    { 1, "outcome", messages.Outcome },
+    { 2, "stages", messages.Stage, "repeated" },
+    -- Of the paths and the links.
+    { 3, "cost", "double" },
 })
 
 messages.Response = protobuf.message("Response", {
@@ -473,6 +590,7 @@ messages.Response = protobuf.message("Response", {
     { 13, "watch", messages.EventPage, "oneof", "result" },
     { 14, "list_matches", messages.MatchList, "oneof", "result" },
     { 15, "error", messages.ErrorReply, "oneof", "result" },
+    { 16, "travel", messages.TravelReply, "oneof", "result" },
 })
 
 return messages
