@@ -60,6 +60,7 @@ static void add_map(ow_catalog *catalog, const char *name, const char *table)
     ow_entry *entry = ow_entry_create(name, "", map);
     PROMISE(entry && ow_index_create(map, NULL, &entry->index, NULL) == OW_OK);
     PROMISE(ow_catalog_replace(catalog, NULL, 0, &entry, 1, 0, NULL) == OW_OK);
+    PROMISE(ow_catalog_publish(catalog, NULL, NULL) == OW_OK);
     ow_entry_release(entry);
 }
 

@@ -17,8 +17,9 @@ OW_API ow_status ow_replanner_create(ow_map *map, const ow_agent *agent, ow_cell
                                      ow_replanner **replanner, ow_error *error);
 OW_API void ow_replanner_destroy(ow_replanner *replanner);
 
-/* Records a change for good. The map itself is not touched. */
+/* These record a change for good. The map itself is not touched. */
 OW_API ow_status ow_replanner_patch(ow_replanner *replanner, ow_patch patch, ow_error *error);
+OW_API ow_status ow_replanner_bar(ow_replanner *replanner, ow_barrier barrier, ow_error *error);
 
 /* The cheapest route from where the agent now is. It borrows from the replanner, until the next
  * call. After a budget has run out, the next call carries on. After OW_NO_MEMORY from any of these

@@ -164,13 +164,21 @@ typedef struct ow_reach {
     ow_cell start;
     double max_cost;    /* inclusive. 0: the start alone */
     uint64_t max_nodes; /* stop after this many cells, with OW_NODE_LIMIT. 0: never */
+    /* Gives the cells from which the agent can reach `start`, and what that costs: with
+     * `directions`, a flow field. It must fit at `start`. Neither is for any-angle movement. */
+    bool toward;
+    bool directions;
 } ow_reach;
+
+#define OW_NO_DIRECTION 8 /* of the start itself */
 
 typedef struct ow_range {
     ow_outcome outcome;
-    const ow_cell *cells; /* cheapest first. Both borrow from the search, until its next query */
+    const ow_cell *cells; /* cheapest first. These borrow from the search, until its next query */
     const double *costs;
     size_t count;
+    /* If asked for: each cell's last step on a cheapest path, or with `toward` its first. */
+    const uint8_t *directions;
 } ow_range;
 
 /* A target is visible if the line between the two cell centres touches no wall, and no blocked cell

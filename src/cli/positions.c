@@ -51,7 +51,7 @@ static void draw_map(ow_buffer *out, uint64_t time, ow_catalog *catalog, const u
     out->failed |= !cells;
     for (size_t i = 0; cells && i < count; i++)
         cells[i] = first[i].place.cell;
-    ow_catalog_get(catalog, first->map, "", &entry, NULL);
+    ow_catalog_get(catalog, NULL, first->map, "", &entry, NULL);
     const ow_map *map = entry ? entry->map : NULL;
     const char *remark = map ? "" : "; --maps would draw its walls";
     if (map && *first->map_hash && strcmp(first->map_hash, ow_map_hash(map)) != 0)

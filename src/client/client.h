@@ -93,6 +93,7 @@ int ow_traffic_prepare(ow_client *client, uint64_t until_ns); /* gives the wait 
 /* remembered.c: putting maps again. */
 void ow_remember_put(ow_client *client, const ow_pending *put, const ow_hash_text *hash);
 ow_remembered *ow_recall(ow_client *client, const ow_hash_text *hash);
-bool ow_restore_for(ow_client *client, ow_pending *pending); /* false if it cannot */
+/* False if it cannot. */
+bool ow_restore_for(ow_client *client, ow_pending *pending, const ow_error *refusal);
 void ow_restored(ow_client *client, ow_remembered *map, const ow_error *failure);
 void ow_forget_all(ow_client *client);

@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -78,9 +79,21 @@ static bool waits_for(const ow_remembered *map, const ow_pending *pending)
     return false;
 }
 
-bool ow_restore_for(ow_client *client, ow_pending *pending)
+/* A Travel may name several versions, so the one that is lacking is taken from the refusal, which
+ * quotes it. */
+static ow_hash_text lacking_hash(const ow_pending *pending, const char *refusal)
 {
-    ow_remembered *map = ow_recall(client, &pending->map_hash);
+    ow_hash_text hash = pending->map_hash;
+    const char *quoted = strchr(refusal, '"');
+    if (!*hash.text && quoted)
+        snprintf(hash.text, sizeof hash.text, "%s", quoted + 1);
+    return hash;
+}
+
+bool ow_restore_for(ow_client *client, ow_pending *pending, const ow_error *refusal)
+{
+    ow_hash_text hash = lacking_hash(pending, refusal->message);
+    ow_remembered *map = ow_recall(client, &hash);
     if (!map || waits_for(map, pending))
         return false;
     /* If the map has been put again since the request was sent, resending is enough. */

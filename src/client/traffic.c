@@ -172,7 +172,7 @@ static ow_status take_refusal(ow_client *client, ow_replica *replica, uint32_t i
     }
     if (!id && why->status == OW_TOO_LARGE)
         pending = largest_sent(replica);
-    if (pending && !(why->status == OW_UNKNOWN_VERSION && ow_restore_for(client, pending)))
+    if (pending && !(why->status == OW_UNKNOWN_VERSION && ow_restore_for(client, pending, why)))
         ow_pending_fail(client, pending, why);
     replica->failures = id ? 0 : replica->failures;
     return id ? OW_OK : why->status;

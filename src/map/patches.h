@@ -1,21 +1,34 @@
-/* Patches: rectangles of cells that are set to another tile. */
+/* Edits to a map: patches, which set rectangles of cells to another tile, and barriers. */
 #pragma once
 
 #include "map/box.h"
 
-/* The error names the field of the world that is at fault. */
-ow_status ow_patches_check(const ow_map *map, const ow_patch *patches, size_t count,
-                           ow_error *error);
+typedef struct ow_edits {
+    const ow_patch *patches;
+    size_t patch_count;
+    const ow_barrier *barriers;
+    size_t barrier_count;
+} ow_edits;
 
-/* Makes a map from `base`'s cells with the patches applied, and from the rest of `data`. */
-ow_status ow_map_create_patched(const ow_map *base, const ow_patch *patches, size_t count,
-                                ow_map_data data, ow_interruption stop, ow_map **map,
-                                ow_error *error);
+/* Those of a pointer to an ow_world. */
+#define OW_EDITS_OF(world) \
+    ((ow_edits){(world)->patches, (world)->patch_count, (world)->barriers, (world)->barrier_count})
+
+/* The error names the field of the world that is at fault. */
+ow_status ow_edits_check(const ow_map *map, ow_edits edits, ow_error *error);
+
+/* Makes a map from `base`'s cells and barriers as edited, and from the rest of `data`. */
+ow_status ow_map_create_edited(const ow_map *base, ow_edits edits, ow_map_data data,
+                               ow_interruption stop, ow_map **map, ow_error *error);
 
 OW_INLINE ow_box ow_patch_box(const ow_patch *patch, const ow_map *map)
 {
     return ow_rectangle_clip(ow_rectangle_at(patch->x, patch->y, patch->width, patch->height), map);
 }
+
+/* Moves `part`, which begins as OW_NO_BOX, to the next box that a patch sets. False if there is
+ * none. Only a patch that keeps blocked cells has more than one: the runs between them. */
+bool ow_patch_next_part(const ow_patch *patch, const ow_map *map, ow_box *part);
 
 /* What writing to a box costs, in cells. A narrow row still costs a whole cache line. */
 OW_INLINE uint64_t ow_box_write_cost(ow_box box)

@@ -17,6 +17,11 @@
 typedef unsigned ow_directions;
 
 enum {
+    OW_EAST = 0,
+    OW_SOUTH = 2, /* toward +y */
+};
+
+enum {
     OW_STRAIGHT_DIRECTIONS = 0x55,
     OW_ALL_DIRECTIONS = 0xff,
 };

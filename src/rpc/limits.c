@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 
-#include <octway/search.h>
+#include <octway/travel.h>
 
 #include <inttypes.h>
 

@@ -68,6 +68,15 @@ static ow_status unpack_verdicts(const Octway__V1__CheckReply *reply, ow_verdict
     return OW_OK;
 }
 
+static ow_status unpack_range(const Octway__V1__ReachReply *reply, ow_range *range, ow_error *error)
+{
+    *range = (ow_range){(ow_outcome)reply->outcome, (const ow_cell *)reply->cells, reply->costs,
+                        reply->n_costs, reply->directions.len ? reply->directions.data : NULL};
+    if (range->directions)
+        OW_TRY(expect_count(reply->directions.len, reply->n_costs, error));
+    return expect_count(reply->n_cells, 2 * reply->n_costs, error);
+}
+
 static ow_status unpack_visible(const Octway__V1__SightReply *reply, bool *visible, size_t count,
                                 ow_error *error)
 {
@@ -181,10 +190,7 @@ ow_status ow_unpack_result(ow_arena *arena, const Octway__V1__Response *response
         TAKE(visible);
         return unpack_visible(response->sight, items, reply->count, error);
     case OCTWAY__V1__RESPONSE__RESULT_REACH:
-        reply->range = (ow_range){(ow_outcome)response->reach->outcome,
-                                  (const ow_cell *)response->reach->cells, response->reach->costs,
-                                  response->reach->n_costs};
-        return expect_count(response->reach->n_cells, 2 * response->reach->n_costs, error);
+        return unpack_range(response->reach, &reply->range, error);
     case OCTWAY__V1__RESPONSE__RESULT_TRAVEL:
         return unpack_itinerary(arena, response->travel, &reply->itinerary, error);
     case OCTWAY__V1__RESPONSE__RESULT_GET_MAP:

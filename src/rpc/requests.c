@@ -138,6 +138,8 @@ Octway__V1__Request *ow_request_reach(ow_arena *arena, const char *map, const ow
     message->agent = pack_agent(arena, &reach->agent);
     message->start = ow_pack_cell(arena, reach->start);
     message->max_cost = reach->max_cost;
+    message->toward = reach->toward;
+    message->directions = reach->directions;
     return REQUEST(REACH, reach);
 }
 

@@ -9,22 +9,28 @@
 typedef enum need {
     GRID_MOVEMENT,
     NO_FEWEST_TURNS,
+    SQUARES,
+    NO_BARRIERS,
     NO_CORNER_CUTTING,
     UNIFORM_COST,
     INDEXED_AGENT,
     NO_FEWEST_TURNS_OR_FLEE,
     NO_CHEAPER_CELLS,
+    NO_LIFTED_BARRIERS,
     SMALL_GOALS,
 } need;
 
 static const char *const need_texts[] = {
     [GRID_MOVEMENT] = "movement on the grid",
     [NO_FEWEST_TURNS] = "a request without fewest_turns",
+    [SQUARES] = "a map of squares",
+    [NO_BARRIERS] = "a world without barriers, or an agent that ignores them",
     [NO_CORNER_CUTTING] = "an agent that cuts no corners",
     [UNIFORM_COST] = "ground of one cost",
     [INDEXED_AGENT] = "an agent for which this map is indexed",
     [NO_FEWEST_TURNS_OR_FLEE] = "a request without fewest_turns or flee",
     [NO_CHEAPER_CELLS] = "patches that neither open a cell nor make one cheaper",
+    [NO_LIFTED_BARRIERS] = "barriers that lift none of the map's",
     [SMALL_GOALS] = "goals that are small, ranges included",
 };
 
@@ -32,10 +38,10 @@ static const unsigned needs[] = {
     [OW_AUTO] = 0,
     [OW_ASTAR] = 0,
     [OW_DIJKSTRA] = 1 << GRID_MOVEMENT,
-    [OW_JPS] =
-        1 << GRID_MOVEMENT | 1 << NO_FEWEST_TURNS | 1 << NO_CORNER_CUTTING | 1 << UNIFORM_COST,
+    [OW_JPS] = 1 << GRID_MOVEMENT | 1 << NO_FEWEST_TURNS | 1 << SQUARES | 1 << NO_BARRIERS |
+               1 << NO_CORNER_CUTTING | 1 << UNIFORM_COST,
     [OW_INDEX] = 1 << INDEXED_AGENT | 1 << NO_FEWEST_TURNS_OR_FLEE | 1 << NO_CHEAPER_CELLS |
-                 1 << SMALL_GOALS,
+                 1 << NO_LIFTED_BARRIERS | 1 << SMALL_GOALS,
 };
 
 static unsigned unmet_needs(const ow_planner *planner, const ow_goals *goals)
@@ -45,11 +51,14 @@ static unsigned unmet_needs(const ow_planner *planner, const ow_goals *goals)
     unsigned unmet = 0;
     unmet |= (space->rules->movement == OW_ANY_ANGLE) << GRID_MOVEMENT;
     unmet |= planner->fewest_turns << NO_FEWEST_TURNS;
+    unmet |= (space->rules->grid != OW_GRID_SQUARE) << SQUARES;
+    unmet |= space->is_barred << NO_BARRIERS;
     unmet |= !ow_lines_match_steps(space->rules) << NO_CORNER_CUTTING;
     unmet |= !ow_space_is_uniform(space) << UNIFORM_COST;
     unmet |= (!index || index->facts.method == OW_INDEX_NONE) << INDEXED_AGENT;
     unmet |= (planner->fewest_turns || planner->find->flee) << NO_FEWEST_TURNS_OR_FLEE;
     unmet |= space->has_cheaper_cells << NO_CHEAPER_CELLS;
+    unmet |= space->has_lifted_barriers << NO_LIFTED_BARRIERS;
     /* Large goals only refuse a request that names the index. Otherwise try_index looks at each
      * query's goals, since a partial path has goals of its own. */
     unmet |= (planner->requested == OW_INDEX && !ow_index_can_take(goals)) << SMALL_GOALS;

@@ -24,7 +24,8 @@ ow_search *ow_search_create(void)
     X((s)->index_scratch.landmarks.nodes) X((s)->index_scratch.landmarks.exit_of)         \
     X((s)->index_scratch.landmarks.heap)                                                  \
     X((s)->goal_flood.flood.marks) X((s)->goal_flood.flood.spans)                         \
-    X((s)->starts) X((s)->paces) X((s)->reached_cells) X((s)->reached_costs)
+    X((s)->starts) X((s)->paces) X((s)->reached_cells) X((s)->reached_costs)         \
+    X((s)->reached_directions) OW_TRAVEL_ARRAYS(X, (s)->travel)
 // clang-format on
 
 void ow_search_destroy(ow_search *search)
@@ -48,12 +49,16 @@ void ow_search_prefer(ow_search *search, ow_algorithm algorithm)
     search->preferred = algorithm;
 }
 
-ow_status ow_search_open(ow_search *search, const ow_world *world, const ow_agent *agent,
-                         const ow_budget *budget, ow_error *error)
+void ow_search_begin(ow_search *search, const ow_budget *budget)
 {
     ow_work_start(&search->work, budget);
     search->builder.moves.count = search->builder.legs.count = search->paces.count = 0;
-    OW_TRY(ow_patches_check(world->map, world->patches, world->patch_count, error));
+}
+
+ow_status ow_search_enter(ow_search *search, const ow_world *world, const ow_agent *agent,
+                          ow_error *error)
+{
+    OW_TRY(ow_edits_check(world->map, OW_EDITS_OF(world), error));
     OW_TRY(ow_rules_set(&search->rules, world->map, agent, error));
     if (world->index && world->index->map != world->map)
         return OW_FAIL(error, OW_INVALID, "world.index: it was made from another map");
@@ -64,6 +69,13 @@ ow_status ow_search_open(ow_search *search, const ow_world *world, const ow_agen
                          error);
 }
 
+ow_status ow_search_open(ow_search *search, const ow_world *world, const ow_agent *agent,
+                         const ow_budget *budget, ow_error *error)
+{
+    ow_search_begin(search, budget);
+    return ow_search_enter(search, world, agent, error);
+}
+
 uint64_t ow_search_nodes(const ow_search *search)
 {
     return search->work.done;
@@ -72,8 +84,8 @@ uint64_t ow_search_nodes(const ow_search *search)
 ow_status ow_world_to_map(const ow_world *world, ow_map **map, ow_error *error)
 {
     ow_map_data data = world->map ? world->map->data : (ow_map_data){0};
-    return ow_map_create_patched(world->map, world->patches, world->patch_count, data,
-                                 (ow_interruption){0}, map, error);
+    return ow_map_create_edited(world->map, OW_EDITS_OF(world), data, (ow_interruption){0}, map,
+                                error);
 }
 
 const char *ow_outcome_name(ow_outcome outcome)

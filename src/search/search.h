@@ -1,6 +1,7 @@
 /* One thread's scratch: everything that its queries and their methods keep between calls. */
 #pragma once
 
+#include "search/atlas/travel_scratch.h"
 #include "search/index/index.h"
 #include "search/methods/cell_search.h"
 #include "search/methods/goal_flood.h"
@@ -44,8 +45,18 @@ struct ow_search {
     OW_ARRAY(ow_start_record) starts;
     OW_ARRAY(ow_cell) reached_cells;
     OW_ARRAY(double) reached_costs;
+    OW_ARRAY(uint8_t) reached_directions;
+
+    ow_travel_scratch travel;
 };
 
-/* Starts a call: starts counting work, checks the world and the agent, and opens the space. */
+/* Starts a call: starts counting work, and forgets the last call's paths. */
+void ow_search_begin(ow_search *search, const ow_budget *budget);
+
+/* Checks a world and an agent, and opens the space. A call may enter one world after another. */
+ow_status ow_search_enter(ow_search *search, const ow_world *world, const ow_agent *agent,
+                          ow_error *error);
+
+/* Both, for a call about one world. */
 ow_status ow_search_open(ow_search *search, const ow_world *world, const ow_agent *agent,
                          const ow_budget *budget, ow_error *error);

@@ -28,8 +28,11 @@ typedef struct ow_exchange {
     void *scratch;         /* the role's part of that */
     size_t declared_bytes; /* what the operation needs besides */
     ow_stop stop;
-    ow_arena *arena; /* holds the request, and ends with it */
-    ow_entry *entry; /* the map that answers, once the world has been read */
+    ow_arena *arena;     /* holds the request, and ends with it */
+    ow_entry *entry;     /* the map that answers, once the world has been read */
+    ow_edition *edition; /* once ow_exchange_edition has been called */
+    ow_entry **versions; /* a Travel's other maps, in the arena */
+    size_t version_count;
 
     /* Only the role that answers about paths uses these. */
     ow_budget budget;
@@ -76,14 +79,23 @@ ow_status ow_exchange_recover(ow_exchange *exchange);
  * offer it. */
 ow_status ow_refuse_operation(ow_exchange *exchange, const char *instead);
 
+/* request.c. The maps as they are at the first call. From then on, names are looked up in that. */
+ow_edition *ow_exchange_edition(ow_exchange *exchange);
+
 /* request.c: messages into the engine's terms. An absent message means the defaults. Each refuses a
  * field that this release does not know, and ow_read_known does only that. */
 ow_status ow_read_known(ow_exchange *exchange, const ProtobufCMessage *message);
 ow_status ow_read_world(ow_exchange *exchange, const Octway__V1__World *message, ow_world *world);
+/* All of a world but its map. */
+ow_status ow_read_changes(ow_exchange *exchange, const Octway__V1__World *message, ow_world *world);
+/* Its map alone. Release the entry afterwards. */
+ow_status ow_read_entry(ow_exchange *exchange, const Octway__V1__World *message, ow_entry **entry);
+ow_status ow_read_goal(ow_exchange *exchange, const char *range_field,
+                       const Octway__V1__Goal *message, ow_goal *goal);
 ow_status ow_read_map(ow_exchange *exchange, const Octway__V1__MapData *message, ow_map **map);
-/* Makes a map of a world's cells and patches, and the rest of `data`. */
-ow_status ow_read_patched_map(ow_exchange *exchange, const ow_world *world, ow_map_data data,
-                              ow_map **map);
+/* Makes a map of a world's cells and barriers, as edited, and the rest of `data`. */
+ow_status ow_read_edited_map(ow_exchange *exchange, const ow_world *world, ow_map_data data,
+                             ow_map **map);
 ow_status ow_read_agent(ow_exchange *exchange, const Octway__V1__Agent *message, ow_agent *agent);
 ow_status ow_read_cell(ow_exchange *exchange, const Octway__V1__Cell *message, ow_cell *cell);
 ow_status ow_read_cells(ow_exchange *exchange, const char *field, Octway__V1__Cell *const *messages,

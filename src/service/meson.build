@@ -1,6 +1,8 @@
 service_sources = files(
   'any_path.c',
   'catalog/catalog.c',
+  'catalog/edition.c',
+  'catalog/entry.c',
   'catalog/exports.c',
   'catalog/listing.c',
   'catalog/loader.c',
@@ -18,6 +20,7 @@ service_sources = files(
   'operations/reach.c',
   'operations/finish_search.c',
   'operations/sight.c',
+  'operations/travel.c',
   'path_log/read.c',
   'path_log/scan.c',
   'path_log/write.c',

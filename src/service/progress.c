@@ -26,8 +26,10 @@ ow_status ow_refuse_past_limit(ow_exchange *exchange, const char *field, uint64_
 /* A map that the catalogue has dropped counts toward no other limit. */
 static size_t scratch_needed(const ow_exchange *exchange)
 {
-    return ow_scratch_bytes(exchange->memory) + exchange->declared_bytes +
-           (exchange->entry ? exchange->entry->dropped_bytes : 0);
+    size_t bytes = ow_scratch_bytes(exchange->memory) + exchange->declared_bytes;
+    for (size_t i = 0; i < exchange->version_count; i++)
+        bytes += exchange->versions[i]->dropped_bytes;
+    return bytes + (exchange->entry ? exchange->entry->dropped_bytes : 0);
 }
 
 static bool keeps_worker(const ow_exchange *exchange, uint64_t nodes)

@@ -58,6 +58,17 @@ ow_status ow_read_tiles(ow_exchange *exchange, Octway__V1__Tile *const *messages
     return *tiles ? OW_OK : OW_FAIL_MEMORY(exchange->error);
 }
 
+static ow_status read_barriers(ow_exchange *exchange, const Octway__V1__World *message,
+                               ow_world *world)
+{
+    OW_WITHIN(exchange, "world.barriers", message->n_barriers, barriers);
+    for (size_t i = 0; i < message->n_barriers; i++)
+        OW_TRY(ow_read_known(exchange, &message->barriers[i]->base));
+    world->barriers = ow_unpack_barriers(exchange->arena, message);
+    world->barrier_count = message->n_barriers;
+    return world->barriers ? OW_OK : OW_FAIL_MEMORY(exchange->error);
+}
+
 static ow_status read_patches(ow_exchange *exchange, const Octway__V1__World *message,
                               ow_world *world)
 {
@@ -77,13 +88,13 @@ static ow_status declare_map(ow_exchange *exchange, const ow_map_data *data, siz
                            ow_map_most_bytes(data->width, data->height) + more_bytes);
 }
 
-ow_status ow_read_patched_map(ow_exchange *exchange, const ow_world *world, ow_map_data data,
-                              ow_map **map)
+ow_status ow_read_edited_map(ow_exchange *exchange, const ow_world *world, ow_map_data data,
+                             ow_map **map)
 {
-    OW_TRY(declare_map(exchange, &data, ow_map_cell_count(world->map)));
-    return ow_map_create_patched(world->map, world->patches, world->patch_count, data,
-                                 (ow_interruption){ow_exchange_is_interrupted, exchange}, map,
-                                 exchange->error);
+    OW_TRY(declare_map(exchange, &data, 2 * ow_map_cell_count(world->map)));
+    return ow_map_create_edited(world->map, OW_EDITS_OF(world), data,
+                                (ow_interruption){ow_exchange_is_interrupted, exchange}, map,
+                                exchange->error);
 }
 
 ow_status ow_read_map(ow_exchange *exchange, const Octway__V1__MapData *message, ow_map **map)
@@ -104,35 +115,69 @@ ow_status ow_read_map(ow_exchange *exchange, const Octway__V1__MapData *message,
     return status;
 }
 
-static ow_status find_map(ow_exchange *exchange, const Octway__V1__World *message)
+ow_edition *ow_exchange_edition(ow_exchange *exchange)
+{
+    if (!exchange->edition)
+        exchange->edition = ow_catalog_edition(exchange->service->catalog);
+    return exchange->edition;
+}
+
+ow_status ow_read_entry(ow_exchange *exchange, const Octway__V1__World *message, ow_entry **entry)
 {
     if (!message->data)
-        return ow_catalog_get(exchange->service->catalog, message->map, message->map_hash,
-                              &exchange->entry, exchange->error);
-    if (*message->map || *message->map_hash)
-        return OW_FAIL(exchange->error, OW_INVALID,
-                       "world: give data, or a map or map_hash, and not both");
+        return ow_catalog_get(exchange->service->catalog, exchange->edition, message->map,
+                              message->map_hash, entry, exchange->error);
     OW_TRY(ow_require_worker(exchange));
     ow_map *map = NULL;
     OW_TRY(ow_read_map(exchange, message->data, &map));
-    exchange->entry = ow_entry_create("", "", map);
-    return exchange->entry ? OW_OK : OW_FAIL_MEMORY(exchange->error);
+    *entry = ow_entry_create("", "", map);
+    return *entry ? OW_OK : OW_FAIL_MEMORY(exchange->error);
+}
+
+ow_status ow_read_changes(ow_exchange *exchange, const Octway__V1__World *message, ow_world *world)
+{
+    OW_TRY(ow_read_known(exchange, &message->base));
+    OW_WITHIN(exchange, "world.occupied", message->n_occupied / 2, patches);
+    if (message->n_occupied % 2)
+        return OW_FAIL(exchange->error, OW_INVALID, "world.occupied: the last x has no y");
+    *world = (ow_world){.occupied = (const ow_cell *)message->occupied,
+                        .occupied_count = message->n_occupied / 2,
+                        .see_through_barriers = message->see_through_barriers};
+    if (message->n_barriers)
+        OW_TRY(read_barriers(exchange, message, world));
+    return message->n_patches ? read_patches(exchange, message, world) : OW_OK;
 }
 
 ow_status ow_read_world(ow_exchange *exchange, const Octway__V1__World *message, ow_world *world)
 {
     static const Octway__V1__World empty = OCTWAY__V1__WORLD__INIT;
     message = message ? message : &empty;
+    OW_TRY(ow_read_changes(exchange, message, world));
+    if (message->data && (*message->map || *message->map_hash))
+        return OW_FAIL(exchange->error, OW_INVALID,
+                       "world: give data, or a map or map_hash, and not both");
+    OW_TRY(ow_read_entry(exchange, message, &exchange->entry));
+    world->map = exchange->entry->map;
+    world->index = exchange->entry->index;
+    return OW_OK;
+}
+
+ow_status ow_read_goal(ow_exchange *exchange, const char *range_field,
+                       const Octway__V1__Goal *message, ow_goal *goal)
+{
+    if (!message)
+        return OW_OK;
     OW_TRY(ow_read_known(exchange, &message->base));
-    OW_WITHIN(exchange, "world.occupied", message->n_occupied / 2, patches);
-    if (message->n_occupied % 2)
-        return OW_FAIL(exchange->error, OW_INVALID, "world.occupied: the last x has no y");
-    OW_TRY(find_map(exchange, message));
-    *world = (ow_world){.map = exchange->entry->map,
-                        .index = exchange->entry->index,
-                        .occupied = (const ow_cell *)message->occupied,
-                        .occupied_count = message->n_occupied / 2};
-    return message->n_patches ? read_patches(exchange, message, world) : OW_OK;
+    OW_WITHIN(exchange, range_field, message->range, range);
+    *goal = (ow_goal){message->x,
+                      message->y,
+                      message->width,
+                      message->height,
+                      message->range,
+                      message->min_range,
+                      (ow_metric)message->metric,
+                      message->line_of_sight};
+    return OW_OK;
 }
 
 ow_status ow_read_agent(ow_exchange *exchange, const Octway__V1__Agent *message, ow_agent *agent)

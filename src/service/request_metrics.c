@@ -88,24 +88,25 @@ static size_t index_bytes(const ow_entry *entry)
     return entry->index ? ow_index_bytes(entry->index) : 0;
 }
 
-static size_t write_each_map(ow_buffer *out, ow_catalog *catalog, const char *name,
-                             const char *help, size_t (*measure)(const ow_entry *))
+static void write_each_map(ow_buffer *out, const ow_edition *edition, const char *name,
+                           const char *help, size_t (*measure)(const ow_entry *))
 {
-    size_t count = 0;
     ow_metric_begin(out, name, help);
-    for (ow_entry *entry = ow_catalog_next(catalog, ""), *next; entry; entry = next, count++) {
+    for (size_t i = 0; i < edition->entries.count; i++) {
+        const ow_entry *entry = edition->entries.items[i];
         ow_metric_sample(out, name, OW_LABELS("map", entry->name), measure(entry));
-        next = ow_catalog_next(catalog, entry->name);
-        ow_entry_release(entry);
     }
-    return count;
 }
 
 void ow_write_map_metrics(ow_buffer *out, ow_catalog *catalog)
 {
-    write_each_map(out, catalog, "index_bytes", "Memory of a map's index.", index_bytes);
-    size_t count = write_each_map(out, catalog, "map_bytes", "Memory of a map.", map_bytes);
-    ow_metric_write(out, "maps", "Maps served by name.", count);
+    ow_edition *edition = ow_catalog_edition(catalog);
+    write_each_map(out, edition, "index_bytes", "Memory of a map's index.", index_bytes);
+    write_each_map(out, edition, "map_bytes", "Memory of a map.", map_bytes);
+    ow_metric_write(out, "maps", "Maps served by name.", edition->entries.count);
+    ow_metric_write(out, "atlas_bytes", "Memory of the links between maps, and of their costs.",
+                    ow_atlas_bytes(edition->atlas));
+    ow_edition_release(edition);
     ow_metric_write(out, "cache_bytes", "Memory of the maps that PutMap keeps.",
                     ow_catalog_cached_bytes(catalog));
     ow_metric_write(out, "retired_bytes",

@@ -149,6 +149,16 @@ static ow_status unpack_and_run(ow_exchange *exchange)
     return OW_FAIL(exchange->error, OW_SYNTAX, "the frame is not an octway.v1.Request message");
 }
 
+static void release_maps(ow_exchange *exchange)
+{
+    ow_entry_release(exchange->entry);
+    exchange->entry = NULL;
+    ow_edition_release(exchange->edition);
+    exchange->edition = NULL;
+    while (exchange->version_count)
+        ow_entry_release(exchange->versions[--exchange->version_count]);
+}
+
 /* Starts again for as long as the request stops for want of scratch, and then gets it. */
 static ow_status run_until_done(ow_exchange *exchange)
 {
@@ -156,8 +166,7 @@ static ow_status run_until_done(ow_exchange *exchange)
         exchange->scratch = ow_scratch_of_role(exchange->memory);
         ow_status status =
             exchange->scratch ? unpack_and_run(exchange) : OW_FAIL_MEMORY(exchange->error);
-        ow_entry_release(exchange->entry);
-        exchange->entry = NULL;
+        release_maps(exchange);
         if (status != OW_INTERRUPTED)
             return status;
         ow_arena_reset(exchange->arena);

@@ -80,7 +80,8 @@ static ow_status describe_path(ow_http_request *http, path_query *q, ow_error *e
 
     /* Two maps may share a hash and differ in geometry, so this goes by the name where it can. */
     const Octway__V1__World *world = request->find->world;
-    OW_TRY(ow_catalog_get(site->service->catalog, world->map, reply.map_hash, &q->entry, error));
+    OW_TRY(
+        ow_catalog_get(site->service->catalog, NULL, world->map, reply.map_hash, &q->entry, error));
     ow_served_map map = ow_entry_served(q->entry);
     q->json = cJSON_CreateObject();
     OW_TRY(ow_describe_found(&(ow_found){&map, request->find, from, reply.routes}, q->json, error));
@@ -113,6 +114,7 @@ const ow_endpoint ow_path_endpoints[] = {
     OW_OPERATION_ENDPOINT("check"),
     OW_OPERATION_ENDPOINT("reach"),
     OW_OPERATION_ENDPOINT("sight"),
+    OW_OPERATION_ENDPOINT("travel"),
     OW_OPERATION_ENDPOINT("put_map"),
     {NULL},
 };

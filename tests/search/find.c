@@ -18,7 +18,7 @@ TEST(a_star_scores_cells_by_the_diagonal_heuristic)
     ow_astar *astar = &search->cells.astar;
     assert_true(
         ow_astar_begin(astar, &search->space, (ow_astar_options){&goals, OW_INFINITE_COST}));
-    assert_true(ow_astar_add_source(astar, ow_pos_of((ow_cell){0, 0})) &&
+    assert_true(ow_astar_add_source(astar, ow_pos_of((ow_cell){0, 0}), 0) &&
                 ow_cell_search_next(astar, OW_INFINITE_COST, NULL, &settled));
 
     double step = (double)search->rules.lengths.straight;

@@ -30,7 +30,8 @@ ow_status local_service_create(ow_entry *entry, local_service **local, ow_error 
     made->scratch = made->handler.create_scratch(&made->service);
     if (!made->service.catalog || !made->scratch)
         return OW_FAIL_MEMORY(error);
-    return ow_catalog_replace(made->service.catalog, NULL, 0, &entry, 1, 0, error);
+    OW_TRY(ow_catalog_replace(made->service.catalog, NULL, 0, &entry, 1, 0, error));
+    return ow_catalog_publish(made->service.catalog, NULL, error);
 }
 
 void local_service_destroy(local_service *local)

@@ -9,12 +9,13 @@ typedef struct ow_distances {
     ow_lengths lengths;
     ow_work *work;     /* of the whole build */
     ow_cost *costs;    /* by node */
-    uint32_t *settled; /* the root's component, nearest first */
+    uint32_t *settled; /* the nodes that were reached, nearest first */
     uint32_t settled_count;
     ow_heap heap;
 
-    OW_ARRAY(uint32_t) roots; /* one node of each component */
-    ow_cost diameter;         /* no shortest way between nodes costs more */
+    OW_ARRAY(uint32_t) roots; /* one node of each component, which one-way steps join too */
+    /* No shortest way between nodes costs more. With one-way steps it is only an estimate. */
+    ow_cost diameter;
 } ow_distances;
 
 /* Finds the components and the diameter. False if memory ran out or the work has stopped. Free it
@@ -23,5 +24,7 @@ bool ow_distances_open(ow_distances *distances, const ow_graph *graph, ow_length
                        ow_work *work);
 void ow_distances_free(ow_distances *distances);
 
-/* Fills in `costs` and `settled`. False if memory ran out or the work has stopped. */
+/* These fill in `costs` and `settled`. The second takes one-way steps both ways, so it settles the
+ * root's whole component. False if memory ran out or the work has stopped. */
 bool ow_distances_measure(ow_distances *distances, uint32_t root, ow_way way);
+bool ow_distances_measure_component(ow_distances *distances, uint32_t root, ow_way way);

@@ -65,6 +65,34 @@ static void mark_weight_changes(ow_graph *graph, ow_space *space, const ow_walka
     }
 }
 
+/* The steps of the graph that barriers rule out. Four-way, a diagonal stands for both its ways
+ * round. */
+static ow_directions barred_steps(ow_space *space, ow_pos pos)
+{
+    const ow_ways_round all = {OW_ALL_DIRECTIONS, OW_ALL_DIRECTIONS};
+    ow_directions open = ow_open_neighbours(space, pos);
+    ow_directions steps =
+        open & (OW_STRAIGHT_DIRECTIONS | ow_corners_allowed(space->rules->corners, open, all));
+    return steps & ~ow_steps_past_barriers(space, pos);
+}
+
+static void mark_barred_steps(ow_graph *graph, ow_space *space, const ow_walkable *walkable)
+{
+    ow_box map = ow_whole_map(space->map);
+    OW_EACH_POS (pos, map) {
+        if (!ow_work_spend(space->work, 1))
+            return;
+        OW_EACH_BIT (direction, ow_space_fits(space, pos) ? barred_steps(space, pos) : 0) {
+            ow_pos next = ow_pos_advance(pos, (unsigned)direction, 1);
+            const ow_pos square[] = {pos, next, {pos.x, next.y}, {next.x, pos.y}};
+            for (size_t i = 0; i < OW_COUNT(square); i++)
+                mark_node(graph, walkable, square[i]);
+            graph->has_one_way_steps |= !ow_directions_have(
+                barred_steps(space, next), ow_direction_opposite((unsigned)direction));
+        }
+    }
+}
+
 /* Makes every stop one in both directions, and numbers the nodes. */
 static void number_nodes(ow_graph *graph, const ow_walkable *walkable, ow_axis axis)
 {
@@ -84,8 +112,10 @@ static bool list_nodes(ow_graph *graph, ow_space *space, const ow_walkable *walk
     bool weighted = !ow_space_is_uniform(space);
     graph->nodes = calloc(count, sizeof *graph->nodes);
     graph->weights = weighted ? calloc(count, sizeof *graph->weights) : NULL;
-    graph->bytes += count * (sizeof *graph->nodes + weighted * sizeof *graph->weights);
-    if (!graph->nodes || (weighted && !graph->weights))
+    graph->barred = space->is_barred ? calloc(count, sizeof *graph->barred) : NULL;
+    graph->bytes +=
+        count * (sizeof *graph->nodes + weighted * sizeof *graph->weights + space->is_barred);
+    if (!graph->nodes || (weighted && !graph->weights) || (space->is_barred && !graph->barred))
         return false;
     uint32_t node = 0;
     for (int y = 0; y < walkable->open[OW_ROWS].lines; y++) {
@@ -96,6 +126,8 @@ static bool list_nodes(ow_graph *graph, ow_space *space, const ow_walkable *walk
                     return false;
                 if (weighted)
                     graph->weights[node] = ow_space_weight(space, pos) / graph->weight_unit;
+                if (graph->barred)
+                    graph->barred[node] = (uint8_t)barred_steps(space, pos);
                 graph->nodes[node++] = (ow_node){(uint16_t)pos.x, (uint16_t)pos.y};
             }
         }
@@ -142,6 +174,8 @@ ow_status ow_graph_build(ow_graph *graph, ow_space *space, const ow_walkable *wa
         return OW_NO_MEMORY;
     if (!ow_space_is_uniform(space))
         mark_weight_changes(graph, space, walkable);
+    if (space->is_barred)
+        mark_barred_steps(graph, space, walkable);
     if (!ow_work_may_continue(space->work))
         return space->work->status;
     number_nodes(graph, walkable, OW_ROWS);
@@ -160,5 +194,6 @@ void ow_graph_free(ow_graph *graph)
     free(graph->nodes);
     free(graph->edges.items);
     free(graph->weights);
+    free(graph->barred);
     *graph = (ow_graph){0};
 }

@@ -2,7 +2,7 @@
  * turn, and the direct ways between them.
  *
  *     . N . . N . . . .       N  a node: a cell at the corner of a wall,
- *     . . # # . . N N N          or one beside a different weight
+ *     . . # # . . N N N          or one beside a different weight or a barrier
  *     . N . . N . N N~N~
  *     . . . . . . N N~.~      ~  dearer cells
  *
@@ -11,7 +11,9 @@
  * order, and all the cells that it enters weigh the same as its last.
  *
  * Reaching directly is mutual, so a node has one list of neighbours, and scanning from a goal finds
- * the ways to it. All that may differ between an edge's two directions is in ow_graph_edge_cost. */
+ * the ways to it. A step that a barrier rules out has nodes on both its ends, and on both its ways
+ * round, so only an edge of one step can be barred. All that may differ between an edge's two
+ * directions is in ow_graph_edge_cost. */
 #pragma once
 
 #include "search/world/steps.h"
@@ -41,6 +43,8 @@ typedef struct ow_graph {
     /* Weights are divided by `weight_unit`. NULL: they are all 1. */
     uint32_t *weights; /* by node */
     uint32_t weight_unit, least_weight;
+    uint8_t *barred; /* by node: the steps out of it that barriers rule out. NULL: there are none */
+    bool has_one_way_steps;
     bool four_way;
     size_t bytes;
 } ow_graph;
@@ -90,17 +94,27 @@ OW_INLINE ow_cost ow_length_between(ow_lengths lengths, ow_pos a, ow_pos b)
     return ow_octile_length(lengths, a.x - b.x, a.y - b.y);
 }
 
+/* Whether the nodes are just the corners of the agent's lines, and edges cost their lengths. */
+OW_INLINE bool ow_graph_is_plain(const ow_graph *graph)
+{
+    return !graph->weights && !graph->barred;
+}
+
+/* OW_INFINITE_COST if it is barred. */
 OW_INLINE ow_cost ow_graph_edge_cost(const ow_graph *graph, ow_lengths lengths, uint32_t from,
                                      uint32_t to)
 {
-    return ow_length_between(lengths, ow_graph_pos(graph, from), ow_graph_pos(graph, to)) *
-           ow_graph_weight(graph, to);
+    ow_pos a = ow_graph_pos(graph, from), b = ow_graph_pos(graph, to);
+    if (OW_UNLIKELY(graph->barred) && graph->barred[from] &&
+        ow_directions_have(graph->barred[from], ow_direction_toward(b.x - a.x, b.y - a.y)))
+        return OW_INFINITE_COST;
+    return ow_length_between(lengths, a, b) * ow_graph_weight(graph, to);
 }
 
 /* How many ways need tables of their own: one if every edge costs the same in both directions. */
 OW_INLINE int ow_graph_ways(const ow_graph *graph)
 {
-    return graph->weights ? OW_WAYS : 1;
+    return graph->weights || graph->has_one_way_steps ? OW_WAYS : 1;
 }
 
 /* The cost of an edge for a search from a root that goes on from `node` to `next`. */

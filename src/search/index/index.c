@@ -44,7 +44,7 @@ static ow_status build_labels(ow_agent_index *indexed, const ow_space *space,
     }
     indexed->facts.method = OW_INDEX_LABELS;
     indexed->lengths = indexed->labels.lengths;
-    return indexed->graph.weights ||
+    return !ow_graph_is_plain(&indexed->graph) ||
                    ow_diagonals_build(&indexed->diagonals, indexed->walkable, space->work)
                ? OW_OK
                : OW_NO_MEMORY;
@@ -89,6 +89,9 @@ static ow_status build_agent_index(ow_agent_index *indexed, const ow_map *map,
                                    ow_error *error)
 {
     OW_TRY(ow_rules_set(&indexed->rules, map, agent, error));
+    indexed->key = ow_agent_key_of(agent);
+    if (indexed->rules.grid != OW_GRID_SQUARE)
+        return OW_OK;
     if (!ow_lines_match_steps(&indexed->rules))
         return OW_FAIL(error, OW_UNSUPPORTED,
                        "only an agent that moves on the grid and cuts no corners can be indexed");
@@ -172,7 +175,8 @@ ow_index_facts ow_index_describe(const ow_index *index, size_t agent)
 static bool move_alike(const ow_rules *a, const ow_rules *b, const ow_map *map)
 {
     bool alike = a->movement == b->movement && a->corners == b->corners && a->size == b->size &&
-                 a->diagonal_cost == b->diagonal_cost;
+                 a->diagonal_cost == b->diagonal_cost &&
+                 (a->ignore_barriers == b->ignore_barriers || !map->barred_cells);
     for (int i = 0; alike && a->weights != b->weights && i < map->used_count; i++)
         alike = a->weights[map->used[i]] == b->weights[map->used[i]];
     return alike;

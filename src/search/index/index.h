@@ -15,10 +15,11 @@ typedef struct ow_agent_index {
     ow_lengths lengths;          /* in which its labels or landmarks count */
     ow_graph graph;
     ow_labels labels;
-    ow_diagonals diagonals; /* only with labels, and if every cell weighs the same */
+    ow_diagonals diagonals; /* only with labels, on a plain graph */
     ow_landmarks landmarks;
     ow_walkable own_walkable;
     ow_rules rules;
+    ow_agent_key key;
 } ow_agent_index;
 
 struct ow_index {
@@ -47,8 +48,8 @@ const ow_agent_index *ow_index_for_agent(const ow_index *index, const ow_rules *
 /* Whether these goals are few and small enough for an index at all. */
 bool ow_index_can_take(const ow_goals *goals);
 
-/* The agent must fit on the start, which is no goal cell, and no patch may have made a cell
- * cheaper. If an edit spoils the indexed path, the query is passed on, with a heuristic where
+/* The agent must fit on the start, which is no goal cell, and no edit may have made a short
+ * cut. If an edit spoils the indexed path, the query is passed on, with a heuristic where
  * possible. */
 ow_method_result ow_index_solve(const ow_agent_index *index, ow_index_scratch *scratch,
                                 ow_query *query);

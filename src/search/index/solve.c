@@ -190,29 +190,35 @@ static bool find_unedited_path(solver *s)
     return true;
 }
 
-static bool is_still_legal(const ow_query *query)
+static bool is_clear(ow_space *space, ow_pos from, ow_move run)
+{
+    return ow_lines_run_is_clear(&space->lines, from, run);
+}
+
+static bool all_runs(const ow_query *query, bool (*test)(ow_space *, ow_pos, ow_move))
 {
     ow_path path = ow_builder_path(query->builder, ow_cell_of(query->start));
     ow_pos at = query->start;
     for (const ow_move *move = path.moves; path.move_count--; move++) {
-        if (ow_work_has_failed(query->space->work) ||
-            !ow_lines_run_is_clear(&query->space->lines, at, *move))
+        if (ow_work_has_failed(query->space->work) || !test(query->space, at, *move))
             return false;
         at = ow_pos_advance(at, ow_move_direction(*move), (int32_t)ow_move_count(*move));
     }
     return true;
 }
 
-/* Edits that only block cells or raise weights make no path cheaper. So a path that is still legal,
- * and still costs the same, is still the cheapest. If so, this sets the outcome. */
+/* Edits that only block cells, bar steps or raise weights make no path cheaper. So a path that is
+ * still legal, and still costs the same, is still the cheapest. If so, this sets the outcome. */
 static bool confirm_path(solver *s)
 {
     ow_query *query = s->query;
     ow_space *space = query->space;
     bool edited = !ow_space_uses_shared_lines(space);
-    if (edited && !is_still_legal(query))
+    if (edited && !all_runs(query, is_clear))
         return false;
     if (space->rules->movement == OW_FOUR_WAY && !ow_make_four_way(query))
+        return false;
+    if (ow_space_has_own_barriers(space) && !all_runs(query, ow_run_is_unbarred))
         return false;
     ow_cost cost = 0;
     if (query->max_cost != OW_INFINITE_COST || (edited && !ow_space_is_uniform(space))) {
@@ -229,7 +235,7 @@ static bool confirm_path(solver *s)
 ow_method_result ow_index_solve(const ow_agent_index *index, ow_index_scratch *scratch,
                                 ow_query *query)
 {
-    assert(!query->space->has_cheaper_cells && ow_space_fits(query->space, query->start));
+    assert(!ow_space_has_short_cuts(query->space) && ow_space_fits(query->space, query->start));
     solver s = {index, scratch, query};
     s.best = (ow_graph_query){&scratch->entries, &scratch->exits, query->builder,
                               query->goals->bounds, OW_INFINITE_COST};

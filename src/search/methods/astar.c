@@ -36,11 +36,11 @@ static bool reserve(ow_astar *astar, size_t entries)
     return OW_RESERVE(&astar->open, entries) || ow_work_fail(astar->space->work, OW_NO_MEMORY);
 }
 
-bool ow_astar_add_source(ow_astar *astar, ow_pos pos)
+bool ow_astar_add_source(ow_astar *astar, ow_pos pos, ow_cost cost)
 {
     if (!reserve(astar, 1))
         return false;
-    ow_astar_open(astar, pos, 0, 0);
+    ow_astar_open(astar, pos, cost, 0);
     return true;
 }
 
@@ -101,26 +101,27 @@ bool ow_astar_has_parent(ow_astar *astar, ow_pos pos, unsigned direction)
     return node->cost + step == ow_astar_node_at(astar, pos)->cost;
 }
 
-static unsigned first_parent(ow_astar *astar, ow_pos pos)
+unsigned ow_astar_parent(ow_astar *astar, ow_pos pos)
 {
-    size_t choice = 0;
-    while (choice < 7 && !ow_astar_has_parent(astar, pos, ow_straight_first(choice)))
-        choice++;
-    assert(ow_astar_has_parent(astar, pos, ow_straight_first(choice)));
-    return ow_straight_first(choice);
+    for (size_t choice = 0; choice < 8; choice++) {
+        if (ow_astar_has_parent(astar, pos, ow_straight_first(choice)))
+            return ow_straight_first(choice);
+    }
+    return OW_NO_DIRECTION;
 }
 
 ow_pos ow_astar_follow(ow_astar *astar, ow_pos from, unsigned direction, ow_path_builder *builder)
 {
     for (ow_pos pos = from;;) {
+        assert(direction != OW_NO_DIRECTION);
         unsigned walked = astar->options.backward ? direction : ow_direction_opposite(direction);
         ow_builder_add_move(builder, ow_move_make(walked, 1));
         pos = ow_pos_advance(pos, direction, 1);
         if (!ow_astar_node_at(astar, pos)->cost)
             return pos;
-        direction = ow_step_straight_on(direction);
+        direction = ow_step_straight_on(astar->space, pos, direction);
         if (!ow_astar_has_parent(astar, pos, direction))
-            direction = first_parent(astar, pos);
+            direction = ow_astar_parent(astar, pos);
     }
 }
 
@@ -128,6 +129,6 @@ void ow_astar_trace(ow_astar *astar, ow_pos end, ow_path_builder *builder)
 {
     assert(!astar->options.backward);
     if (ow_astar_node_at(astar, end)->cost)
-        ow_astar_follow(astar, end, first_parent(astar, end), builder);
+        ow_astar_follow(astar, end, ow_astar_parent(astar, end), builder);
     ow_builder_reverse(builder);
 }

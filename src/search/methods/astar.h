@@ -17,8 +17,8 @@ typedef struct ow_astar_node {
     union {
         struct {
             uint8_t steps; /* once expanded: the directions in which the search could leave it */
-            uint8_t rays;  /* these two are fewest_turns.c's */
-            uint16_t queued : 1;
+            uint8_t rays;  /* fewest_turns.c's */
+            uint16_t marked : 1; /* for a pass over the cells, after the search */
             uint16_t source
                 : OW_SOURCE_BITS; /* where sources are ranked: the best that it leads to */
         };
@@ -45,8 +45,9 @@ typedef struct ow_astar {
 /* This and the next are false if memory ran out, which fails the work. */
 bool ow_astar_begin(ow_astar *astar, ow_space *space, ow_astar_options options);
 
-/* Adds a cell to start from. Going forward, the agent need not fit there. */
-bool ow_astar_add_source(ow_astar *astar, ow_pos pos);
+/* Adds a cell to start from. Going forward, the agent need not fit there. Paths are traced
+ * only to sources of cost 0. */
+bool ow_astar_add_source(ow_astar *astar, ow_pos pos, ow_cost cost);
 
 /* Settles the best open cell. False if none has a cost and estimate within `bound`, or if the
  * work has stopped. */
@@ -61,6 +62,9 @@ void ow_astar_open(ow_astar *astar, ow_pos pos, ow_cost cost, ow_cost estimated_
 /* Whether a settled cell's neighbour lies on a cheapest way between it and the sources, to one that
  * ranks no worse than its own. */
 bool ow_astar_has_parent(ow_astar *astar, ow_pos pos, unsigned direction);
+
+/* The direction of one such neighbour, or for a source OW_NO_DIRECTION. */
+unsigned ow_astar_parent(ow_astar *astar, ow_pos pos);
 
 /* Writes a forward search's path to a settled cell. It goes straight on wherever that is as cheap.
  */

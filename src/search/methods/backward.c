@@ -6,7 +6,7 @@ enum {
 
 static bool add_source(void *astar, ow_pos pos)
 {
-    return ow_astar_add_source(astar, pos);
+    return ow_astar_add_source(astar, pos, 0);
 }
 
 static bool add_ranked_source(void *context, ow_pos pos)
@@ -14,7 +14,7 @@ static bool add_ranked_source(void *context, ow_pos pos)
     ow_backward *backward = context;
     if (!ow_component_has(backward->among, backward->astar->space, pos))
         return true;
-    if (backward->ranked_sources > LAST_RANK || !ow_astar_add_source(backward->astar, pos))
+    if (backward->ranked_sources > LAST_RANK || !ow_astar_add_source(backward->astar, pos, 0))
         return false;
     ow_astar_node_at(backward->astar, pos)->source = backward->ranked_sources++ & LAST_RANK;
     return true;

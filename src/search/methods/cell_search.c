@@ -22,7 +22,7 @@ static bool begin(ow_astar *astar, const ow_query *query, ow_cost max_cost)
 {
     const ow_goals *toward = query->algorithm == OW_DIJKSTRA ? NULL : query->goals;
     return ow_astar_begin(astar, query->space, (ow_astar_options){toward, max_cost}) &&
-           ow_astar_add_source(astar, query->start);
+           ow_astar_add_source(astar, query->start, 0);
 }
 
 /* Writes the path to the query's end, and returns its cost. */

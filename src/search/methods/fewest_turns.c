@@ -5,9 +5,9 @@
 static void enqueue(ow_turns *turns, ow_astar *astar, ow_turn turn)
 {
     ow_astar_node *node = ow_astar_node_at(astar, turn.pos);
-    if (!node->queued && !OW_PUSH(turns, turn))
+    if (!node->marked && !OW_PUSH(turns, turn))
         ow_work_fail(astar->space->work, OW_NO_MEMORY);
-    node->queued = true;
+    node->marked = true;
 }
 
 void ow_turns_add_end(ow_turns *turns, ow_astar *astar, ow_pos end)
@@ -19,7 +19,8 @@ void ow_turns_add_end(ow_turns *turns, ow_astar *astar, ow_pos end)
  * went the same way, so each step is looked at once. */
 static void cast_ray(ow_turns *turns, ow_astar *astar, uint32_t origin, unsigned direction)
 {
-    for (ow_pos pos = turns->items[origin].pos;; direction = ow_step_straight_on(direction)) {
+    for (ow_pos pos = turns->items[origin].pos;;
+         direction = ow_step_straight_on(astar->space, pos, direction)) {
         ow_astar_node *node = ow_astar_node_at(astar, pos);
         if (ow_directions_have(node->rays, direction) ||
             !ow_astar_has_parent(astar, pos, direction))
@@ -30,9 +31,10 @@ static void cast_ray(ow_turns *turns, ow_astar *astar, uint32_t origin, unsigned
     }
 }
 
-static void write_run(ow_turn from, ow_pos to, ow_path_builder *builder)
+static void write_run(const ow_space *space, ow_turn from, ow_pos to, ow_path_builder *builder)
 {
-    for (; !ow_same_pos(from.pos, to); from.direction = ow_step_straight_on(from.direction)) {
+    for (; !ow_same_pos(from.pos, to);
+         from.direction = ow_step_straight_on(space, from.pos, from.direction)) {
         ow_builder_add_move(builder, ow_move_make(from.direction, 1));
         from.pos = ow_pos_advance(from.pos, from.direction, 1);
     }
@@ -51,6 +53,6 @@ void ow_turns_trace(ow_turns *turns, ow_astar *astar, ow_path_builder *builder, 
     if (work->status != OW_OK)
         return;
     for (; turns->items[at].next != at; at = turns->items[at].next)
-        write_run(turns->items[at], turns->items[turns->items[at].next].pos, builder);
+        write_run(astar->space, turns->items[at], turns->items[turns->items[at].next].pos, builder);
     *end = turns->items[at].pos;
 }

@@ -5,7 +5,9 @@
 /* Whether a run is legal, and every cell that it enters has this weight. */
 static bool run_weighs(ow_space *space, ow_pos from, unsigned direction, int steps, uint32_t weight)
 {
-    bool fits = ow_lines_run_is_clear(&space->lines, from, ow_move_make(direction, steps));
+    ow_move run = ow_move_make(direction, steps);
+    bool fits =
+        ow_lines_run_is_clear(&space->lines, from, run) && ow_run_is_unbarred(space, from, run);
     for (int step = 1; fits && !ow_space_is_uniform(space) && step <= steps; step++)
         fits = !ow_work_has_failed(space->work) &&
                ow_space_weight(space, ow_pos_advance(from, direction, step)) == weight;

@@ -286,7 +286,7 @@ ow_method_result ow_jps_solve(ow_jps *jps, ow_query *query)
     const ow_pos nowhere = {INT32_MAX, INT32_MAX};
     ow_space *space = query->space;
     assert(ow_lines_match_steps(space->rules) && ow_space_is_uniform(space));
-    assert(ow_space_fits(space, query->start));
+    assert(!space->is_barred && ow_space_fits(space, query->start));
     bool limited = query->max_cost != OW_INFINITE_COST;
     jump_search s = {.jps = jps,
                      .space = space,

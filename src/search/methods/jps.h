@@ -27,6 +27,6 @@ typedef struct ow_jps {
     uint64_t stamp;
 } ow_jps;
 
-/* The lines must match the steps, every open cell must weigh the same, and the agent must fit on
- * the start. Of goal cells that tie, the first in reading order is the end. */
+/* The lines must match the steps, with no barriers; every open cell must weigh the same, and the
+ * agent must fit on the start. Of goal cells that tie, the first in reading order is the end. */
 ow_method_result ow_jps_solve(ow_jps *jps, ow_query *query);

@@ -76,6 +76,15 @@ void ow_builder_reverse(ow_path_builder *builder);
 /* Keeps only the path's first steps or legs. True if there were more. */
 bool ow_builder_truncate(ow_path_builder *builder, uint32_t steps);
 
+/* Points a path at its moves or legs, which begin so far into the builder's. */
+OW_INLINE void ow_builder_point_at(const ow_path_builder *builder, ow_path *path, size_t offset)
+{
+    if (path->move_count)
+        path->moves = builder->moves.items + offset;
+    if (path->leg_count)
+        path->legs = builder->legs.items + offset;
+}
+
 /* The path, which borrows from the builder until that next grows. Its goal and steps are not filled
  * in. It is empty if memory ran out, since with a run missing it could lead off the map. */
 ow_path ow_builder_path(const ow_path_builder *builder, ow_cell start);

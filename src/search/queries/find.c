@@ -4,6 +4,8 @@
  *     2. The planner tries its methods, until one has the cheapest path or proves there is none.
  *     3. If there is none and `nearest` was asked for, it gets a partial path (nearest.c).
  *     4. The path is cut to max_steps, and priced. */
+#include "search/queries/find.h"
+
 #include "base/error.h"
 #include "search/queries/nearest.h"
 #include "search/queries/together.h"
@@ -37,21 +39,18 @@ static void point_into_builder(ow_finder *f)
 {
     const ow_search *search = f->search;
     for (size_t i = 0; i < f->find->start_count; i++) {
-        ow_path *path = &f->routes[i].path;
         if (f->routes[i].pace_count)
             f->routes[i].paces = search->paces.items + search->starts.items[i].pace_offset;
-        if (path->move_count)
-            path->moves = search->builder.moves.items + search->starts.items[i].path_offset;
-        if (path->leg_count)
-            path->legs = search->builder.legs.items + search->starts.items[i].path_offset;
+        ow_builder_point_at(&search->builder, &f->routes[i].path,
+                            search->starts.items[i].path_offset);
     }
 }
 
-static ow_status prepare(ow_finder *f, const ow_budget *budget, ow_error *error)
+static ow_status prepare(ow_finder *f, ow_error *error)
 {
     const ow_find *find = f->find;
     ow_search *search = f->search;
-    OW_TRY(ow_search_open(search, &find->world, &find->agent, budget, error));
+    OW_TRY(ow_search_enter(search, &find->world, &find->agent, error));
     if (!find->start_count || !find->goal_count)
         return OW_FAIL(error, OW_INVALID, "%s: there must be at least one",
                        find->start_count ? "goals" : "starts");
@@ -65,11 +64,11 @@ static ow_status prepare(ow_finder *f, const ow_budget *budget, ow_error *error)
     return ow_planner_begin(&f->planner, search, find, &f->goals, error);
 }
 
-ow_status ow_search_find(ow_search *search, const ow_find *find, const ow_budget *budget,
-                         ow_route *routes, ow_error *error)
+ow_status ow_find_routes(ow_search *search, const ow_find *find, ow_route *routes, ow_error *error)
 {
     ow_finder f = {search, find, routes, .max_cost = OW_INFINITE_COST};
-    OW_TRY(prepare(&f, budget, error));
+    ow_builder_begin(&search->builder);
+    OW_TRY(prepare(&f, error));
     ow_share_search(&f);
     for (size_t i = 0; i < find->start_count && !ow_work_has_failed(&search->work); i++) {
         if (search->starts.items[i].answered)
@@ -83,4 +82,11 @@ ow_status ow_search_find(ow_search *search, const ow_find *find, const ow_budget
     OW_TRY(ow_work_report(&search->work, error));
     point_into_builder(&f);
     return OW_OK;
+}
+
+ow_status ow_search_find(ow_search *search, const ow_find *find, const ow_budget *budget,
+                         ow_route *routes, ow_error *error)
+{
+    ow_search_begin(search, budget);
+    return ow_find_routes(search, find, routes, error);
 }

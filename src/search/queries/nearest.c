@@ -18,19 +18,33 @@ typedef struct scan {
     ow_box bounds;             /* of the cells that have it */
 } scan;
 
-/* `run` is candidates side by side in one row, which are all in one region. */
-static void scan_run(scan *s, ow_rectangle goal, uint64_t rows_away, ow_box run)
+/* `cells` are candidates that are all as far from the goal. */
+static void offer(scan *s, ow_rectangle goal, ow_box cells)
 {
-    ow_rectangle cells = ow_rectangle_of(run);
-    uint64_t columns_away = ow_range_gap(cells.left, cells.right, goal.left, goal.right);
-    uint64_t squared_distance = columns_away * columns_away + rows_away * rows_away;
-    if (squared_distance > s->squared_distance ||
-        (s->among.by_region && ow_region_of(s->space, run.low) != s->among.region))
+    uint64_t squared = ow_squared_distance(s->space->rules->grid, ow_cell_of(cells.low), goal);
+    if (squared > s->squared_distance ||
+        (s->among.by_region && ow_region_of(s->space, cells.low) != s->among.region))
         return;
-    run.low.x = (int32_t)OW_MIN(OW_MAX(goal.left, cells.left), cells.right) + 1;
-    run.high.x = (int32_t)OW_MAX(OW_MIN(goal.right, cells.right), cells.left) + 1;
-    s->bounds = squared_distance < s->squared_distance ? run : ow_box_union(s->bounds, run);
-    s->squared_distance = squared_distance;
+    s->bounds = squared < s->squared_distance ? cells : ow_box_union(s->bounds, cells);
+    s->squared_distance = squared;
+}
+
+/* `run` is candidates side by side in one row, which are all in one region. Its closest are those
+ * in the goal's columns, or else at its nearer end. Hexagons zigzag, so there each cell is tried,
+ * with one more on either side. */
+static void scan_run(scan *s, ow_rectangle goal, ow_box run)
+{
+    int zigzag = s->space->rules->grid != OW_GRID_SQUARE;
+    ow_box closest = run;
+    closest.low.x = (int32_t)OW_MAX(OW_MIN(goal.left + 1, run.high.x) - zigzag, run.low.x);
+    closest.high.x = (int32_t)OW_MIN(OW_MAX(goal.right + 1, run.low.x) + zigzag, run.high.x);
+    if (!zigzag) {
+        offer(s, goal, closest);
+        return;
+    }
+    ow_work_add_overhead(s->space->work, ow_box_area(closest) / 4);
+    OW_EACH_POS (pos, closest)
+        offer(s, goal, (ow_box){pos, pos});
 }
 
 /* False once the row is too far from the goal to matter. */
@@ -38,9 +52,10 @@ static bool scan_row(scan *s, ow_rectangle goal, int y)
 {
     const ow_map *map = s->space->map;
     uint64_t rows_away = ow_range_gap(y - 1, y - 1, goal.top, goal.bottom);
-    if (y < 1 || y > (int)map->data.height || rows_away * rows_away > s->squared_distance)
+    uint64_t most = ow_most_squared_offset(ow_map_grid(map), s->squared_distance);
+    if (y < 1 || y > (int)map->data.height || rows_away * rows_away > most)
         return false;
-    int64_t radius = (int64_t)sqrt((double)(s->squared_distance - rows_away * rows_away)) + 1;
+    int64_t radius = (int64_t)sqrt((double)(most - rows_away * rows_away)) + 1;
     ow_box span = ow_rectangle_clip(
         (ow_rectangle){goal.left - radius, y - 1, goal.right + radius, y - 1}, map);
 
@@ -54,7 +69,7 @@ static bool scan_row(scan *s, ow_rectangle goal, int y)
             /* Adding the lowest bit carries through its run, and clears it. */
             uint64_t rest = bits & (bits + (bits & -bits));
             int first = i * 64 + ow_lowest_bit(bits), last = i * 64 + ow_highest_bit(bits ^ rest);
-            scan_run(s, goal, rows_away, (ow_box){{first, y}, {last, y}});
+            scan_run(s, goal, (ow_box){{first, y}, {last, y}});
             bits = rest;
         }
     }

@@ -8,12 +8,6 @@ typedef struct region_scan {
     ow_goal_regions *seen; /* NULL if no other start will ask */
 } region_scan;
 
-static bool stop_at_first(void *context, ow_pos pos)
-{
-    (void)context, (void)pos;
-    return false;
-}
-
 static bool stop_in_region(void *context, ow_pos pos)
 {
     const region_scan *scan = context;
@@ -47,7 +41,7 @@ static bool region_has_a_goal(ow_precheck *known, const ow_planner *planner, con
 static bool fits_on_a_goal(ow_precheck *known, const ow_query *query)
 {
     if (!known->fit_is_known)
-        known->fits_on_a_goal = !ow_goals_for_each(query->goals, stop_at_first, NULL);
+        known->fits_on_a_goal = ow_goals_have_a_cell(query->goals);
     known->fit_is_known = true;
     return known->fits_on_a_goal;
 }
@@ -60,7 +54,7 @@ static bool has_made_room(const ow_query *query)
     if (!space->has_occupied)
         return false;
     ow_box overlapping = ow_box_grow(space->under_agent, space->rules->size - 1, 0, space->map);
-    return !ow_goals_for_each_in(query->goals, overlapping, stop_at_first, NULL);
+    return ow_goals_have_a_cell_in(query->goals, overlapping);
 }
 
 static ow_method_result fail(ow_query *query, ow_outcome outcome)

@@ -2,21 +2,44 @@
 #include "base/error.h"
 #include "search/search.h"
 
-static void list_cells(ow_search *search, ow_pos start, ow_cost max_cost)
+/* A parent lies toward the start, so on the way out the last step came from there. */
+static uint8_t direction_at(ow_astar *astar, ow_pos pos)
+{
+    unsigned parent = ow_astar_parent(astar, pos);
+    bool as_it_is = astar->options.backward || parent == OW_NO_DIRECTION;
+    return (uint8_t)(as_it_is ? parent : ow_direction_opposite(parent));
+}
+
+static void list_cells(ow_search *search, const ow_reach *reach, ow_cost max_cost)
 {
     ow_astar *astar = &search->cells.astar;
-    if (!ow_astar_begin(astar, &search->space, (ow_astar_options){.max_cost = max_cost}) ||
-        !ow_astar_add_source(astar, start))
+    ow_astar_options options = {.max_cost = max_cost, .backward = reach->toward};
+    if (!ow_astar_begin(astar, &search->space, options) ||
+        !ow_astar_add_source(astar, ow_pos_of(reach->start), 0))
         return;
-    double plain_step = (double)search->rules.lengths.straight * OW_PLAIN_WEIGHT;
     size_t most_cells = search->work.budget.items;
     for (ow_pos pos; ow_cell_search_next(astar, max_cost, NULL, &pos);) {
+        double cost = (double)ow_astar_cost(astar, pos) / ow_plain_step_cost(&search->rules);
         if (most_cells && search->reached_cells.count == most_cells)
             ow_work_fail(&search->work, OW_SHORT_BUFFER);
         else if (!OW_PUSH(&search->reached_cells, ow_cell_of(pos)) ||
-                 !OW_PUSH(&search->reached_costs, (double)ow_astar_cost(astar, pos) / plain_step))
+                 !OW_PUSH(&search->reached_costs, cost) ||
+                 (reach->directions &&
+                  !OW_PUSH(&search->reached_directions, direction_at(astar, pos))))
             ow_work_fail(&search->work, OW_NO_MEMORY);
     }
+}
+
+static ow_outcome explore(ow_search *search, const ow_reach *reach, ow_cost max_cost)
+{
+    ow_outcome why_not;
+    if (!ow_space_place_agent(&search->space, reach->start, &why_not))
+        return why_not;
+    if (reach->toward && !ow_space_fits(&search->space, ow_pos_of(reach->start)))
+        return OW_START_BLOCKED;
+    ow_work_begin_limit(&search->work, reach->max_nodes);
+    list_cells(search, reach, max_cost);
+    return ow_work_end_limit(&search->work) ? OW_NODE_LIMIT : OW_FOUND;
 }
 
 ow_status ow_search_reach(ow_search *search, const ow_reach *reach, const ow_budget *budget,
@@ -25,14 +48,14 @@ ow_status ow_search_reach(ow_search *search, const ow_reach *reach, const ow_bud
     ow_cost max_cost = 0;
     OW_TRY(ow_search_open(search, &reach->world, &reach->agent, budget, error));
     OW_TRY(ow_rules_cost_limit(&search->rules, reach->max_cost, &max_cost, error));
-    search->reached_cells.count = search->reached_costs.count = 0;
-    if (ow_space_place_agent(&search->space, reach->start, &range->outcome)) {
-        ow_work_begin_limit(&search->work, reach->max_nodes);
-        list_cells(search, ow_pos_of(reach->start), max_cost);
-        range->outcome = ow_work_end_limit(&search->work) ? OW_NODE_LIMIT : OW_FOUND;
-    }
-    range->cells = search->reached_cells.items;
-    range->costs = search->reached_costs.items;
-    range->count = search->reached_costs.count;
+    if (reach->agent.movement == OW_ANY_ANGLE && (reach->toward || reach->directions))
+        return OW_FAIL(error, OW_INVALID, "%s: it needs movement on the grid",
+                       reach->toward ? "toward" : "directions");
+    search->reached_cells.count = search->reached_costs.count = search->reached_directions.count =
+        0;
+    ow_outcome outcome = explore(search, reach, max_cost);
+    *range = (ow_range){outcome, search->reached_cells.items, search->reached_costs.items,
+                        search->reached_costs.count,
+                        reach->directions ? search->reached_directions.items : NULL};
     return ow_work_report(&search->work, error);
 }

@@ -35,7 +35,7 @@ static node *node_at(const ow_replanner *r, ow_pos pos)
 
 static ow_cost length_from_agent(const ow_replanner *r, ow_pos pos)
 {
-    return ow_least_length(r->rules.lengths, r->position, (ow_box){pos, pos});
+    return ow_least_length(r->rules.grid, r->rules.lengths, r->position, (ow_box){pos, pos});
 }
 
 /* Of equal keys, the farthest from the agent goes first, as it is the nearest to the goal. */
@@ -157,7 +157,7 @@ static void trace(ow_replanner *r)
         assert(ow_directions_have(steps, direction) && cost_by(r, pos, direction) == cost);
         ow_builder_add_move(&r->builder, ow_move_make(direction, 1));
         pos = ow_pos_advance(pos, direction, 1);
-        direction = ow_step_straight_on(direction);
+        direction = ow_step_straight_on(&r->space, pos, direction);
     }
 }
 
@@ -201,18 +201,32 @@ ow_status ow_replanner_route(ow_replanner *replanner, ow_cell position, const ow
     return OW_OK;
 }
 
+/* Updates the places where the agent would cover a changed cell, and their neighbours. */
+static void update_round(ow_replanner *r, ow_box changed)
+{
+    ow_box touched = ow_box_grow(changed, r->rules.size, 1, r->map);
+    OW_EACH_POS (pos, touched)
+        update_rhs(r, pos);
+    rebuild_if_stale(r);
+}
+
 ow_status ow_replanner_patch(ow_replanner *replanner, ow_patch patch, ow_error *error)
 {
-    OW_TRY(ow_patches_check(replanner->map, &patch, 1, error));
+    OW_TRY(ow_edits_check(replanner->map, (ow_edits){&patch, 1}, error));
     OW_TRY(start_call(replanner, NULL, error));
     ow_box box = ow_patch_box(&patch, replanner->map);
-    if (!ow_box_is_empty(box) && ow_space_patch(&replanner->space, &patch)) {
-        /* The places where the agent would cover a changed cell, and their neighbours. */
-        ow_box touched = ow_box_grow(box, replanner->rules.size, 1, replanner->map);
-        OW_EACH_POS (pos, touched)
-            update_rhs(replanner, pos);
-        rebuild_if_stale(replanner);
-    }
+    if (!ow_box_is_empty(box) && ow_space_patch(&replanner->space, &patch))
+        update_round(replanner, box);
+    return ow_work_report(&replanner->work, error);
+}
+
+ow_status ow_replanner_bar(ow_replanner *replanner, ow_barrier barrier, ow_error *error)
+{
+    OW_TRY(ow_edits_check(replanner->map, (ow_edits){.barriers = &barrier, 1}, error));
+    OW_TRY(start_call(replanner, NULL, error));
+    ow_box box = ow_rectangle_clip(ow_rectangle_at(barrier.x, barrier.y, 1, 1), replanner->map);
+    if (!ow_box_is_empty(box) && ow_space_bar(&replanner->space, &barrier))
+        update_round(replanner, box);
     return ow_work_report(&replanner->work, error);
 }
 

@@ -1,7 +1,7 @@
 #include "search/world/goals.h"
 
 #include "base/error.h"
-#include "search/world/leg.h"
+#include "search/world/sight.h"
 
 #include <inttypes.h>
 
@@ -26,7 +26,7 @@ static bool sees(const ow_goals *goals, const ow_goal *goal, ow_pos pos)
         OW_EACH_POS (target, area) {
             if (!ow_work_spend(space->work, 1))
                 return false;
-            if (ow_leg_is_seen(space, goals->sight_weights, eye, target))
+            if (ow_line_of_sight_is_clear(space, goals->sight_weights, eye, target))
                 return true;
         }
     }
@@ -39,7 +39,8 @@ static bool is_in_range(const ow_goals *goals, const ow_goal *goal, ow_pos pos)
     ow_rectangle agent = ow_rectangle_of((ow_box){pos, pos});
     if (goal->range)
         agent = ow_rectangle_grow(agent, 0, goals->space->rules->size - 1);
-    if (!ow_is_within_range(agent, ow_goal_area(goal), goal->metric, goal->min_range, goal->range))
+    if (!ow_is_within_range(goals->grid, agent, ow_goal_area(goal), goal->metric, goal->min_range,
+                            goal->range))
         return false;
     return !goal->line_of_sight || !goal->range || sees(goals, goal, pos);
 }
@@ -59,10 +60,8 @@ uint64_t ow_goals_squared_distance(const ow_goals *goals, ow_pos pos)
     ow_cell at = ow_cell_of(pos);
     uint64_t least = UINT64_MAX;
     for (size_t i = 0; i < goals->count; i++) {
-        ow_rectangle area = ow_goal_area(&goals->list[i]);
-        uint64_t dx = ow_range_gap(at.x, at.x, area.left, area.right);
-        uint64_t dy = ow_range_gap(at.y, at.y, area.top, area.bottom);
-        least = OW_MIN(least, dx * dx + dy * dy);
+        uint64_t squared = ow_squared_distance(goals->grid, at, ow_goal_area(&goals->list[i]));
+        least = OW_MIN(least, squared);
     }
     return least;
 }
@@ -72,7 +71,7 @@ ow_cost ow_goals_estimate_many(const ow_goals *goals, ow_lengths lengths, ow_pos
     ow_goals_count_pass(goals, goals->box_count);
     ow_cost least = OW_INFINITE_COST;
     for (size_t i = 0; i < goals->box_count; i++) {
-        ow_cost length = ow_least_length(lengths, pos, goals->boxes[i]);
+        ow_cost length = ow_least_length(goals->grid, lengths, pos, goals->boxes[i]);
         least = OW_MIN(least, length);
     }
     return least;
@@ -144,6 +143,22 @@ bool ow_goals_for_each(const ow_goals *goals, ow_pos_callback *callback, void *c
     return ow_goals_resume(goals, &(ow_goal_cursor){0}, callback, context);
 }
 
+static bool stop_at_first(void *context, ow_pos pos)
+{
+    (void)context, (void)pos;
+    return false;
+}
+
+bool ow_goals_have_a_cell(const ow_goals *goals)
+{
+    return !ow_goals_for_each(goals, stop_at_first, NULL);
+}
+
+bool ow_goals_have_a_cell_in(const ow_goals *goals, ow_box box)
+{
+    return !ow_goals_for_each_in(goals, box, stop_at_first, NULL);
+}
+
 uint64_t ow_goals_box_area(const ow_goals *goals)
 {
     uint64_t area = 0;
@@ -201,6 +216,7 @@ ow_status ow_goals_set(ow_goals *goals, ow_goal_storage *storage, ow_space *spac
         return OW_FAIL_MEMORY(error);
 
     *goals = (ow_goals){.test = test_for(find),
+                        .grid = space->rules->grid,
                         .bounds = OW_NO_BOX,
                         .boxes = storage->boxes.items,
                         .box_goals = storage->box_goals.items,
@@ -216,13 +232,9 @@ ow_status ow_goals_set(ow_goals *goals, ow_goal_storage *storage, ow_space *spac
         }
         if (goal->line_of_sight && !ow_space_write_patches(space))
             return ow_work_report(space->work, error);
-        ow_rectangle area = ow_goal_area(goal);
-        goals->any_on_map |= !ow_box_is_empty(ow_rectangle_clip(area, space->map));
-        if (goal->range)
-            area =
-                ow_rectangle_grow(area, goal->range + (int64_t)space->rules->size - 1, goal->range);
+        goals->any_on_map |= !ow_box_is_empty(ow_rectangle_clip(ow_goal_area(goal), space->map));
         if (!find->flee)
-            add_box(goals, storage, ow_rectangle_clip(area, space->map), i);
+            add_box(goals, storage, ow_goal_box(goal, space), i);
     }
     if (find->flee)
         add_box(goals, storage, ow_whole_map(space->map), 0);

@@ -13,6 +13,7 @@ typedef enum ow_goal_test {
 
 typedef struct ow_goals {
     ow_goal_test test;
+    ow_grid grid;
     /* Every goal cell lies in one of the boxes, and they all lie in `bounds`. */
     ow_box bounds;
     const ow_box *boxes;
@@ -42,6 +43,15 @@ ow_status ow_goals_set(ow_goals *goals, ow_goal_storage *storage, ow_space *spac
 OW_INLINE ow_rectangle ow_goal_area(const ow_goal *goal)
 {
     return ow_rectangle_at(goal->x, goal->y, goal->width, goal->height);
+}
+
+/* The box that holds all the cells that could count as arriving at a goal. */
+OW_INLINE ow_box ow_goal_box(const ow_goal *goal, const ow_space *space)
+{
+    ow_rectangle area = ow_goal_area(goal);
+    if (goal->range)
+        area = ow_rectangle_grow(area, goal->range + (int64_t)space->rules->size - 1, goal->range);
+    return ow_rectangle_clip(area, space->map);
 }
 
 /* Counts the work of going once through so many goals or boxes. */
@@ -82,7 +92,7 @@ OW_INLINE ow_cost ow_goals_estimate(const ow_goals *goals, ow_lengths lengths, o
 {
     if (OW_UNLIKELY(goals->box_count > 1))
         return ow_goals_estimate_many(goals, lengths, pos);
-    return ow_least_length(lengths, pos, goals->bounds);
+    return ow_least_length(goals->grid, lengths, pos, goals->bounds);
 }
 
 /* The same, in steps. */
@@ -106,6 +116,11 @@ typedef struct ow_goal_cursor {
 
 bool ow_goals_resume(const ow_goals *goals, ow_goal_cursor *cursor, ow_pos_callback *callback,
                      void *context);
+
+/* Whether there is a goal cell at all, or in a box. Once the work has stopped, these may say yes.
+ */
+bool ow_goals_have_a_cell(const ow_goals *goals);
+bool ow_goals_have_a_cell_in(const ow_goals *goals, ow_box box);
 
 /* The cells in the boxes, counted twice where they overlap. */
 uint64_t ow_goals_box_area(const ow_goals *goals);

@@ -86,6 +86,32 @@ static void erode(uint64_t *bits, int words, int size)
     }
 }
 
+/* Clears the `count` positions that end with `last`. */
+static void clear_up_to(uint64_t *bits, int last, int count)
+{
+    int first = OW_MAX(last - count + 1, 0);
+    for (int i = first >> 6; i <= last >> 6; i++)
+        bits[i] &= ~ow_bits_within(i, first, last);
+}
+
+/* Clears the positions at which the agent would cover both sides of a wall in one of its lines. */
+static void clear_walls(ow_lines *lines, ow_axis axis, int index, bool is_last, uint64_t *fit)
+{
+    unsigned along = axis == OW_ROWS ? OW_EAST : OW_SOUTH, across = OW_EAST + OW_SOUTH - along;
+    for (int i = 0; i < map_bits(lines, axis)->stride; i++) {
+        uint64_t cells = ow_barriers_in_word(lines->barriers, axis, index, i);
+        ow_work_add_overhead(lines->work, ow_count_bits(cells) / WORDS_PER_NODE);
+        OW_EACH_BIT (bit, cells) {
+            int position = i * 64 + (int)bit;
+            ow_pos pos = axis == OW_ROWS ? (ow_pos){position, index} : (ow_pos){index, position};
+            if (ow_barriers_have_wall(lines->barriers, pos, along))
+                clear_up_to(fit, position, lines->size - 1);
+            if (!is_last && ow_barriers_have_wall(lines->barriers, pos, across))
+                clear_up_to(fit, position, lines->size);
+        }
+    }
+}
+
 static const uint64_t *private_fit_line(ow_lines *lines, ow_axis axis, int index)
 {
     ow_private_axis *own = &lines->own[axis];
@@ -101,6 +127,9 @@ static const uint64_t *private_fit_line(ow_lines *lines, ow_axis axis, int index
             fit[i] &= open[i];
     }
     erode(fit, words, lines->size);
+    bool has_walls = lines->barriers && ow_barriers_exist(lines->barriers);
+    for (int i = 0; has_walls && i < lines->size && !is_border(lines, axis, index + i); i++)
+        clear_walls(lines, axis, index + i, i + 1 == lines->size, fit);
     count_passes(lines, axis, lines->size / 2);
     return fit;
 }
@@ -180,16 +209,10 @@ bool ow_lines_open(ow_lines *lines, const ow_walkable *shared)
     return true;
 }
 
-static void edit_axis(ow_lines *lines, ow_axis axis, int first_line, int last_line, int first,
-                      int last, bool open)
+/* Has the lines round some edited cells built again. */
+static void invalidate(ow_lines *lines, ow_axis axis, int first_line, int last_line, int first,
+                       int last)
 {
-    for (int index = first_line; index <= last_line; index++) {
-        uint64_t *bits = private_open_line(lines, axis, index);
-        for (int i = first >> 6; i <= last >> 6; i++) {
-            uint64_t edited = ow_bits_within(i, first, last);
-            bits[i] = open ? bits[i] | edited : bits[i] & ~edited;
-        }
-    }
     /* A line's stops depend on its neighbours, and a large agent's fit on the lines after it. */
     ow_private_axis *own = &lines->own[axis];
     uint16_t first_word = (uint16_t)(OW_MAX(first - lines->size, 0) >> 6);
@@ -203,6 +226,30 @@ static void edit_axis(ow_lines *lines, ow_axis axis, int first_line, int last_li
             line->past_edited ? OW_MIN(line->first_edited, first_word) : first_word;
         line->past_edited = OW_MAX(line->past_edited, past_word);
     }
+}
+
+static void edit_axis(ow_lines *lines, ow_axis axis, int first_line, int last_line, int first,
+                      int last, bool open)
+{
+    for (int index = first_line; index <= last_line; index++) {
+        uint64_t *bits = private_open_line(lines, axis, index);
+        for (int i = first >> 6; i <= last >> 6; i++) {
+            uint64_t edited = ow_bits_within(i, first, last);
+            bits[i] = open ? bits[i] | edited : bits[i] & ~edited;
+        }
+    }
+    invalidate(lines, axis, first_line, last_line, first, last);
+}
+
+bool ow_lines_edit_walls(ow_lines *lines, ow_pos pos)
+{
+    if (lines->size == 1 || !lines->barriers)
+        return true;
+    if (!lines->is_private && !make_private(lines))
+        return false;
+    invalidate(lines, OW_ROWS, pos.y, pos.y, pos.x, pos.x);
+    invalidate(lines, OW_COLUMNS, pos.x, pos.x, pos.y, pos.y);
+    return true;
 }
 
 bool ow_lines_edit(ow_lines *lines, ow_box box, bool open)

@@ -5,7 +5,7 @@
  * is built the first time that a search asks for it, in three stages:
  *
  *     open   the map's bits, flipped for tiles that the agent takes differently, then edited
- *     fit    those where a large agent's whole square is open
+ *     fit    those where a large agent's whole square is open, with no wall inside it
  *     line   with the two lines beside it, the stops that a scan needs
  *
  * So an edit costs the few lines that it crosses, and an unusual agent the lines that it reads. */
@@ -14,6 +14,7 @@
 #include "base/array.h"
 #include "map/box.h"
 #include "search/parts/work.h"
+#include "search/world/barriers.h"
 #include "search/world/rules.h"
 
 typedef struct ow_private_line {
@@ -41,6 +42,7 @@ typedef struct ow_lines {
     const ow_walkable *shared; /* this agent's lines before any edit. NULL: nobody has built them */
     ow_work *work;
     int size;
+    const ow_barriers *barriers; /* NULL if the agent ignores them */
     int flipped_count;
     uint8_t
         flipped[OW_TILE_VALUES]; /* the map blocks these and the agent does not, or the reverse */
@@ -48,24 +50,30 @@ typedef struct ow_lines {
     ow_private_axis own[OW_AXES];
 } ow_lines;
 
-/* Starts afresh, once `map`, `work`, `size` and `flipped` are set. False if the work has failed. */
+/* Starts afresh, once `map`, `work`, `size`, `barriers` and `flipped` are set. False if the work
+ * has failed. */
 bool ow_lines_open(ow_lines *lines, const ow_walkable *shared);
 
 /* Opens or blocks the cells of a box that is not empty. False if memory ran out, which fails the
  * work. */
 bool ow_lines_edit(ow_lines *lines, ow_box box, bool open);
 
+/* Follows a change to a cell's barriers. False as above. */
+bool ow_lines_edit_walls(ow_lines *lines, ow_pos pos);
+
 /* Whether an edit may lie in a box. */
 bool ow_lines_are_edited_in(const ow_lines *lines, ow_box box);
 
-/* Whether all the steps of a run are legal. Once the work has failed, it may say no. */
+/* Whether all the steps of a run are legal, barriers aside. Once the work has failed, it may say
+ * no. */
 bool ow_lines_run_is_clear(ow_lines *lines, ow_pos from, ow_move run);
 
-/* Whether scanning finds just the steps that steps.h would. A scan takes a diagonal only between
- * two open cells, and stops only where a path that cuts no corners may turn. */
+/* Whether scanning finds just the steps that steps.h would, barriers aside. A scan takes a diagonal
+ * only between two open cells, and stops only where a path that cuts no corners may turn. */
 OW_INLINE bool ow_lines_match_steps(const ow_rules *rules)
 {
-    return rules->movement != OW_ANY_ANGLE && rules->corners == OW_CORNERS_BOTH_FREE;
+    return rules->grid == OW_GRID_SQUARE && rules->movement != OW_ANY_ANGLE &&
+           rules->corners == OW_CORNERS_BOTH_FREE;
 }
 
 const ow_word *ow_lines_build(ow_lines *lines, ow_axis axis, int index);

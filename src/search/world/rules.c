@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <xxhash.h>
 
 static ow_status resolve_name(const ow_map *map, ow_tile *tile, ow_error *error)
 {
@@ -23,6 +24,11 @@ static ow_status resolve_name(const ow_map *map, ow_tile *tile, ow_error *error)
         return OW_OK;
     return OW_FAIL(error, OW_INVALID, "name: the map has no tile called \"%s\"",
                    ow_quote(tile->name).text);
+}
+
+bool ow_tile_is_known(const ow_map *map, ow_tile tile)
+{
+    return resolve_name(map, &tile, NULL) == OW_OK;
 }
 
 ow_status ow_weights_override(const ow_map *map, const ow_tile *tiles, size_t count,
@@ -47,11 +53,22 @@ ow_status ow_weights_override(const ow_map *map, const ow_tile *tiles, size_t co
  * and the index serve it as one, and methods/four_way.c rewrites their paths. */
 static double diagonal_cost_of(const ow_agent *agent, const ow_map *map)
 {
+    if (ow_map_grid(map) != OW_GRID_SQUARE)
+        return 1;
     if (agent->movement == OW_FOUR_WAY)
         return 2;
     if (agent->movement == OW_ANY_ANGLE)
         return OW_ROOT_TWO;
     return agent->diagonal_cost != 0 ? agent->diagonal_cost : map->data.diagonal_cost;
+}
+
+/* Two of a hexagon's neighbours lie on diagonals of the rows and columns, with no corner between.
+ */
+static ow_corners corners_of(const ow_agent *agent, const ow_map *map)
+{
+    if (ow_map_grid(map) != OW_GRID_SQUARE)
+        return OW_CORNERS_IGNORE;
+    return agent->movement == OW_EIGHT_WAY ? agent->corners : OW_CORNERS_BOTH_FREE;
 }
 
 ow_status ow_rules_set(ow_rules *rules, const ow_map *map, const ow_agent *agent, ow_error *error)
@@ -67,17 +84,45 @@ ow_status ow_rules_set(ow_rules *rules, const ow_map *map, const ow_agent *agent
     if (agent->size > OW_MAX_AGENT_SIZE)
         return OW_FAIL(error, OW_TOO_LARGE, "agent.size: %u is past the limit of %d", agent->size,
                        OW_MAX_AGENT_SIZE);
+    if (!ow_agent_suits_grid(agent, map))
+        return OW_FAIL(error, OW_INVALID,
+                       "agent.%s: on hexagons an agent has size 1 and the default movement",
+                       agent->size > 1 ? "size" : "movement");
+    rules->grid = ow_map_grid(map);
+    rules->ignore_barriers = agent->ignore_barriers;
     rules->size = (int)OW_MAX(agent->size, 1);
     rules->leave_blocked_start = agent->leave_blocked_start;
 
     rules->movement = agent->movement;
-    rules->corners = agent->movement == OW_EIGHT_WAY ? agent->corners : OW_CORNERS_BOTH_FREE;
+    rules->corners = corners_of(agent, map);
     rules->diagonal_cost = diagonal_cost_of(agent, map);
     rules->lengths = rules->diagonal_cost == map->data.diagonal_cost
                          ? map->lengths
                          : ow_lengths_for(rules->diagonal_cost);
     return ow_weights_override(map, agent->tiles, agent->tile_count, "agent.tiles",
                                rules->own_weights, &rules->weights, error);
+}
+
+static void add_to_key(ow_agent_key *key, const void *bytes, size_t size)
+{
+    XXH128_hash_t hashes[] = {{key->low, key->high}, XXH3_128bits(bytes, size)};
+    XXH128_hash_t hash = XXH3_128bits(hashes, sizeof hashes);
+    *key = (ow_agent_key){hash.low64, hash.high64};
+}
+
+ow_agent_key ow_agent_key_of(const ow_agent *agent)
+{
+    ow_agent_key key = {0};
+    const double traits[] = {agent->movement, agent->corners, agent->diagonal_cost,
+                             OW_MAX(agent->size, 1), agent->ignore_barriers};
+    add_to_key(&key, traits, sizeof traits);
+    for (size_t i = 0; i < agent->tile_count; i++) {
+        const ow_tile *tile = &agent->tiles[i];
+        const double meaning[] = {tile->value, tile->blocked, tile->cost};
+        add_to_key(&key, meaning, sizeof meaning);
+        add_to_key(&key, tile->name, tile->name ? strlen(tile->name) : 0);
+    }
+    return key;
 }
 
 ow_status ow_rules_cost_limit(const ow_rules *rules, double max_cost, ow_cost *limit,

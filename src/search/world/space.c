@@ -73,39 +73,71 @@ static bool makes_cheaper(const ow_space *space, ow_box box, uint32_t weight)
 
 static bool write_overlay(ow_space *space, ow_box box, uint16_t mark)
 {
-    return ow_box_is_empty(box) || ow_overlay_write(&space->overlay, space->map, box, mark) ||
+    return ow_overlay_write(&space->overlay, space->map, box, mark) ||
            ow_work_fail(space->work, OW_NO_MEMORY);
 }
 
 static bool write_patch(ow_space *space, const ow_patch *patch)
 {
-    return write_overlay(space, ow_patch_box(patch, space->map),
-                         (uint16_t)(OW_MARK_PATCHED | patch->tile));
-}
-
-bool ow_space_write_patches(ow_space *space)
-{
-    for (; space->unwritten_count; space->unwritten_count--) {
-        uint64_t effort = ow_box_write_cost(ow_patch_box(space->unwritten, space->map));
-        if (!ow_work_spend_overhead(space->work, effort / OW_MARKS_PER_NODE) ||
-            !write_patch(space, space->unwritten++))
+    for (ow_box part = OW_NO_BOX; ow_patch_next_part(patch, space->map, &part);) {
+        if (!ow_work_spend_overhead(space->work, ow_box_write_cost(part) / OW_MARKS_PER_NODE) ||
+            !write_overlay(space, part, (uint16_t)(OW_MARK_PATCHED | patch->tile)))
             return false;
     }
     return true;
 }
 
-static bool apply_patch(ow_space *space, const ow_patch *patch)
+bool ow_space_write_patches(ow_space *space)
 {
-    ow_box box = ow_patch_box(patch, space->map);
-    if (ow_box_is_empty(box))
-        return true;
-    uint32_t weight = space->rules->weights[patch->tile];
+    for (; space->unwritten_count; space->unwritten_count--) {
+        if (!write_patch(space, space->unwritten++))
+            return false;
+    }
+    return true;
+}
+
+static bool apply_part(ow_space *space, ow_box box, uint32_t weight)
+{
+    uint64_t columns = (uint64_t)(box.high.x - box.low.x) + 1;
+    if (!ow_work_spend_overhead(space->work, columns + ow_box_write_cost(box) / OW_MARKS_PER_NODE))
+        return false;
     note_weight(space, weight);
     if (weight != OW_BLOCKED && !space->has_cheaper_cells && makes_cheaper(space, box, weight)) {
         space->has_cheaper_cells = true;
         space->regions = NULL;
     }
     return ow_lines_edit(&space->lines, box, weight != OW_BLOCKED);
+}
+
+static bool apply_patch(ow_space *space, const ow_patch *patch)
+{
+    /* Looking for the parts reads every cell. */
+    uint64_t read = patch->keep_blocked ? ow_box_area(ow_patch_box(patch, space->map)) : 0;
+    bool going = ow_work_spend_overhead(space->work, 1 + read / OW_MARKS_PER_NODE);
+    for (ow_box part = OW_NO_BOX; going && ow_patch_next_part(patch, space->map, &part);)
+        going = apply_part(space, part, space->rules->weights[patch->tile]);
+    return going;
+}
+
+bool ow_space_bar(ow_space *space, const ow_barrier *barrier)
+{
+    ow_cell cell = {barrier->x, barrier->y};
+    if (!ow_work_spend_overhead(space->work, (uint64_t)space->rules->size))
+        return false;
+    ow_directions before = ow_map_contains(space->map, cell)
+                               ? ow_barriers_at(&space->barriers, ow_pos_of(cell))
+                               : barrier->directions;
+    if (before == barrier->directions)
+        return true;
+    space->is_barred = !space->rules->ignore_barriers;
+    if (space->is_barred && before & ~barrier->directions) {
+        space->has_lifted_barriers = true;
+        /* Only the regions of a large agent are divided by walls. */
+        space->regions = space->rules->size == 1 ? space->regions : NULL;
+    }
+    if (!ow_barriers_replace(&space->barriers, ow_pos_of(cell), barrier->directions))
+        return ow_work_fail(space->work, OW_NO_MEMORY);
+    return ow_lines_edit_walls(&space->lines, ow_pos_of(cell));
 }
 
 bool ow_space_patch(ow_space *space, const ow_patch *patch)
@@ -117,11 +149,11 @@ bool ow_space_patch(ow_space *space, const ow_patch *patch)
 static bool apply_world(ow_space *space, const ow_world *world)
 {
     for (size_t i = 0; i < world->patch_count; i++) {
-        ow_box box = ow_patch_box(&world->patches[i], space->map);
-        uint64_t columns = (uint64_t)OW_MAX(box.high.x - box.low.x + 1, 0);
-        if (!ow_work_spend_overhead(space->work,
-                                    1 + columns + ow_box_write_cost(box) / OW_MARKS_PER_NODE) ||
-            !apply_patch(space, &world->patches[i]))
+        if (!apply_patch(space, &world->patches[i]))
+            return false;
+    }
+    for (size_t i = 0; i < world->barrier_count; i++) {
+        if (!ow_space_bar(space, &world->barriers[i]))
             return false;
     }
     if ((world->occupied_count || !ow_space_is_uniform(space)) && !ow_space_write_patches(space))
@@ -146,10 +178,14 @@ ow_status ow_space_open(ow_space *space, const ow_world *world, const ow_rules *
     space->lines.map = space->map = world->map;
     space->lines.work = space->work = work;
     space->lines.size = rules->size;
+    ow_barriers_open(&space->barriers, world->map);
+    space->lines.barriers = rules->ignore_barriers ? NULL : &space->barriers;
+    space->is_barred = world->map->barred_cells && !rules->ignore_barriers;
+    space->see_through_barriers = world->see_through_barriers;
     space->rules = rules;
     space->unwritten = world->patches;
     space->unwritten_count = world->patch_count;
-    space->has_cheaper_cells = space->has_occupied = false;
+    space->has_cheaper_cells = space->has_lifted_barriers = space->has_occupied = false;
     space->under_agent = OW_NO_BOX;
     compare_tiles(space);
 

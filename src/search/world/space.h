@@ -1,8 +1,8 @@
 /* The space that one agent moves in for one query: where it fits, and what each cell weighs for it.
  *
- * It combines the map, the query's patches and occupied cells, and the agent's size and tile
- * meanings, without writing to the map. Where the agent fits is kept as bit lines (lines.h), and
- * the patched tiles as an overlay (overlay.h). Searches read both through here, or through the
+ * It combines the map, the query's patches, barriers and occupied cells, and the agent's size and
+ * tile meanings, without writing to the map. Where the agent fits is kept as bit lines (lines.h),
+ * and the patched tiles as an overlay (overlay.h). Searches read both through here, or through the
  * steps that are made from them (steps.h). */
 #pragma once
 
@@ -14,6 +14,7 @@
 typedef struct ow_space {
     ow_lines lines;
     ow_overlay overlay;
+    ow_barriers barriers;
     const ow_map *map;
     const ow_rules *rules;
     ow_work *work;
@@ -21,6 +22,9 @@ typedef struct ow_space {
     uint32_t least_weight, greatest_weight; /* of the open tiles in use */
     const ow_regions *regions;              /* no path leaves one of these. NULL: none are known */
     bool has_cheaper_cells;                 /* a patch opened a cell, or lowered its weight */
+    bool has_lifted_barriers;               /* the query has opened a step for the agent */
+    bool is_barred;                         /* there are barriers, and the agent heeds them */
+    bool see_through_barriers;
 
     /* Patches that are in the lines but not yet in the overlay, which most queries never read. */
     const ow_patch *unwritten;
@@ -37,6 +41,7 @@ typedef struct ow_space {
 #define OW_SPACE_ARRAYS(X, space)                            \
     OW_PRIVATE_AXIS_ARRAYS(X, (space).lines.own[OW_ROWS])    \
     OW_PRIVATE_AXIS_ARRAYS(X, (space).lines.own[OW_COLUMNS]) \
+    OW_BARRIER_ARRAYS(X, (space).barriers)                   \
     X((space).overlay.marks) X((space).overlay.written) X((space).footprint_weights)
 
 static inline void ow_space_free(ow_space *space){OW_SPACE_ARRAYS(OW_FREE_ARRAY, *space)}
@@ -45,8 +50,9 @@ static inline void ow_space_free(ow_space *space){OW_SPACE_ARRAYS(OW_FREE_ARRAY,
 ow_status ow_space_open(ow_space *space, const ow_world *world, const ow_rules *rules,
                         const ow_walkable *walkable, ow_work *work, ow_error *error);
 
-/* Applies one more patch. This and the next are false if the work has failed. */
+/* These apply one more edit. They and the next are false if the work has failed. */
 bool ow_space_patch(ow_space *space, const ow_patch *patch);
+bool ow_space_bar(ow_space *space, const ow_barrier *barrier);
 
 /* Call this before reading tiles for sight. If weights vary, ow_space_open has done it. */
 bool ow_space_write_patches(ow_space *space);
@@ -106,6 +112,18 @@ OW_INLINE ow_box ow_space_footprint(const ow_space *space, ow_pos pos)
 OW_INLINE bool ow_space_uses_shared_lines(const ow_space *space)
 {
     return !space->lines.is_private;
+}
+
+/* Whether an edit could have made some path cheaper than it is on the map. */
+OW_INLINE bool ow_space_has_short_cuts(const ow_space *space)
+{
+    return space->has_cheaper_cells || space->has_lifted_barriers;
+}
+
+/* Whether the query has barriers of its own, which the agent heeds. */
+OW_INLINE bool ow_space_has_own_barriers(const ow_space *space)
+{
+    return space->is_barred && space->barriers.replaced.count;
 }
 
 /* Where the agent fits depends on its start only if it is large and may stand on other units. */

@@ -1,16 +1,16 @@
 /* What a step is, for every agent in every world. Whatever goes a cell at a time asks here, and
- * knows nothing itself of corners, or of whether a step can be taken back:
+ * knows nothing itself of corners, barriers or hexagons, or of whether a step can be taken back:
  *
  *     which steps lead out of a cell, and which into it    ow_steps_out, ow_steps_in
  *     what a step costs, and which goes straight on        ow_step_cost, ow_step_straight_on
- *     the least that a way can cost, and a range           ow_least_length, ow_is_within_range
- *     which cells a straight line touches                  leg.h
+ *     the least that a way can cost, and a range           distance.h
+ *     which cells and sides a straight line touches        leg.h, sight.h
  *
  * The other way to ask about the world is by bit lines (lines.h). They are faster, but serve only
  * some agents. */
 #pragma once
 
-#include "path/grid.h"
+#include "search/world/distance.h"
 #include "search/world/space.h"
 
 /* The order in which to try directions for a path. Straight ones come first, since a diagonal that
@@ -31,46 +31,67 @@ OW_INLINE ow_directions ow_open_neighbours(ow_space *space, ow_pos pos)
     return level >> 2 | below_reversed << 1 | (level & 1) << 4 | above << 5;
 }
 
-/* The corner rule: the directions that the agent may take, given the open neighbours. */
-OW_INLINE ow_directions ow_directions_allowed(const ow_rules *rules, ow_directions open)
+/* The corner rule. A diagonal step has two ways round it, of two straight steps each: one that
+ * begins in the direction before its own, and one in the direction after. Each set here has the
+ * diagonals for which one of those ways is so. */
+typedef struct ow_ways_round {
+    ow_directions before, after;
+} ow_ways_round;
+
+OW_INLINE ow_directions ow_corners_allowed(ow_corners corners, ow_directions open,
+                                           ow_ways_round unbarred)
 {
-    /* Shifted by one direction, each diagonal's bit tells of a cell that it passes. */
-    ow_directions one_side = open << 1, other_side = open >> 1 | open << 7;
-    if (rules->movement == OW_FOUR_WAY)
-        return OW_STRAIGHT_DIRECTIONS;
-    if (rules->corners == OW_CORNERS_BOTH_FREE)
-        return OW_STRAIGHT_DIRECTIONS | (one_side & other_side);
-    if (rules->corners == OW_CORNERS_ONE_FREE)
-        return OW_STRAIGHT_DIRECTIONS | one_side | other_side;
-    return OW_ALL_DIRECTIONS;
+    ow_ways_round free = {unbarred.before & open << 1, unbarred.after & (open >> 1 | open << 7)};
+    if (corners == OW_CORNERS_BOTH_FREE)
+        return free.before & free.after;
+    return corners == OW_CORNERS_ONE_FREE ? free.before | free.after
+                                          : unbarred.before | unbarred.after;
 }
+
+/* The directions that the agent has from a cell, whatever is in the way. */
+OW_INLINE ow_directions ow_directions_at(const ow_rules *rules, ow_pos pos)
+{
+    if (rules->grid != OW_GRID_SQUARE)
+        return ow_grid_sides(rules->grid, ow_cell_of(pos));
+    return rules->movement == OW_FOUR_WAY ? OW_STRAIGHT_DIRECTIONS : OW_ALL_DIRECTIONS;
+}
+
+/* The steps from a cell if there were no barriers. */
+OW_INLINE ow_directions ow_steps_unbarred(ow_space *space, ow_pos pos)
+{
+    const ow_ways_round all = {OW_ALL_DIRECTIONS, OW_ALL_DIRECTIONS};
+    ow_directions open = ow_open_neighbours(space, pos);
+    return open & ow_directions_at(space->rules, pos) &
+           (OW_STRAIGHT_DIRECTIONS | ow_corners_allowed(space->rules->corners, open, all));
+}
+
+/* The directions that the cells under the agent bar. */
+ow_directions ow_steps_barred(ow_space *space, ow_pos pos);
+
+/* For the next two. The first gives the directions that barriers do not rule out. */
+ow_directions ow_steps_past_barriers(ow_space *space, ow_pos pos);
+ow_directions ow_steps_in_past_barriers(ow_space *space, ow_pos pos);
 
 /* The legal steps from a cell. The agent need not fit there, as when it leaves a blocked start. */
 OW_INLINE ow_directions ow_steps_out(ow_space *space, ow_pos pos)
 {
-    ow_directions open = ow_open_neighbours(space, pos);
-    return open & ow_directions_allowed(space->rules, open);
+    ow_directions steps = ow_steps_unbarred(space, pos);
+    return OW_UNLIKELY(space->is_barred) ? steps & ow_steps_past_barriers(space, pos) : steps;
 }
 
 /* The directions of the neighbours from which a step leads into a cell, where the agent fits on
- * both. Walls and corners are the same from either side, so these are the steps out. */
+ * both. Only barriers make them differ from the steps out. */
 OW_INLINE ow_directions ow_steps_in(ow_space *space, ow_pos pos)
 {
-    return ow_steps_out(space, pos);
+    return OW_UNLIKELY(space->is_barred) ? ow_steps_in_past_barriers(space, pos)
+                                         : ow_steps_unbarred(space, pos);
 }
 
 /* Why a step is not among the steps out, or OW_FAULT_NONE. */
-static inline ow_fault ow_step_fault(ow_space *space, ow_pos from, unsigned direction)
-{
-    ow_pos to = ow_pos_advance(from, direction, 1);
-    if (ow_directions_have(ow_steps_out(space, from), direction))
-        return OW_FAULT_NONE;
-    if (!ow_directions_have(ow_directions_allowed(space->rules, OW_ALL_DIRECTIONS), direction))
-        return OW_FAULT_DIRECTION;
-    if (!ow_map_contains(space->map, ow_cell_of(to)))
-        return OW_FAULT_OUT_OF_BOUNDS;
-    return ow_space_fits(space, to) ? OW_FAULT_CORNER : OW_FAULT_BLOCKED;
-}
+ow_fault ow_step_fault(ow_space *space, ow_pos from, unsigned direction);
+
+/* Whether barriers leave all the steps of a run. Once the work has failed, it may say no. */
+bool ow_run_is_unbarred(ow_space *space, ow_pos from, ow_move run);
 
 /* Which neighbours a region or a flood must join, so that no step leaves it. */
 OW_INLINE ow_connectivity ow_steps_connectivity(const ow_rules *rules)
@@ -103,29 +124,8 @@ OW_INLINE ow_cost ow_step_cost(ow_space *space, ow_pos from, unsigned direction)
     return ow_step_cost_at(space->rules, direction, weight);
 }
 
-/* The step that makes no turn after another. Between square cells it has the same direction. */
-OW_INLINE unsigned ow_step_straight_on(unsigned direction)
+/* The step out of a cell that makes no turn after the one that entered it. */
+OW_INLINE unsigned ow_step_straight_on(const ow_space *space, ow_pos pos, unsigned direction)
 {
-    return direction;
-}
-
-/* No way from a cell to a box is shorter than this. Times the least weight, it bounds the cost. */
-OW_INLINE ow_cost ow_least_length(ow_lengths lengths, ow_pos from, ow_box to)
-{
-    ow_cell gap = ow_box_gap(to, from);
-    return ow_octile_length(lengths, gap.x, gap.y);
-}
-
-/* Whether the nearest cells of two rectangles are from `least` to `most` apart. */
-OW_INLINE bool ow_is_within_range(ow_rectangle a, ow_rectangle b, ow_metric metric, uint64_t least,
-                                  uint64_t most)
-{
-    uint64_t dx = ow_range_gap(a.left, a.right, b.left, b.right);
-    uint64_t dy = ow_range_gap(a.top, a.bottom, b.top, b.bottom);
-    if (OW_MAX(dx, dy) > most) /* which also keeps the squares from overflowing */
-        return false;
-    if (metric == OW_EUCLIDEAN)
-        return dx * dx + dy * dy >= least * least && dx * dx + dy * dy <= most * most;
-    uint64_t distance = metric == OW_MANHATTAN ? dx + dy : OW_MAX(dx, dy);
-    return distance >= least && distance <= most;
+    return ow_grid_straight_on(space->rules->grid, ow_cell_of(pos), direction);
 }

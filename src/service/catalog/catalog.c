@@ -3,7 +3,8 @@
  *     current   from a file, and also in `by_name`
  *     retired   replaced by a reload, and kept until its grace period ends or room is needed
  *     cached    from PutMap, and dropped when it is the least recently used
- */
+ *
+ * Requests find maps by name in the edition, which is `by_name` as it was last published. */
 #include "service/catalog/catalog.h"
 
 #include "base/array.h"
@@ -25,82 +26,13 @@ typedef OW_ARRAY(slot) sorted_table;
 struct ow_catalog {
     pthread_mutex_t lock;
     sorted_table by_name, by_hash;
-    ow_set_revision revision; /* of those in `by_name` */
-    ow_list cached;           /* least recently used first */
+    ow_edition *edition;
+    bool has_changed; /* since that was made */
+    ow_list cached;   /* least recently used first */
     size_t cached_bytes;
     ow_list retired; /* oldest first */
     size_t retired_bytes;
 };
-
-ow_entry *ow_entry_create(const char *name, const char *file, ow_map *map)
-{
-    size_t name_size = strlen(name) + 1, file_size = strlen(file) + 1;
-    ow_hash_text revision;
-    ow_entry *entry =
-        ow_revision_of_map(map, &revision) ? malloc(sizeof *entry + name_size + file_size) : NULL;
-    if (!entry) {
-        ow_map_release(map);
-        return NULL;
-    }
-    char *text = (char *)(entry + 1);
-    *entry = (ow_entry){.references = 1,
-                        .map = map,
-                        .name = memcpy(text, name, name_size),
-                        .file = memcpy(text + name_size, file, file_size),
-                        .revision = revision};
-    ow_list_init(&entry->place);
-    return entry;
-}
-
-ow_entry *ow_entry_retain(ow_entry *entry)
-{
-    if (entry)
-        atomic_fetch_add_explicit(&entry->references, 1, memory_order_relaxed);
-    return entry;
-}
-
-void ow_entry_release(ow_entry *entry)
-{
-    if (!entry || atomic_fetch_sub_explicit(&entry->references, 1, memory_order_acq_rel) != 1)
-        return;
-    ow_index_destroy(entry->index);
-    ow_map_release(entry->map);
-    free(entry);
-}
-
-ow_served_map ow_entry_served(const ow_entry *entry)
-{
-    return (ow_served_map){entry->name, ow_map_hash(entry->map), *ow_map_contents(entry->map),
-                           entry->revision.text};
-}
-
-static size_t entry_bytes(const ow_entry *entry)
-{
-    return ow_map_bytes(entry->map) + (entry->index ? ow_index_bytes(entry->index) : 0);
-}
-
-static int by_name(const void *name, const void *item)
-{
-    return strcmp(name, (*(ow_entry *const *)item)->name);
-}
-
-static int in_order(const void *a, const void *b)
-{
-    return by_name((*(ow_entry *const *)a)->name, b);
-}
-
-void ow_entries_sort(ow_entry **entries, size_t count)
-{
-    if (count)
-        qsort((void *)entries, count, sizeof(ow_entry *), in_order);
-}
-
-ow_entry *ow_entries_find(ow_entry *const *entries, size_t count, const char *name)
-{
-    ow_entry *const *found =
-        count ? bsearch(name, (const void *)entries, count, sizeof(ow_entry *), by_name) : NULL;
-    return found ? *found : NULL;
-}
 
 /* How many keys come before `key`, counting those equal to it if `inclusive`. */
 static size_t rank_of(const sorted_table *table, const char *key, bool inclusive)
@@ -156,13 +88,17 @@ ow_catalog *ow_catalog_create(void)
     *catalog = (ow_catalog){.lock = PTHREAD_MUTEX_INITIALIZER};
     ow_list_init(&catalog->cached);
     ow_list_init(&catalog->retired);
-    return catalog;
+    if (ow_edition_create(NULL, 0, NULL, NULL, &catalog->edition, NULL) == OW_OK)
+        return catalog;
+    free(catalog);
+    return NULL;
 }
 
 void ow_catalog_destroy(ow_catalog *catalog)
 {
     if (!catalog)
         return;
+    ow_edition_release(catalog->edition);
     empty(&catalog->by_name);
     empty(&catalog->by_hash);
     pthread_mutex_destroy(&catalog->lock);
@@ -206,9 +142,9 @@ ow_status ow_catalog_replace(ow_catalog *catalog, ow_entry *const *old, size_t o
         assert(ow_list_is_alone(&old[i]->place));
         old[i]->retired_until_ns = retired_until_ns;
         ow_list_append(&catalog->retired, &old[i]->place);
-        catalog->retired_bytes += entry_bytes(old[i]);
+        catalog->retired_bytes += ow_entry_bytes(old[i]);
         take_out(&catalog->by_name, old[i]->name, old[i]);
-        ow_set_revision_toggle(&catalog->revision, old[i]->name, &old[i]->revision);
+        catalog->has_changed = true;
         ow_entry_release(old[i]);
     }
     for (size_t i = 0; status == OW_OK && i < added_count; i++) {
@@ -216,10 +152,42 @@ ow_status ow_catalog_replace(ow_catalog *catalog, ow_entry *const *old, size_t o
             continue;
         insert(&catalog->by_name, added[i]->name, added[i]);
         insert(&catalog->by_hash, ow_map_hash(added[i]->map), added[i]);
-        ow_set_revision_toggle(&catalog->revision, added[i]->name, &added[i]->revision);
+        catalog->has_changed = true;
     }
     pthread_mutex_unlock(&catalog->lock);
     return status;
+}
+
+/* Only this thread changes `by_name` and `edition`, so it reads them without the lock. */
+ow_status ow_catalog_publish(ow_catalog *catalog, const ow_atlas_options *options, ow_error *error)
+{
+    if (!catalog->has_changed)
+        return OW_OK;
+    size_t count = catalog->by_name.count;
+    ow_entry **entries = (ow_entry **)calloc(count + 1, sizeof(ow_entry *));
+    if (!entries)
+        return OW_FAIL_MEMORY(error);
+    for (size_t i = 0; i < count; i++)
+        entries[i] = catalog->by_name.items[i].entry;
+    ow_edition *old = catalog->edition, *made = NULL;
+    ow_status status = ow_edition_create(entries, count, old, options, &made, error);
+    free((void *)entries);
+    if (status != OW_OK)
+        return status;
+    pthread_mutex_lock(&catalog->lock);
+    catalog->edition = made;
+    pthread_mutex_unlock(&catalog->lock);
+    catalog->has_changed = false;
+    ow_edition_release(old);
+    return OW_OK;
+}
+
+ow_edition *ow_catalog_edition(ow_catalog *catalog)
+{
+    pthread_mutex_lock(&catalog->lock);
+    ow_edition *edition = ow_edition_retain(catalog->edition);
+    pthread_mutex_unlock(&catalog->lock);
+    return edition;
 }
 
 /* Releases the dropped entries outside the lock, since freeing a map takes time and the event loop
@@ -237,7 +205,7 @@ static ow_entry *drop_first(ow_catalog *catalog, ow_list *list, ow_list *dropped
     ow_entry *first = OW_ITEM(ow_list_shift(list), ow_entry, place);
     take_out(&catalog->by_hash, ow_map_hash(first->map), first);
     ow_list_append(dropped, &first->place);
-    first->dropped_bytes = entry_bytes(first);
+    first->dropped_bytes = ow_entry_bytes(first);
     return first;
 }
 
@@ -249,7 +217,7 @@ bool ow_catalog_expire(ow_catalog *catalog, uint64_t now_ns, uint64_t most_bytes
     while (!ow_list_is_alone(retired) &&
            (OW_ITEM(retired->next, ow_entry, place)->retired_until_ns <= now_ns ||
             catalog->retired_bytes > most_bytes))
-        catalog->retired_bytes -= entry_bytes(drop_first(catalog, retired, &dropped));
+        catalog->retired_bytes -= ow_entry_bytes(drop_first(catalog, retired, &dropped));
     bool any = !ow_list_is_alone(&dropped);
     unlock_and_release(catalog, &dropped);
     return any;
@@ -308,11 +276,12 @@ size_t ow_catalog_cached_bytes(ow_catalog *catalog)
     return bytes;
 }
 
-ow_status ow_catalog_get(ow_catalog *catalog, const char *name, const char *hash, ow_entry **entry,
-                         ow_error *error)
+ow_status ow_catalog_get(ow_catalog *catalog, const ow_edition *edition, const char *name,
+                         const char *hash, ow_entry **entry, ow_error *error)
 {
     pthread_mutex_lock(&catalog->lock);
-    ow_entry *named = look_up(&catalog->by_name, name);
+    edition = edition ? edition : catalog->edition;
+    ow_entry *named = ow_entries_find(edition->entries.items, edition->entries.count, name);
     bool name_will_do = !*hash || (named && !strcmp(ow_map_hash(named->map), hash));
     *entry = ow_entry_retain(name_will_do ? named : use_hash(catalog, hash));
     pthread_mutex_unlock(&catalog->lock);
@@ -328,22 +297,4 @@ ow_status ow_catalog_get(ow_catalog *catalog, const char *name, const char *hash
         return OW_FAIL(error, OW_INVALID, "world.map: name a map, or give its hash");
     return OW_FAIL(error, OW_UNKNOWN_MAP, "world.map: no map is called \"%s\"; Info lists them",
                    ow_quote(name).text);
-}
-
-ow_hash_text ow_catalog_revision(ow_catalog *catalog)
-{
-    pthread_mutex_lock(&catalog->lock);
-    ow_set_revision revision = catalog->revision;
-    pthread_mutex_unlock(&catalog->lock);
-    return ow_set_revision_text(revision);
-}
-
-ow_entry *ow_catalog_next(ow_catalog *catalog, const char *name)
-{
-    pthread_mutex_lock(&catalog->lock);
-    const sorted_table *names = &catalog->by_name;
-    size_t at = rank_of(names, name, true);
-    ow_entry *next = at < names->count ? ow_entry_retain(names->items[at].entry) : NULL;
-    pthread_mutex_unlock(&catalog->lock);
-    return next;
 }

@@ -23,6 +23,7 @@ struct ow_reloader {
     bool references_stale;  /* one has been read since the references were listed */
     size_t gone, broken;    /* sources */
     size_t begun, finished; /* loads, since the loader was last idle */
+    size_t unpublished;     /* reloads that are in no edition yet */
     bool owes_notice;       /* that all is done which SIGHUP asked for */
     ow_error trouble;       /* with the last listing */
 };
@@ -72,8 +73,8 @@ static ow_status replace_entries(ow_reloader *reloader, ow_source *s)
     return status;
 }
 
-/* Serves what was loaded, or keeps it as the source's failure. */
-static ow_status publish(ow_reloader *reloader, ow_source *s)
+/* Puts what was loaded in the catalogue, or keeps it as the source's failure. */
+static ow_status adopt(ow_reloader *reloader, ow_source *s)
 {
     assert(!s->gone && !s->loading);
     ow_load_result *next = &s->load.result;
@@ -90,10 +91,21 @@ static ow_status publish(ow_reloader *reloader, ow_source *s)
     return status;
 }
 
+static void warn_of_link(void *reloader, const char *map, const char *line)
+{
+    LOG((ow_reloader *)reloader, WARNING, "%s: %s", ow_quote(map).text, line);
+}
+
+static ow_status publish_edition(ow_reloader *reloader, const ow_budget *budget, ow_error *error)
+{
+    ow_atlas_options options = {.warn = warn_of_link, .context = reloader, .budget = budget};
+    return ow_catalog_publish(reloader->catalog, &options, error);
+}
+
 static void reload(ow_reloader *reloader, ow_source *s)
 {
-    if (publish(reloader, s) == OW_OK) {
-        ow_counter_add(&reloader->options.metrics->reloads, 1);
+    if (adopt(reloader, s) == OW_OK) {
+        reloader->unpublished++;
         return;
     }
     ow_counter_add(&reloader->options.metrics->failed_reloads, 1);
@@ -305,11 +317,19 @@ void ow_reloader_poll(ow_reloader *reloader, bool at_once)
     ow_reloader_resume(reloader);
 }
 
-bool ow_reloader_publish(ow_reloader *reloader)
+bool ow_reloader_publish(ow_reloader *reloader, const ow_budget *budget)
 {
     bool any = collect_loads(reloader), idle = ow_loader_is_idle(&reloader->loader);
     if (reloader->gone)
         withdraw_leaving(reloader);
+    ow_error error;
+    if (publish_edition(reloader, budget, &error) != OW_OK) {
+        if (error.status != OW_INTERRUPTED)
+            LOG(reloader, ERROR, "still serving the old maps: %s", error.message);
+        return false;
+    }
+    ow_counter_add(&reloader->options.metrics->reloads, reloader->unpublished);
+    reloader->unpublished = 0;
     bool expired =
         ow_catalog_expire(reloader->catalog, ow_now_ns(), reloader->options.retired_bytes);
     ow_counter_set(&reloader->options.metrics->broken_files,
@@ -337,11 +357,11 @@ bool ow_reloader_is_loading(const ow_reloader *reloader)
 }
 
 /* In order of file and not as the loads end, so that every start gives the same errors. */
-static void publish_first(ow_reloader *reloader, bool parts, ow_status *first_fault)
+static void adopt_first(ow_reloader *reloader, bool parts, ow_status *first_fault)
 {
     for (size_t i = 0; i < reloader->listing.sources.count; i++) {
         ow_source *s = reloader->listing.sources.items[i];
-        if (ow_source_may_be_part(s) != parts || publish(reloader, s) == OW_OK)
+        if (ow_source_may_be_part(s) != parts || adopt(reloader, s) == OW_OK)
             continue;
         LOG(reloader, ERROR, "%s", s->failed.error.message);
         *first_fault = *first_fault == OW_OK ? s->failed.error.status : *first_fault;
@@ -377,20 +397,21 @@ ow_status ow_reloader_create(ow_catalog *catalog, const ow_reloader_options *opt
             ow_loader_wait(&reloader->loader, UINT64_MAX);
     }
     ow_status first_fault = OW_OK;
-    publish_first(reloader, false, &first_fault);
-    publish_first(reloader, true, &first_fault);
+    adopt_first(reloader, false, &first_fault);
+    adopt_first(reloader, true, &first_fault);
     suggest_settings(reloader);
     if (first_fault != OW_OK && !options->keep_going)
         return OW_FAIL(error, first_fault, "refused %zu map file%s; --keep-going serves the rest",
                        reloader->broken, reloader->broken > 1 ? "s" : "");
+    OW_TRY(publish_edition(reloader, NULL, error));
     if (options->metrics)
         ow_counter_set(&options->metrics->broken_files, reloader->broken);
     reloader->started = reloader->loader.has_spare_place = true;
 
-    ow_entry *first = ow_catalog_next(catalog, "");
-    if (!first)
+    ow_edition *edition = ow_catalog_edition(catalog);
+    if (!edition->entries.count)
         LOG(reloader, WARNING, "no map was found");
-    ow_entry_release(first);
+    ow_edition_release(edition);
     return OW_OK;
 }
 

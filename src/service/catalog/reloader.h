@@ -36,7 +36,7 @@ void ow_reloader_resume(ow_reloader *reloader);
 
 /* Serves what has been loaded, drops what has gone or expired, and starts waiting loads. Call it
  * after each of those two, and after a wait. True if much memory may have been freed. */
-bool ow_reloader_publish(ow_reloader *reloader);
+bool ow_reloader_publish(ow_reloader *reloader, const ow_budget *budget);
 
 /* Sleeps until a load has news, it is woken, or a time of ow_now_ns. Any thread may wake it. */
 void ow_reloader_wait(ow_reloader *reloader, uint64_t until_ns);

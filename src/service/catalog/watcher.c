@@ -23,6 +23,11 @@ static uint64_t time_after(uint64_t delay_ms)
     return delay_ms ? ow_now_ns() + delay_ms * OW_NS_PER_MS : UINT64_MAX;
 }
 
+static bool is_stopping(void *watcher)
+{
+    return ((ow_watcher *)watcher)->thread.stopping;
+}
+
 static void *watch_until_stopped(void *context)
 {
     ow_watcher *w = context;
@@ -40,7 +45,8 @@ static void *watch_until_stopped(void *context)
             ow_reloader_resume(w->reloader);
             tick_ns = time_after(TICK_MS);
         }
-        if (ow_reloader_publish(w->reloader))
+        if (ow_reloader_publish(w->reloader,
+                                &(ow_budget){.interrupted = is_stopping, .context = w}))
             ow_return_free_memory();
     }
 }

@@ -93,19 +93,8 @@ static ow_status read_goals(ow_exchange *exchange, const Octway__V1__Find *reque
     OW_WITHIN(exchange, "goals", request->n_goals, goals);
     ow_goal *goals = NULL;
     OW_TAKE(exchange, goals, request->n_goals);
-    for (size_t i = 0; i < request->n_goals; i++) {
-        const Octway__V1__Goal *goal = request->goals[i];
-        OW_TRY(ow_read_known(exchange, &goal->base));
-        OW_WITHIN(exchange, "goals.range", goal->range, range);
-        goals[i] = (ow_goal){goal->x,
-                             goal->y,
-                             goal->width,
-                             goal->height,
-                             goal->range,
-                             goal->min_range,
-                             (ow_metric)goal->metric,
-                             goal->line_of_sight};
-    }
+    for (size_t i = 0; i < request->n_goals; i++)
+        OW_TRY(ow_read_goal(exchange, "goals.range", request->goals[i], &goals[i]));
     find->goals = goals;
     find->goal_count = request->n_goals;
     return OW_OK;

@@ -1,8 +1,5 @@
 /* Info: the release, the limits and the maps. */
-#include "base/array.h"
 #include "service/operations/operations.h"
-
-#include <stdlib.h>
 
 static void write_limits(ow_exchange *exchange, Octway__V1__InfoReply *reply)
 {
@@ -14,23 +11,17 @@ static void write_limits(ow_exchange *exchange, Octway__V1__InfoReply *reply)
     }
 }
 
-static void write_maps(ow_exchange *exchange, Octway__V1__InfoReply *reply)
+static void write_maps(ow_exchange *exchange, const ow_edition *edition,
+                       Octway__V1__InfoReply *reply)
 {
-    OW_ARRAY(Octway__V1__MapInfo *) maps = {0};
     ow_arena *arena = exchange->arena;
-    const char *after = "";
-    for (ow_entry *entry; (entry = ow_catalog_next(exchange->service->catalog, after));) {
+    reply->maps = ow_arena_array(arena, edition->entries.count, sizeof *reply->maps);
+    for (; reply->maps && reply->n_maps < edition->entries.count; reply->n_maps++) {
+        const ow_entry *entry = edition->entries.items[reply->n_maps];
         ow_served_map served = ow_entry_served(entry);
-        Octway__V1__MapInfo *info = ow_pack_map_info(arena, &served);
-        ow_entry_release(entry);
-        arena->failed |= !OW_PUSH(&maps, info);
-        if (arena->failed)
-            break;
-        after = info->name;
+        ow_edition_add_links(edition, entry, &served, arena);
+        reply->maps[reply->n_maps] = ow_pack_map_info(arena, &served);
     }
-    reply->n_maps = maps.count;
-    reply->maps = ow_arena_copy(arena, maps.items, maps.count * sizeof *maps.items);
-    free(maps.items);
 }
 
 ow_status ow_answer_info(ow_exchange *exchange, const Octway__V1__Info *request)
@@ -42,11 +33,10 @@ ow_status ow_answer_info(ow_exchange *exchange, const Octway__V1__Info *request)
     Octway__V1__InfoReply reply = OCTWAY__V1__INFO_REPLY__INIT;
     reply.version = ow_for_packing(ow_version());
     reply.recorder = exchange->service->role->records;
-    /* Taken before the list, so that a reload in between shows as a change at the next poll. */
-    ow_hash_text revision = ow_catalog_revision(exchange->service->catalog);
-    reply.revision = revision.text;
+    ow_edition *edition = ow_exchange_edition(exchange);
+    reply.revision = edition->revision.text;
     write_limits(exchange, &reply);
     if (request->list_maps)
-        write_maps(exchange, &reply);
+        write_maps(exchange, edition, &reply);
     return ow_reply(exchange, &reply);
 }

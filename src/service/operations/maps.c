@@ -4,6 +4,7 @@
 static ow_status write_map(ow_exchange *exchange, const ow_entry *entry)
 {
     ow_served_map served = ow_entry_served(entry);
+    ow_edition_add_links(exchange->edition, exchange->entry, &served, exchange->arena);
     return ow_reply(exchange, ow_pack_served_map(exchange->arena, &served));
 }
 
@@ -12,12 +13,13 @@ ow_status ow_answer_get_map(ow_exchange *exchange, const Octway__V1__GetMap *req
     OW_TRY(ow_require_worker(exchange));
     ow_world world;
     OW_TRY(ow_read_known(exchange, &request->base));
+    ow_exchange_edition(exchange);
     OW_TRY(ow_read_world(exchange, request->world, &world));
-    if (!world.patch_count)
+    if (!world.patch_count && !world.barrier_count)
         return write_map(exchange, exchange->entry);
 
     ow_map *patched = NULL;
-    OW_TRY(ow_read_patched_map(exchange, &world, *ow_map_contents(world.map), &patched));
+    OW_TRY(ow_read_edited_map(exchange, &world, *ow_map_contents(world.map), &patched));
     ow_entry *entry = ow_entry_create(exchange->entry->name, "", patched);
     ow_status status = entry ? write_map(exchange, entry) : OW_FAIL_MEMORY(exchange->error);
     ow_entry_release(entry);
@@ -35,9 +37,10 @@ static ow_status create_map(ow_exchange *exchange, const Octway__V1__PutMap *req
     /* A cached map is known by its hash alone, so it keeps nothing that the hash does not cover.
      * Otherwise replicas could differ. */
     ow_map_data data = *ow_map_contents(world.map);
-    data.geometry = (ow_geometry){0};
-    data.area_count = 0;
-    return ow_read_patched_map(exchange, &world, data, map);
+    data.geometry = (ow_geometry){.grid = data.geometry.grid};
+    data.area_count = data.warp_count = 0;
+    data.placement = (ow_placement){0};
+    return ow_read_edited_map(exchange, &world, data, map);
 }
 
 ow_status ow_answer_put_map(ow_exchange *exchange, const Octway__V1__PutMap *request)

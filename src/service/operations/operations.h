@@ -12,6 +12,7 @@ ow_status ow_answer_find(ow_exchange *exchange, const Octway__V1__Find *request)
 ow_status ow_answer_check(ow_exchange *exchange, const Octway__V1__Check *request);
 ow_status ow_answer_reach(ow_exchange *exchange, const Octway__V1__Reach *request);
 ow_status ow_answer_sight(ow_exchange *exchange, const Octway__V1__Sight *request);
+ow_status ow_answer_travel(ow_exchange *exchange, const Octway__V1__Travel *request);
 ow_status ow_answer_put_map(ow_exchange *exchange, const Octway__V1__PutMap *request);
 
 /* Takes the status of every search: charges its nodes to the loop's budget, and puts a result that

@@ -7,7 +7,10 @@ enum {
 
 ow_status ow_answer_reach(ow_exchange *exchange, const Octway__V1__Reach *request)
 {
-    ow_reach reach = {.max_cost = request->max_cost, .max_nodes = exchange->limits->nodes};
+    ow_reach reach = {.max_cost = request->max_cost,
+                      .max_nodes = exchange->limits->nodes,
+                      .toward = request->toward,
+                      .directions = request->directions};
     OW_TRY(ow_read_known(exchange, &request->base));
     OW_TRY(ow_read_agent(exchange, request->agent, &reach.agent));
     OW_TRY(ow_read_cell(exchange, request->start, &reach.start));
@@ -23,5 +26,7 @@ ow_status ow_answer_reach(ow_exchange *exchange, const Octway__V1__Reach *reques
     reply.n_cells = 2 * range.count;
     reply.costs = ow_for_packing(range.costs);
     reply.n_costs = range.count;
+    reply.directions =
+        (ProtobufCBinaryData){range.directions ? range.count : 0, ow_for_packing(range.directions)};
     return ow_reply(exchange, &reply);
 }

@@ -84,9 +84,20 @@ static bool append_entry(ow_growing_label *label, ow_label_entry entry)
     return true;
 }
 
+/* Whether no edge could have led on from the tree, had its cost fitted. */
+static bool has_room_for_costs(const ow_labeller *l)
+{
+    /* The dearest node is in the last bucket, and no edge is as long as the span of buckets. */
+    uint64_t farthest = l->tree[l->tree_size - 1].cost + ((l->bucket_span + 1) << l->bucket_shift);
+    return farthest < OW_FAR;
+}
+
 static bool label_tree(ow_labeller *l, ow_way way)
 {
     struct ow_labeller_way *side = &l->ways[way];
+    /* With one-way steps, the lengths were chosen by an estimate of the longest way. */
+    if (l->graph->has_one_way_steps && !has_room_for_costs(l))
+        return ow_labeller_fail(l, OW_TOO_LARGE);
     l->labels->entry_count += l->tree_size;
     if (l->labels->entry_count > l->budget)
         return ow_labeller_fail(l, OW_TOO_LARGE);

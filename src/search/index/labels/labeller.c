@@ -20,7 +20,8 @@ static ow_status cost_edges(ow_labeller *l, ow_way way)
             uint32_t next = graph->edges.items[i];
             ow_cost cost = ow_graph_cost_onward(graph, l->labels->lengths, way, node, next);
             edges[i] = (ow_costed_edge){next, (uint32_t)OW_MIN(cost, OW_FAR)};
-            l->bucket_span = OW_MAX(l->bucket_span, (edges[i].cost >> l->bucket_shift) + 2);
+            if (cost != OW_INFINITE_COST)
+                l->bucket_span = OW_MAX(l->bucket_span, (edges[i].cost >> l->bucket_shift) + 2);
         }
     }
     return l->bucket_span > MOST_BUCKETS ? OW_TOO_LARGE : OW_OK;

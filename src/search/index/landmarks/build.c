@@ -8,13 +8,20 @@ enum {
     FEWEST_NODES = 24,
 };
 
-static void record(ow_landmarks *landmarks, const ow_distances *d, int landmark, int way)
+typedef struct component {
+    const uint32_t *nodes;
+    uint32_t count;
+} component;
+
+static void record(ow_landmarks *landmarks, const ow_distances *d, component c, int landmark,
+                   int way)
 {
     size_t ways = (size_t)ow_graph_ways(d->graph);
-    for (uint32_t i = 0; i < d->settled_count; i++) {
-        uint32_t node = d->settled[i];
-        landmarks->costs[node * ways + (size_t)way].of[landmark] =
-            (uint16_t)(d->costs[node] >> landmarks->shift);
+    for (uint32_t i = 0; i < c.count; i++) {
+        ow_cost cost = d->costs[c.nodes[i]];
+        landmarks->costs[c.nodes[i] * ways + (size_t)way].of[landmark] =
+            cost == OW_INFINITE_COST ? UINT16_MAX
+                                     : (uint16_t)OW_MIN(cost >> landmarks->shift, UINT16_MAX);
     }
 }
 
@@ -36,18 +43,23 @@ static uint32_t farthest_from_all(const ow_landmarks *landmarks, const ow_distan
     return farthest;
 }
 
-static bool place_in_component(ow_landmarks *landmarks, ow_distances *d, uint32_t root)
+/* `nodes` has room for them all. */
+static bool place_in_component(ow_landmarks *landmarks, ow_distances *d, uint32_t root,
+                               uint32_t *nodes)
 {
-    if (!ow_distances_measure(d, root, OW_TO_ROOT))
+    if (!ow_distances_measure_component(d, root, OW_TO_ROOT))
         return false;
-    for (int landmark = 0; landmark < OW_LANDMARKS && d->settled_count >= FEWEST_NODES;
-         landmark++) {
-        root = farthest_from_all(landmarks, d, landmark);
+    component c = {memcpy(nodes, d->settled, d->settled_count * sizeof *nodes), d->settled_count};
+    for (int landmark = 0; landmark < OW_LANDMARKS && c.count >= FEWEST_NODES; landmark++) {
+        uint32_t chosen = farthest_from_all(landmarks, d, landmark);
         for (int way = 0; way < ow_graph_ways(d->graph); way++) {
-            if (!ow_distances_measure(d, root, (ow_way)way))
+            if (!ow_distances_measure(d, chosen, (ow_way)way))
                 return false;
-            record(landmarks, d, landmark, way);
+            record(landmarks, d, c, landmark, way);
         }
+        /* Past a one-way step, the last landmark may reach few nodes to choose the next among. */
+        if (d->settled_count < c.count / 2 && !ow_distances_measure_component(d, root, OW_TO_ROOT))
+            return false;
     }
     return true;
 }
@@ -64,9 +76,10 @@ bool ow_landmarks_build(ow_landmarks *landmarks, ow_distances *distances)
     memset(landmarks->costs, 0, bytes);
     while (distances->diameter >> landmarks->shift >= UINT16_MAX)
         landmarks->shift++;
-    for (size_t i = 0; i < distances->roots.count; i++) {
-        if (!place_in_component(landmarks, distances, distances->roots.items[i]))
-            return false;
-    }
-    return true;
+    uint32_t *nodes = calloc(count, sizeof *nodes);
+    bool placed = nodes;
+    for (size_t i = 0; placed && i < distances->roots.count; i++)
+        placed = place_in_component(landmarks, distances, distances->roots.items[i], nodes);
+    free(nodes);
+    return placed;
 }

@@ -1,7 +1,7 @@
 /* ALT: A* over the corner graph, with a heuristic from each node's distances to and from a few
  * far-flung landmarks. By the triangle inequality, the difference between two nodes' distances
  * bounds the way between them. The distances are rounded to 16 bits, so that all of a node's are
- * compared at once. */
+ * compared at once. The greatest stands for that or more, or for no way at all. */
 #pragma once
 
 #include "search/index/distances.h"

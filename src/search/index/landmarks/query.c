@@ -32,8 +32,9 @@ static void bound_goal_costs(landmark_search *s)
         for (int landmark = 0; landmark < OW_LANDMARKS; landmark++) {
             int near = OW_MAX(away->of[landmark] + rest - 1, 0);
             s->near.of[landmark] = (uint16_t)OW_MIN(s->near.of[landmark], near);
-            s->far.of[landmark] =
-                (uint16_t)OW_MAX(s->far.of[landmark], toward->of[landmark] + 1 - rest);
+            int far =
+                toward->of[landmark] == UINT16_MAX ? UINT16_MAX : toward->of[landmark] + 1 - rest;
+            s->far.of[landmark] = (uint16_t)OW_MAX(s->far.of[landmark], far);
         }
         s->scratch->exit_of.items[exit->key] = (uint32_t)i;
     }
@@ -110,7 +111,9 @@ OW_INLINE bool run(landmark_search *s)
             return ow_work_fail(work, OW_NO_MEMORY);
         for (uint32_t edge = first; edge < past; edge++) {
             uint32_t next = graph->edges.items[edge];
-            relax(s, next, cost + ow_graph_edge_cost(graph, lengths, node, next), node);
+            ow_cost onward = ow_graph_edge_cost(graph, lengths, node, next);
+            if (onward != OW_INFINITE_COST)
+                relax(s, next, cost + onward, node);
         }
         if (!ow_work_spend(work, 1))
             return false;

@@ -602,6 +602,16 @@ namespace Octway.Client
         /// <summary>Inclusive. 0: the start alone.</summary>
         public double MaxCost { get; set; }
 
+        /// <summary>
+        /// Give the cells where the agent fits and from which it can reach <c>Start</c>, and what that costs:
+        /// with <c>Directions</c>, a flow field. It must fit at <c>Start</c>, and only the occupied cells under it
+        /// there are ignored.
+        /// </summary>
+        public bool Toward { get; set; }
+
+        /// <summary>Neither this nor <c>Toward</c> is for any-angle movement.</summary>
+        public bool Directions { get; set; }
+
         internal override Operation Operation => Operation.Reach;
 
         internal override void Write(WireWriter writer)
@@ -610,6 +620,8 @@ namespace Octway.Client
             writer.Message(2, Agent);
             writer.Message(3, Start);
             writer.Double(4, MaxCost);
+            writer.Bool(5, Toward);
+            writer.Bool(6, Directions);
         }
     }
 
@@ -624,6 +636,12 @@ namespace Octway.Client
 
         public List<double> Costs { get; } = new List<double>();
 
+        /// <summary>
+        /// If asked for, a byte a cell: the direction of the last step of a cheapest path to it, or with
+        /// <c>Toward</c>, of the first step from it. 8 for <c>Start</c>.
+        /// </summary>
+        public byte[] Directions { get; private set; }
+
         void IReadable.ReadField(WireReader field)
         {
             switch (field.Number)
@@ -631,6 +649,7 @@ namespace Octway.Client
                 case 1: Outcome = (Outcome)field.UInt32(); break;
                 case 2: field.CellPairs(Cells, ref _cellsX); break;
                 case 3: field.Repeated(Costs, item => item.Double(), WireType.Fixed64); break;
+                case 4: Directions = field.Bytes(); break;
             }
         }
     }

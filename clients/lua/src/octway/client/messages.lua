@@ -334,6 +334,12 @@ messages.Reach = protobuf.message("Reach", {
     { 3, "start", path.Cell },
     -- Inclusive. 0: the start alone.
     { 4, "max_cost", "double" },
+    -- Give the cells where the agent fits and from which it can reach `start`, and what that costs:
+    -- with `directions`, a flow field. It must fit at `start`, and only the occupied cells under it
+    -- there are ignored.
+    { 5, "toward", "bool" },
+    -- Neither this nor `toward` is for any-angle movement.
+    { 6, "directions", "bool" },
 })
 
 -- Can `eye` see each target? Yes if the line between the two cell centres touches no wall, and no
@@ -473,6 +479,9 @@ messages.ReachReply = protobuf.message("ReachReply", {
     -- x, y of each cell, cheapest first.
     { 2, "cells", "sint32", "repeated" },
     { 3, "costs", "double", "repeated" },
+    -- If asked for, a byte a cell: the direction of the last step of a cheapest path to it, or with
+    -- `toward`, of the first step from it. 8 for `start`.
+    { 4, "directions", "bytes" },
 })
 
 messages.SightReply = protobuf.message("SightReply", {
