@@ -40,6 +40,8 @@ static void append_warps_and_placement(ow_buffer *out, const ow_map_data *data)
         append_numbers(out, numbers, OW_COUNT(numbers));
     }
     const ow_placement *placement = &data->placement;
+    if (!placement->world && !placement->first.x && !placement->first.y)
+        return;
     const ow_geometry *in_world = &placement->geometry;
     const double numbers[] = {placement->first.x,    placement->first.y, in_world->tile_width,
                               in_world->tile_height, in_world->origin_x, in_world->origin_y,
