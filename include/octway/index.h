@@ -27,13 +27,13 @@ typedef struct ow_index_options {
 
 typedef enum ow_index_method {
     OW_INDEX_NONE,      /* the map has too many corners and borders for either */
-    OW_INDEX_LANDMARKS, /* A* over the corners, with landmarks */
+    OW_INDEX_LANDMARKS, /* A* with landmarks: over the corners, or on hexagons the cells */
     OW_INDEX_LABELS,    /* hub labels: no search at all */
 } ow_index_method;
 
 typedef struct ow_index_facts {
     ow_index_method method;
-    uint32_t nodes; /* corners, and cells beside a different cost */
+    uint32_t nodes; /* corners, and cells beside a barrier or a different cost. Or all hexagons */
     uint64_t label_entries;
     size_t bytes;
 } ow_index_facts;

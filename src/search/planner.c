@@ -176,8 +176,8 @@ static bool index_is_worth_it(const ow_planner *planner, const ow_query *query)
 
 static ow_method_result try_index(const ow_planner *planner, ow_query *query)
 {
-    if (!planner->index || !ow_space_fits(query->space, query->start) ||
-        !index_is_worth_it(planner, query))
+    if (!planner->index || !planner->index->graph.nodes ||
+        !ow_space_fits(query->space, query->start) || !index_is_worth_it(planner, query))
         return OW_PASSED_ON;
     return ow_index_solve(planner->index, &planner->search->index_scratch, query);
 }
@@ -220,6 +220,26 @@ static ow_method_result try_jps(const ow_planner *planner, ow_query *query)
     return query->algorithm == OW_JPS ? ow_jps_solve(&planner->search->jps, query) : OW_PASSED_ON;
 }
 
+/* A caller who names A* gets the plain one, which the rest are measured against. */
+static ow_method_result try_bucket_search(const ow_planner *planner, ow_query *query)
+{
+    /* Past this, most of the queue's buckets would be empty. */
+    const uint32_t widest_weights = 1000;
+    ow_search *search = planner->search;
+    const ow_space *space = query->space;
+    if (query->algorithm != OW_ASTAR || planner->requested == OW_ASTAR || query->fewest_turns ||
+        space->rules->movement == OW_ANY_ANGLE || planner->find->flee ||
+        space->greatest_weight > widest_weights * space->least_weight)
+        return OW_PASSED_ON;
+    const ow_agent_index *index = planner->index;
+    const ow_cell_landmarks *landmarks = index && index->cells.lanes ? &index->cells : NULL;
+    if (ow_bucket_search_solve(&search->buckets, &search->cells.astar, landmarks, query) ==
+        OW_PASSED_ON)
+        return OW_PASSED_ON;
+    query->algorithm = landmarks && !index->graph.nodes ? OW_INDEX : OW_ASTAR;
+    return OW_SOLVED;
+}
+
 static ow_method_result try_cell_search(const ow_planner *planner, ow_query *query)
 {
     query->outcome = ow_cell_search_run(&planner->search->cells, query, query->max_cost);
@@ -228,7 +248,7 @@ static ow_method_result try_cell_search(const ow_planner *planner, ow_query *que
 
 /* In the order in which they are tried. The last never passes a query on. */
 static ow_method_result (*const methods[])(const ow_planner *, ow_query *) = {
-    try_index, try_goal_flood, try_short_astar, try_jps, try_cell_search,
+    try_index, try_goal_flood, try_short_astar, try_jps, try_bucket_search, try_cell_search,
 };
 
 static void try_methods(const ow_planner *planner, ow_query *query)

@@ -25,7 +25,7 @@ ow_search *ow_search_create(void)
     X((s)->index_scratch.landmarks.heap)                                                  \
     X((s)->goal_flood.flood.marks) X((s)->goal_flood.flood.spans)                         \
     X((s)->starts) X((s)->paces) X((s)->reached_cells) X((s)->reached_costs)         \
-    X((s)->reached_directions) OW_TRAVEL_ARRAYS(X, (s)->travel)
+    OW_BUCKET_SEARCH_ARRAYS(X, (s)->buckets) X((s)->reached_directions) OW_TRAVEL_ARRAYS(X, (s)->travel)
 // clang-format on
 
 void ow_search_destroy(ow_search *search)

@@ -3,6 +3,7 @@
 
 #include "search/atlas/travel_scratch.h"
 #include "search/index/index.h"
+#include "search/methods/bucket_search.h"
 #include "search/methods/cell_search.h"
 #include "search/methods/goal_flood.h"
 #include "search/methods/jps.h"
@@ -35,6 +36,7 @@ struct ow_search {
 
     /* The methods' own. */
     ow_cell_search cells;
+    ow_bucket_search buckets;
     ow_jps jps;
     ow_index_scratch index_scratch;
     ow_goal_flood goal_flood;

@@ -9,7 +9,7 @@ static void for_random_cells(bool for_lines, void (*check)(ow_space *, ow_pos))
 {
     ow_random random = {1};
     for (int round = 0; round < 300; round++) {
-        ow_map *map = random_map(round % MAP_PATTERNS, &random);
+        ow_map *map = (for_lines ? random_map : random_world_map)(round % MAP_PATTERNS, &random);
         random_query q;
         begin_query(&q, map, &random);
         vary_movement(&q);
@@ -17,6 +17,8 @@ static void for_random_cells(bool for_lines, void (*check)(ow_space *, ow_pos))
         vary_world(&q);
         if (for_lines)
             q.find.agent.corners = OW_CORNERS_BOTH_FREE;
+        else
+            vary_barriers(&q);
         ow_search *search = shared_search();
         assert_ok(ow_search_open(search, &q.find.world, &q.find.agent, NULL, &error));
         require(!for_lines || ow_lines_match_steps(&search->rules));

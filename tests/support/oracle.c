@@ -1,6 +1,7 @@
 #include "support/oracle.h"
 
 #include "support/check.h"
+#include "support/shapes.h"
 
 typedef struct oracle {
     const ow_find *find;
@@ -8,6 +9,8 @@ typedef struct oracle {
     int width, height, cells, size;
     double diagonal;
     int sides_needed;
+    ow_grid grid;
+    uint8_t *barred;  /* by cell */
     double *standing; /* by cell: what the agent pays there, or 0 where it does not fit */
     bool *clear;      /* by cell: it can be seen across */
     double *best;     /* by cell */
@@ -49,6 +52,50 @@ static double meaning(const ow_map_data *map, const ow_tile *own, size_t count, 
     return cost;
 }
 
+static void read_barriers(oracle *o)
+{
+    const ow_world *world = &o->find->world;
+    const uint8_t *own = ow_map_contents(world->map)->barriers;
+    if (own)
+        memcpy(o->barred, own, (size_t)o->cells);
+    for (size_t i = 0; i < world->barrier_count; i++) {
+        ow_cell cell = {world->barriers[i].x, world->barriers[i].y};
+        if (on_map(o, cell))
+            o->barred[index_of(o, cell)] = (uint8_t)world->barriers[i].directions;
+    }
+}
+
+static bool cell_bars(const oracle *o, ow_cell cell, int dx, int dy)
+{
+    static const unsigned directions[3][3] = {{5, 6, 7}, {4, 8, 0}, {3, 2, 1}};
+    return on_map(o, cell) && o->barred[index_of(o, cell)] >> directions[dy + 1][dx + 1] & 1;
+}
+
+static bool is_wall(const oracle *o, ow_cell cell, int dx, int dy)
+{
+    return cell_bars(o, cell, dx, dy) && cell_bars(o, moved(cell, dx, dy), -dx, -dy);
+}
+
+static bool straddles_a_wall(const oracle *o, ow_cell at)
+{
+    for (int part = 0; part < o->size * o->size && !o->find->agent.ignore_barriers; part++) {
+        int x = part % o->size, y = part / o->size;
+        if ((x + 1 < o->size && is_wall(o, moved(at, x, y), 1, 0)) ||
+            (y + 1 < o->size && is_wall(o, moved(at, x, y), 0, 1)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_barred(const oracle *o, ow_cell at, int dx, int dy)
+{
+    for (int part = 0; part < o->size * o->size && !o->find->agent.ignore_barriers; part++) {
+        if (cell_bars(o, moved(at, part % o->size, part / o->size), dx, dy))
+            return true;
+    }
+    return false;
+}
+
 static void read_cells(oracle *o)
 {
     const ow_find *find = o->find;
@@ -59,7 +106,8 @@ static void read_cells(oracle *o)
         uint32_t tile = map->cells[i];
         for (size_t p = 0; p < world->patch_count; p++) {
             const ow_patch *patch = &world->patches[p];
-            if (inside(cell.x, cell.y, patch->x, patch->y, patch->width, patch->height))
+            if (inside(cell.x, cell.y, patch->x, patch->y, patch->width, patch->height) &&
+                !(patch->keep_blocked && meaning(map, NULL, 0, map->cells[i]) == 0))
                 tile = patch->tile;
         }
         o->clear[i] = meaning(map, find->sight_tiles, find->sight_tile_count, tile) > 0;
@@ -79,6 +127,8 @@ static void read_cells(oracle *o)
             o->standing[i] = cost > 0 ? fmax(o->standing[i], cost) : 0;
         }
     }
+    for (int i = 0; i < o->cells; i++)
+        o->standing[i] = straddles_a_wall(o, cell_at(o, i)) ? 0 : o->standing[i];
 }
 
 static oracle consult(const ow_find *find, ow_cell start)
@@ -99,7 +149,11 @@ static oracle consult(const ow_find *find, ow_cell start)
     o.standing = calloc((size_t)o.cells, sizeof *o.standing);
     o.clear = calloc((size_t)o.cells, sizeof *o.clear);
     o.best = calloc((size_t)o.cells, sizeof *o.best);
-    require(o.standing && o.clear && o.best);
+    o.barred = calloc((size_t)o.cells, sizeof *o.barred);
+    require(o.standing && o.clear && o.best && o.barred);
+    o.grid = map->geometry.grid;
+    o.diagonal = o.grid == OW_GRID_SQUARE ? o.diagonal : 1;
+    read_barriers(&o);
     read_cells(&o);
     return o;
 }
@@ -109,6 +163,7 @@ static void dismiss(oracle *o)
     free(o->standing);
     free(o->clear);
     free(o->best);
+    free(o->barred);
 }
 
 static double cost_at(const oracle *o, ow_cell cell)
@@ -116,16 +171,26 @@ static double cost_at(const oracle *o, ow_cell cell)
     return on_map(o, cell) ? o->standing[index_of(o, cell)] : 0;
 }
 
+static bool can_pass_corner(const oracle *o, ow_cell from, ow_cell step)
+{
+    ow_cell beside = moved(from, step.x, 0), below = moved(from, 0, step.y);
+    bool one = !is_barred(o, from, step.x, 0) && !is_barred(o, beside, 0, step.y);
+    bool other = !is_barred(o, from, 0, step.y) && !is_barred(o, below, step.x, 0);
+    int free_ways = (one && cost_at(o, beside) > 0) + (other && cost_at(o, below) > 0);
+    return (one || other) && free_ways >= o->sides_needed;
+}
+
 static ow_fault step_fault(const oracle *o, ow_cell from, ow_cell step)
 {
     ow_cell to = moved(from, step.x, step.y);
-    bool diagonal = step.x && step.y;
-    int sides = (cost_at(o, moved(from, step.x, 0)) > 0) + (cost_at(o, moved(from, 0, step.y)) > 0);
-    return diagonal && o->find->agent.movement == OW_FOUR_WAY ? OW_FAULT_DIRECTION
-           : !on_map(o, to)                                   ? OW_FAULT_OUT_OF_BOUNDS
-           : cost_at(o, to) == 0                              ? OW_FAULT_BLOCKED
-           : diagonal && sides < o->sides_needed              ? OW_FAULT_CORNER
-                                                              : OW_FAULT_NONE;
+    bool diagonal = step.x && step.y && !share_a_side(o->grid, from, to);
+    if (diagonal && (o->find->agent.movement == OW_FOUR_WAY || o->grid != OW_GRID_SQUARE))
+        return OW_FAULT_DIRECTION;
+    if (!on_map(o, to))
+        return OW_FAULT_OUT_OF_BOUNDS;
+    if (cost_at(o, to) == 0 || is_barred(o, from, step.x, step.y))
+        return OW_FAULT_BLOCKED;
+    return diagonal && !can_pass_corner(o, from, step) ? OW_FAULT_CORNER : OW_FAULT_NONE;
 }
 
 /* 0 if the step is illegal. */
@@ -172,6 +237,25 @@ static void explore(oracle *o)
     free(queued);
 }
 
+static ow_cell step_straight_on(const oracle *o, ow_cell before, ow_cell at)
+{
+    for (unsigned direction = 0; direction < 8; direction++) {
+        ow_cell step = ow_direction_step(direction);
+        if (goes_straight_on(o->grid, before, at, moved(at, step.x, step.y)))
+            return step;
+    }
+    FAIL("no step goes straight on");
+}
+
+static size_t runs_of(const oracle *o, const ow_path *path)
+{
+    size_t runs = 0;
+    ow_cell before = path->start, at = before;
+    for (ow_cursor next = {path, at}; ow_cursor_step(&next); before = at, at = next.cell)
+        runs += !goes_straight_on(o->grid, before, at, next.cell);
+    return runs;
+}
+
 /* The fewest straight runs in any cheapest path to a cell. */
 static size_t fewest_runs(const oracle *o, ow_cell end)
 {
@@ -185,6 +269,7 @@ static size_t fewest_runs(const oracle *o, ow_cell end)
                 int next = at + index_of(o, step);
                 if (cost == 0 || fabs(o->best[at] + cost - o->best[next]) > 1e-8)
                     break;
+                step = step_straight_on(o, cell_at(o, at), cell_at(o, next));
                 at = next;
                 runs[at] = runs[at] ? runs[at] : level + 1;
             }
@@ -215,6 +300,39 @@ static bool is_clear(const oracle *o, ow_cell cell)
     return on_map(o, cell) && o->clear[index_of(o, cell)];
 }
 
+/* Looks at each side of each cell nearby. A line that touches a hexagon touches one of its sides.
+ */
+static bool passes_all_sides(const oracle *o, ow_cell a, ow_cell b)
+{
+    int left = OW_MIN(a.x, b.x) - 1, top = OW_MIN(a.y, b.y) - 1, width = abs(a.x - b.x) + 3;
+    for (int i = 0; i < 8 * width * (abs(a.y - b.y) + 3); i++) {
+        ow_cell cell = {left + i / 8 % width, top + i / 8 / width},
+                step = ow_direction_step((unsigned)i % 8);
+        bool is_end = (cell.x == a.x && cell.y == a.y) || (cell.x == b.x && cell.y == b.y);
+        bool blocks =
+            (o->grid != OW_GRID_SQUARE && on_map(o, cell) && !is_clear(o, cell) && !is_end) ||
+            (!o->find->world.see_through_barriers && is_wall(o, cell, step.x, step.y));
+        ow_cell next = moved(cell, step.x, step.y);
+        if (blocks && share_a_side(o->grid, cell, next) && touches_side(o->grid, a, b, cell, next))
+            return false;
+    }
+    return true;
+}
+
+static bool sees(const oracle *o, ow_cell a, ow_cell b)
+{
+    if (a.x == b.x && a.y == b.y)
+        return true;
+    return (o->grid != OW_GRID_SQUARE || line_passes(o, a, b, is_clear)) &&
+           passes_all_sides(o, a, b);
+}
+
+/* A line of sight may end on the border round the map, and no further off. */
+static bool can_be_seen(const oracle *o, ow_cell cell)
+{
+    return inside(cell.x, cell.y, -1, -1, (uint32_t)o->width + 2, (uint32_t)o->height + 2);
+}
+
 static bool fits(const oracle *o, ow_cell cell)
 {
     return cost_at(o, cell) > 0;
@@ -232,8 +350,9 @@ static bool in_range(const oracle *o, ow_cell at, const ow_goal *goal)
         ow_cell b = {goal->x + pair % area % width, goal->y + pair % area / width};
         double dx = abs(a.x - b.x), dy = abs(a.y - b.y);
         double by_metric[] = {fmax(dx, dy), dx + dy, sqrt(dx * dx + dy * dy)};
-        least = fmin(least, by_metric[goal->metric]);
-        seen = seen || line_passes(o, a, b, is_clear);
+        least = fmin(least, o->grid == OW_GRID_SQUARE ? by_metric[goal->metric]
+                                                      : hexagon_steps(o->grid, a, b));
+        seen = seen || (can_be_seen(o, b) && sees(o, a, b));
     }
     return least >= goal->min_range && least <= goal->range && seen;
 }
@@ -256,15 +375,31 @@ static double remoteness(const oracle *o, ow_cell at)
 {
     double least = INFINITY;
     for (const ow_goal *g = o->find->goals; g < o->find->goals + o->find->goal_count; g++) {
-        double dx = at.x - fmin(fmax(at.x, g->x), g->x + fmax(g->width, 1) - 1);
-        double dy = at.y - fmin(fmax(at.y, g->y), g->y + fmax(g->height, 1) - 1);
-        least = fmin(least, dx * dx + dy * dy);
+        for (int y = g->y; y < g->y + (int)OW_MAX(g->height, 1); y++) {
+            for (int x = g->x; x < g->x + (int)OW_MAX(g->width, 1); x++)
+                least = fmin(least, squared_gap(o->grid, at, (ow_cell){x, y}));
+        }
     }
     return o->find->flee ? -least : least;
 }
 
+/* A straight step at each side that it crosses, and a diagonal one at each corner. */
+static void take_leg_by_steps(const oracle *o, ow_cell from, ow_cell leg)
+{
+    for (int x = 0, y = 0; x < abs(leg.x) || y < abs(leg.y);) {
+        double to_column = (x + 0.5) * abs(leg.y), to_row = (y + 0.5) * abs(leg.x);
+        ow_cell step = {to_column <= to_row ? OW_COMPARE(leg.x, 0) : 0,
+                        to_row <= to_column ? OW_COMPARE(leg.y, 0) : 0};
+        assert_string_equal(ow_fault_name(step_fault(o, from, step)), "none");
+        from = moved(from, step.x, step.y);
+        x += abs(step.x);
+        y += abs(step.y);
+    }
+}
+
 static double leg_cost(const oracle *o, ow_cell from, ow_cell leg)
 {
+    take_leg_by_steps(o, from, leg);
     require(fits(o, moved(from, leg.x, leg.y)) &&
             line_passes(o, from, moved(from, leg.x, leg.y), fits));
     int steps = OW_MAX(abs(leg.x), abs(leg.y));
@@ -355,7 +490,7 @@ static void judge_path(const oracle *o, const ow_route *route, double cheapest)
     }
     assert_close(on_grid ? route->cost : fmax(route->cost, cheapest), cheapest);
     if (on_grid && o->find->fewest_turns)
-        assert_int_equal(route->path.move_count, fewest_runs(o, end));
+        assert_int_equal(runs_of(o, &route->path), fewest_runs(o, end));
 }
 
 void assert_route_is_right(const ow_find *find, ow_cell start, const ow_route *route)
@@ -391,10 +526,45 @@ ow_fault oracle_step_fault(const ow_find *find, ow_cell start, ow_cell from, uns
     return fault;
 }
 
+bool *oracle_arrivals(const ow_find *find, ow_cell start)
+{
+    oracle o = consult(find, start);
+    bool *arrivals = calloc((size_t)o.cells, sizeof *arrivals);
+    require(arrivals);
+    for (int i = 0; i < o.cells; i++)
+        arrivals[i] = arrives(&o, cell_at(&o, i));
+    dismiss(&o);
+    return arrivals;
+}
+
+double *oracle_steps(const ow_find *find, ow_cell start)
+{
+    oracle o = consult(find, start);
+    double *steps = calloc((size_t)o.cells * ORACLE_STEPS, sizeof *steps);
+    require(steps);
+    for (int i = 0; i < o.cells * ORACLE_STEPS; i++) {
+        ow_cell cell = cell_at(&o, i / ORACLE_STEPS);
+        unsigned direction = (unsigned)i % ORACLE_STEPS;
+        steps[i] =
+            direction < 8 ? step_cost(&o, cell, ow_direction_step(direction)) : cost_at(&o, cell);
+    }
+    dismiss(&o);
+    return steps;
+}
+
+double oracle_path_cost(const ow_find *find, ow_cell start, const ow_path *path)
+{
+    oracle o = consult(find, start);
+    o.start = path->start;
+    double cost = follow(&o, path);
+    dismiss(&o);
+    return cost;
+}
+
 bool oracle_sees(const ow_find *find, ow_cell eye, ow_cell target)
 {
     oracle o = consult(find, eye);
-    bool seen = on_map(&o, eye) && on_map(&o, target) && line_passes(&o, eye, target, is_clear);
+    bool seen = on_map(&o, eye) && on_map(&o, target) && sees(&o, eye, target);
     dismiss(&o);
     return seen;
 }

@@ -22,6 +22,46 @@ ow_map *random_map(map_pattern pattern, ow_random *random)
     return map_generated(pattern, width, height, one_in(random, 2), random);
 }
 
+ow_map *with_barriers(ow_map *map, ow_grid grid, uint32_t percent, ow_random *random)
+{
+    ow_map_data data = *ow_map_contents(map);
+    uint8_t *barriers = calloc(data.width, data.height);
+    require(barriers);
+    for (uint32_t count = (data.width * data.height * percent + 199) / 200; count--;) {
+        ow_cell cell = random_cell(map, random);
+        unsigned direction =
+            one_in(random, 3) ? ow_random_below(random, 8) : 2 * ow_random_below(random, 4);
+        ow_cell across = ow_direction_step(direction),
+                along = ow_direction_step((direction + 2) % 8);
+        unsigned is_wall = ow_random_below(random, 2);
+        for (uint32_t left = one_in(random, 4) ? 8 : 1; left--;
+             cell.x += along.x, cell.y += along.y) {
+            uint32_t x = (uint32_t)cell.x, y = (uint32_t)cell.y;
+            if (x < data.width && y < data.height)
+                barriers[y * data.width + x] |= 1U << direction;
+            x += (uint32_t)across.x;
+            y += (uint32_t)across.y;
+            if (x < data.width && y < data.height)
+                barriers[y * data.width + x] |= is_wall << (direction ^ 4);
+        }
+    }
+    data.barriers = barriers;
+    data.geometry.grid = grid;
+    ow_map *made = NULL;
+    assert_ok(ow_map_create(&data, &made, &error));
+    free(barriers);
+    ow_map_release(map);
+    return made;
+}
+
+ow_map *random_world_map(map_pattern pattern, ow_random *random)
+{
+    static const uint32_t percents[] = {0, 1, 3, 10, 40};
+    ow_grid grid = one_in(random, 3) ? (ow_grid)(1 + ow_random_below(random, 4)) : OW_GRID_SQUARE;
+    uint32_t percent = percents[ow_random_below(random, OW_COUNT(percents))];
+    return with_barriers(random_map(pattern, random), grid, percent, random);
+}
+
 static ow_cell near(random_query *q, ow_cell cell, uint32_t distance)
 {
     cell.x += (int32_t)below(q, 2 * distance + 1) - (int32_t)distance;
@@ -140,6 +180,26 @@ void vary_everything(random_query *q)
     for (size_t i = 0; i < OW_COUNT(aspects); i++) {
         if (below(q, 3))
             aspects[i](q);
+    }
+}
+
+void vary_barriers(random_query *q)
+{
+    ow_world *world = &q->find.world;
+    world->barriers = q->barriers;
+    world->barrier_count = below(q, 2) ? 0 : below(q, OW_COUNT(q->barriers) + 1);
+    for (size_t i = 0; i < world->barrier_count; i++) {
+        ow_cell cell = i % 3 == 2 ? any_cell(q) : near(q, i % 3 ? q->starts[0] : first_goal(q), 1);
+        q->barriers[i] =
+            (ow_barrier){cell.x, cell.y, below(q, 3) ? below(q, 256) : 255 * below(q, 2)};
+    }
+    for (size_t i = 0; i < world->patch_count; i++)
+        q->patches[i].keep_blocked = below(q, 2);
+    world->see_through_barriers = !below(q, 6);
+    q->find.agent.ignore_barriers = !below(q, 8);
+    if (ow_map_contents(world->map)->geometry.grid != OW_GRID_SQUARE) {
+        q->find.agent.size = 0;
+        q->find.agent.movement = OW_EIGHT_WAY;
     }
 }
 

@@ -9,6 +9,8 @@ enum {
     BUDGET_PER_CELL = 2,
     /* Places in the labels' paths are numbered in 31 bits. */
     GREATEST_BUDGET = 1 << 29,
+    /* Landmarks for every cell take 32 bytes of each. */
+    MOST_LANDMARK_CELLS = 1 << 22,
 };
 
 static bool build_walkable(ow_walkable *walkable, ow_space *space)
@@ -66,6 +68,18 @@ static ow_status build_method(ow_agent_index *indexed, const ow_space *space, ui
     return status;
 }
 
+static ow_status build_for_cells(ow_agent_index *indexed, ow_space *space)
+{
+    if (ow_map_cell_count(space->map) > MOST_LANDMARK_CELLS)
+        return OW_OK;
+    space->regions = &indexed->walkable->regions;
+    if (!ow_cell_landmarks_build(&indexed->cells, space))
+        return OW_NO_MEMORY;
+    indexed->facts.method = indexed->cells.lanes ? OW_INDEX_LANDMARKS : OW_INDEX_NONE;
+    indexed->facts.nodes = (uint32_t)ow_map_cell_count(space->map);
+    return OW_OK;
+}
+
 /* Any failure that the work has not recorded is for want of memory. */
 static ow_status build_from_space(ow_agent_index *indexed, ow_space *space, uint64_t budget)
 {
@@ -74,6 +88,8 @@ static ow_status build_from_space(ow_agent_index *indexed, ow_space *space, uint
     if (indexed->walkable == &indexed->own_walkable &&
         !build_walkable(&indexed->own_walkable, space))
         return OW_NO_MEMORY;
+    if (space->rules->grid != OW_GRID_SQUARE)
+        return build_for_cells(indexed, space);
     ow_status status = ow_graph_build(&indexed->graph, space, indexed->walkable);
     indexed->facts.nodes = indexed->graph.node_count;
     if (status == OW_TOO_LARGE) {
@@ -90,9 +106,7 @@ static ow_status build_agent_index(ow_agent_index *indexed, const ow_map *map,
 {
     OW_TRY(ow_rules_set(&indexed->rules, map, agent, error));
     indexed->key = ow_agent_key_of(agent);
-    if (indexed->rules.grid != OW_GRID_SQUARE)
-        return OW_OK;
-    if (!ow_lines_match_steps(&indexed->rules))
+    if (indexed->rules.grid == OW_GRID_SQUARE && !ow_lines_match_steps(&indexed->rules))
         return OW_FAIL(error, OW_UNSUPPORTED,
                        "only an agent that moves on the grid and cuts no corners can be indexed");
     ow_space space = {0};
@@ -106,7 +120,7 @@ static ow_status build_agent_index(ow_agent_index *indexed, const ow_map *map,
     indexed->facts.label_entries = indexed->labels.entry_count;
     indexed->facts.bytes = sizeof *indexed + indexed->graph.bytes + indexed->labels.bytes +
                            indexed->diagonals.bytes + indexed->landmarks.bytes +
-                           ow_walkable_bytes(&indexed->own_walkable);
+                           indexed->cells.bytes + ow_walkable_bytes(&indexed->own_walkable);
     return OW_OK;
 }
 
@@ -157,6 +171,7 @@ void ow_index_destroy(ow_index *index)
         ow_walkable_free(&indexed->own_walkable);
         free(indexed->diagonals.words);
         free(indexed->landmarks.costs);
+        free(indexed->cells.lanes);
     }
     ow_map_release(index->map);
     free(index);

@@ -4,6 +4,7 @@
 
 #include "search/index/labels/diagonals.h"
 #include "search/index/labels/labels.h"
+#include "search/index/landmarks/cells.h"
 #include "search/index/landmarks/landmarks.h"
 #include "search/methods/query.h"
 
@@ -17,6 +18,7 @@ typedef struct ow_agent_index {
     ow_labels labels;
     ow_diagonals diagonals; /* only with labels, on a plain graph */
     ow_landmarks landmarks;
+    ow_cell_landmarks cells; /* hexagons have these alone, and no graph */
     ow_walkable own_walkable;
     ow_rules rules;
     ow_agent_key key;

@@ -124,6 +124,24 @@ static bool add_exits(solver *s, ow_pos end)
     return true;
 }
 
+/* Where every cell weighs the same, a connector that ends with a jump needs only part of a label.
+ */
+static void narrow_keys(const ow_agent_index *index, ow_connectors *connectors)
+{
+    const ow_graph *graph = &index->graph;
+    if (index->facts.method != OW_INDEX_LABELS || graph->weights)
+        return;
+    for (ow_connector *c = connectors->items; c < connectors->items + connectors->count; c++) {
+        ow_pos node = ow_pos_unpack(c->node), end = ow_pos_unpack(c->end);
+        int dx = node.x - end.x, dy = node.y - end.y;
+        uint32_t in_column = ow_line_corner_number(graph->lines[OW_COLUMNS][node.x], node.y);
+        uint32_t along_row = ow_jump_key(graph->node_count, OW_ROWS, dx, c->key);
+        uint32_t along_column = ow_jump_key(graph->node_count, OW_COLUMNS, dy, in_column);
+        c->key = abs(dx) > abs(dy) ? along_row : c->key;
+        c->key = abs(dx) < abs(dy) ? along_column : c->key;
+    }
+}
+
 /* The way that serves any goals and weights. Starts share the exits, where those are the same. */
 static bool connect_by_edges(solver *s)
 {
@@ -140,11 +158,13 @@ static bool connect_by_edges(solver *s)
             if (!add_exits(s, scratch->ends.items[i]))
                 return false;
         }
+        narrow_keys(s->index, &scratch->exits);
         scratch->exits_known = shared && ow_space_is_same_for_all_starts(query->space);
     }
     ow_scan_area scanned;
     if (!connect(s, query->start, &scratch->entries, &scanned))
         return false;
+    narrow_keys(s->index, &scratch->entries);
     for (size_t i = 0; i < scratch->ends.count; i++) {
         ow_pos end = scratch->ends.items[i];
         if (ow_scan_area_has(&scanned, end))

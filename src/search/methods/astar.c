@@ -94,7 +94,7 @@ bool ow_astar_has_parent(ow_astar *astar, ow_pos pos, unsigned direction)
     const ow_astar_node *node = ow_astar_node_at(astar, parent);
     unsigned back = ow_direction_opposite(direction);
     if (!ow_astar_has_settled(astar, parent) || !ow_directions_have(node->steps, back) ||
-        node->source > ow_astar_node_at(astar, pos)->source)
+        (astar->options.backward && node->source > ow_astar_node_at(astar, pos)->source))
         return false;
     ow_cost step = astar->options.backward ? ow_step_cost(astar->space, pos, direction)
                                            : ow_step_cost(astar->space, parent, back);

@@ -16,11 +16,16 @@ typedef struct ow_astar_node {
     uint32_t stamp; /* the search's while it is open, and one more once it is settled */
     union {
         struct {
-            uint8_t steps; /* once expanded: the directions in which the search could leave it */
-            uint8_t rays;  /* fewest_turns.c's */
-            uint16_t marked : 1; /* for a pass over the cells, after the search */
-            uint16_t source
-                : OW_SOURCE_BITS; /* where sources are ranked: the best that it leads to */
+            uint32_t
+                steps : 8; /* once expanded: the directions in which the search could leave it */
+            uint32_t rays : 8;   /* fewest_turns.c's */
+            uint32_t marked : 1; /* for a pass over the cells, after the search */
+            uint32_t source
+                : OW_SOURCE_BITS; /* going backward: the best-ranked source that it leads to */
+        };
+        struct {
+            uint32_t : 8;
+            uint32_t weight : 24; /* bucket_search.c's */
         };
         uint32_t parent; /* Theta*'s: the packed position where this cell's leg begins */
     };

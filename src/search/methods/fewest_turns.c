@@ -25,7 +25,7 @@ static void cast_ray(ow_turns *turns, ow_astar *astar, uint32_t origin, unsigned
         if (ow_directions_have(node->rays, direction) ||
             !ow_astar_has_parent(astar, pos, direction))
             return;
-        node->rays |= (uint8_t)(1U << direction);
+        node->rays |= 1U << direction & OW_ALL_DIRECTIONS;
         pos = ow_pos_advance(pos, direction, 1);
         enqueue(turns, astar, (ow_turn){pos, origin, ow_direction_opposite(direction)});
     }

@@ -36,9 +36,23 @@ OW_INLINE ow_hex_gap ow_hex_gap_to(ow_grid grid, ow_cell cell, ow_rectangle r)
     return least;
 }
 
+/* The same, but quicker, between two cells of a map. */
+OW_INLINE uint64_t ow_hex_steps(ow_grid grid, ow_cell a, ow_cell b)
+{
+    if (ow_grid_shifts_columns(grid)) {
+        a = (ow_cell){a.y, a.x};
+        b = (ow_cell){b.y, b.x};
+    }
+    int halves = abs(2 * (a.x - b.x) + ow_grid_shifts(grid, a.y) - ow_grid_shifts(grid, b.y));
+    int rows = abs(a.y - b.y);
+    return (uint64_t)OW_MAX(rows, (halves + rows) / 2);
+}
+
 /* No way from a cell to a box is shorter than this. Times the least weight, it bounds the cost. */
 OW_INLINE ow_cost ow_least_length(ow_grid grid, ow_lengths lengths, ow_pos from, ow_box to)
 {
+    if (OW_UNLIKELY(grid != OW_GRID_SQUARE) && ow_box_is_one_cell(to))
+        return ow_hex_steps(grid, ow_cell_of(from), ow_cell_of(to.low)) * lengths.straight;
     if (OW_UNLIKELY(grid != OW_GRID_SQUARE) && !ow_box_is_empty(to))
         return ow_hex_gap_to(grid, ow_cell_of(from), ow_rectangle_of(to)).steps * lengths.straight;
     ow_cell gap = ow_box_gap(to, from);

@@ -56,13 +56,18 @@ OW_INLINE ow_directions ow_directions_at(const ow_rules *rules, ow_pos pos)
     return rules->movement == OW_FOUR_WAY ? OW_STRAIGHT_DIRECTIONS : OW_ALL_DIRECTIONS;
 }
 
-/* The steps from a cell if there were no barriers. */
-OW_INLINE ow_directions ow_steps_unbarred(ow_space *space, ow_pos pos)
+/* Those of them that the corner rule allows, if there are no barriers. */
+OW_INLINE ow_directions ow_directions_allowed(const ow_rules *rules, ow_pos pos, ow_directions open)
 {
     const ow_ways_round all = {OW_ALL_DIRECTIONS, OW_ALL_DIRECTIONS};
+    return ow_directions_at(rules, pos) &
+           (OW_STRAIGHT_DIRECTIONS | ow_corners_allowed(rules->corners, open, all));
+}
+
+OW_INLINE ow_directions ow_steps_unbarred(ow_space *space, ow_pos pos)
+{
     ow_directions open = ow_open_neighbours(space, pos);
-    return open & ow_directions_at(space->rules, pos) &
-           (OW_STRAIGHT_DIRECTIONS | ow_corners_allowed(space->rules->corners, open, all));
+    return open & ow_directions_allowed(space->rules, pos, open);
 }
 
 /* The directions that the cells under the agent bar. */

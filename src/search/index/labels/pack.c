@@ -70,7 +70,7 @@ static void write_spans(const ow_labeller *l, ow_label_set *set, uint32_t node,
     const ow_graph *graph = l->graph;
     ow_pos pos = ow_graph_pos(graph, node);
     set->spans[node] = (ow_span){label->first, label->length / OW_CHUNK};
-    for (unsigned direction = 0; direction < 8 && ow_graph_is_plain(graph); direction += 2) {
+    for (unsigned direction = 0; direction < 8 && !graph->weights; direction += 2) {
         ow_cell step = ow_direction_step(direction);
         uint32_t corner =
             step.x ? node : ow_line_corner_number(graph->lines[OW_COLUMNS][pos.x], pos.y);
@@ -124,8 +124,7 @@ void ow_labeller_pack(ow_labeller *labeller, ow_way way)
 {
     const ow_graph *graph = labeller->graph;
     const ow_growing_label *growing = labeller->ways[way].growing;
-    size_t entries = OW_CHUNK,
-           spans = (size_t)graph->node_count * (ow_graph_is_plain(graph) ? 5 : 1) + 1;
+    size_t entries = OW_CHUNK, spans = (size_t)graph->node_count * (graph->weights ? 1 : 5) + 1;
     for (uint32_t node = 0; node < graph->node_count; node++)
         entries += (size_t)chunks_for(growing[node].count) * OW_CHUNK;
 

@@ -1,5 +1,6 @@
 /* A query on landmarks. Rounding makes the heuristic inconsistent, so a node may be reopened. */
 #include "search/index/landmarks/landmarks.h"
+#include "search/methods/cell_landmarks.h"
 #include "search/parts/stamp.h"
 
 enum {
@@ -40,11 +41,6 @@ static void bound_goal_costs(landmark_search *s)
     }
 }
 
-OW_INLINE uint16_t excess(uint16_t a, uint16_t b)
-{
-    return (uint16_t)(OW_MAX(a, b) - b);
-}
-
 OW_INLINE uint16_t estimate(const landmark_search *s, uint32_t node)
 {
     const ow_landmark_costs *toward = &s->landmarks->costs[node * s->ways];
@@ -52,8 +48,8 @@ OW_INLINE uint16_t estimate(const landmark_search *s, uint32_t node)
     uint16_t most = 0;
 #pragma GCC unroll 1
     for (int landmark = 0; landmark < OW_LANDMARKS; landmark++) {
-        uint16_t ahead = excess(s->near.of[landmark], away->of[landmark]);
-        uint16_t behind = excess(toward->of[landmark], s->far.of[landmark]);
+        uint16_t ahead = ow_excess(s->near.of[landmark], away->of[landmark]);
+        uint16_t behind = ow_excess(toward->of[landmark], s->far.of[landmark]);
         uint16_t bound = OW_MAX(ahead, behind);
         most = OW_MAX(most, bound);
     }

@@ -1,0 +1,35 @@
+/* A* over cells, made quick. It serves any agent that moves on the grid, in any world.
+ *
+ *   - Its open list is a bucket queue. The order is rough, so a cell may be opened again, and the
+ *     search goes on past the first goal cell until no bucket could hold a better one.
+ *   - The weights round the search are copied into its nodes, a block of cells at a time. Then all
+ * of a cell's neighbours are compared with no branch, and no test of edits or stamps.
+ *   - Its heuristic can use landmarks.
+ *
+ * It keeps its costs in an ow_astar's nodes, so that traces the path. */
+#pragma once
+
+#include "search/methods/astar.h"
+#include "search/methods/cell_landmarks.h"
+#include "search/methods/query.h"
+#include "search/parts/buckets.h"
+
+typedef struct ow_bucket_search {
+    ow_buckets open;
+    /* For each block: the stamp once it is copied, and one more once its neighbours are too. */
+    OW_ARRAY(uint32_t) blocks;
+    uint64_t stamp;
+} ow_bucket_search;
+
+#define OW_BUCKET_SEARCH_ARRAYS(X, search) OW_BUCKETS_ARRAYS(X, (search).open) X((search).blocks)
+
+/* `landmarks` may be NULL, and must hold in the query's world. Of goal cells that tie, the first in
+ * reading order is the end, if the goals are a partial path's. The query is passed on if so many
+ * cells are opened again that a heap would be quicker. */
+ow_method_result ow_bucket_search_solve(ow_bucket_search *buckets, ow_astar *astar,
+                                        const ow_cell_landmarks *landmarks, ow_query *query);
+
+/* Settles every cell that a root leads to, or going backward that leads to it. False if the work
+ * has stopped. */
+bool ow_bucket_search_spread(ow_bucket_search *buckets, ow_astar *astar, ow_space *space,
+                             ow_pos root, bool backward);
