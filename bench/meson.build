@@ -20,6 +20,7 @@ foreach name : [
   'soak',
   'stress',
   'tcp',
+  'travel',
   'worlds',
 ]
   benchmarks += executable(name, name + '.c', dependencies: workloads, build_by_default: false)

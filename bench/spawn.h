@@ -32,9 +32,15 @@ static inline spawned spawn_server(const char *const *words)
     close(ends[1]);
     char text[4096] = "";
     const char *notice = NULL;
-    for (size_t size = 0; !notice || !strchr(notice, '\n'); size++) {
-        if (size + 1 == sizeof text || read(s.log, text + size, 1) != 1)
+    for (size_t size = 0; !notice || !strchr(notice, '\n');) {
+        /* Only the end of a long log is kept. */
+        if (size + 1 == sizeof text) {
+            size /= 2;
+            memmove(text, text + sizeof text / 2, size);
+        }
+        if (read(s.log, text + size++, 1) != 1)
             give_up(*text ? text : "the server did not start");
+        text[size] = '\0';
         notice = strstr(text, "listening on ");
     }
     sscanf(notice, "listening on %79s", s.address);

@@ -235,8 +235,9 @@ static ow_status search_twice(const void *find, uint64_t *digest, ow_error *erro
 TEST(searching)
 {
     ow_random random = {9};
-    for (int round = 0; round < 300; round++) {
-        ow_map *map = random_map((map_pattern)(round % MAP_PATTERNS), &random);
+    for (int round = 0; round < 400; round++) {
+        ow_map *map = (round < 300 ? random_map : random_world_map)(
+            (map_pattern)(round % MAP_PATTERNS), &random);
         ow_index *index = NULL;
         random_query q;
         begin_query(&q, map, &random);
@@ -249,6 +250,8 @@ TEST(searching)
             vary_world(&q);
         if (round % 5 == 0)
             add_many_starts(&q);
+        if (round >= 300)
+            vary_barriers(&q);
         fail_each_allocation("a query", search_twice, &q.find);
         ow_index_destroy(index);
         ow_map_release(map);
@@ -343,6 +346,74 @@ TEST(indexing_and_replanning)
     }
 }
 
+static void ignore_warning(void *context, const char *map, const char *line)
+{
+    (void)context, (void)map, (void)line;
+}
+
+static ow_status digest_travels(const ow_atlas *atlas, uint64_t *digest, ow_error *error)
+{
+    ow_search *search = ow_search_create();
+    ow_status status = search ? OW_OK : OW_FAIL_MEMORY(error);
+    ow_named_world changed = {"b", {.occupied = &(ow_cell){3, 3}, 1}};
+    ow_link ferry = {.map = "a", .width = 5, 5, "b", .keep_offset = true, .cost = 30};
+    for (size_t changes = 0; changes < 2 && status == OW_OK; changes++) {
+        ow_travel travel = {atlas,    {.tiles = &(ow_tile){0, .cost = 2}, changes},
+                            "a",      {0},
+                            "b",      {8, 8, 4, 4},
+                            &changed, changes,
+                            &ferry,   changes};
+        ow_itinerary itinerary;
+        status = ow_search_travel(search, &travel, NULL, &itinerary, error);
+        require(status != OW_OK || itinerary.stage_count > 1);
+        digest_bytes(digest, &itinerary.cost, sizeof itinerary.cost);
+    }
+    ow_search_destroy(search);
+    return status;
+}
+
+static ow_status index_and_travel(const void *subject, uint64_t *digest, ow_error *error)
+{
+    ow_map *const *made = subject;
+    ow_index *indexes[2] = {NULL};
+    ow_atlas *atlases[2] = {NULL};
+    ow_status status = OW_OK;
+    for (int i = 0; i < 2 && status == OW_OK; i++)
+        status = ow_index_create(made[i], NULL, &indexes[i], error);
+    ow_atlas_map maps[] = {{"a", made[0], indexes[0]}, {"b", made[1], indexes[1]}};
+    for (int i = 0; i < 2 && status == OW_OK; i++)
+        status = ow_atlas_create(maps, 2, &(ow_atlas_options){atlases[0], ignore_warning},
+                                 &atlases[i], error);
+    if (status == OW_OK)
+        status = digest_travels(atlases[1], digest, error);
+    for (int i = 0; i < 2; i++) {
+        ow_atlas_destroy(atlases[i]);
+        ow_index_destroy(indexes[i]);
+    }
+    return status;
+}
+
+TEST(making_an_atlas_and_travelling)
+{
+    static const uint8_t cells[12 * 12], barriers[12 * 12] = {[30] = 1, [31] = 16, [70] = 4};
+    ow_warp warps[] = {{.x = 2, 9, .to_map = "b"}, {.to_map = "nowhere"}};
+    ow_map *maps[2];
+    for (int i = 0; i < 2; i++) {
+        ow_map_data data = {12,
+                            12,
+                            cells,
+                            .geometry.grid = (ow_grid)i,
+                            .barriers = barriers,
+                            warps,
+                            2,
+                            {.world = "land", {.origin_x = 12 * i}}};
+        assert_ok(ow_map_create(&data, &maps[i], &error));
+    }
+    fail_each_allocation("a Travel", index_and_travel, maps);
+    ow_map_release(maps[0]);
+    ow_map_release(maps[1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -351,6 +422,7 @@ int main(void)
         cmocka_unit_test(searching),
         cmocka_unit_test(keeping_a_timeline),
         cmocka_unit_test(indexing_and_replanning),
+        cmocka_unit_test(making_an_atlas_and_travelling),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
