@@ -5,6 +5,7 @@ formats_sources = files(
   'description/check.c',
   'description/read.c',
   'description/steps.c',
+  'description/turns.c',
   'description/write.c',
   'folder.c',
   'grid/ascii.c',
@@ -57,4 +58,5 @@ formats_sources = files(
   'write/map.c',
   'write/path_text.c',
   'write/picture.c',
+  'write/text_canvas.c',
 )

@@ -76,14 +76,21 @@ ow_status ow_describe_found(const ow_found *found, cJSON *json, ow_error *error)
     return written ? OW_OK : OW_FAIL_MEMORY(error);
 }
 
+bool ow_picture_add_world(ow_picture *picture, const Octway__V1__World *world, ow_arena *arena)
+{
+    picture->world.patches = ow_unpack_patches(arena, world);
+    picture->world.patch_count = world->n_patches;
+    picture->world.barriers = ow_unpack_barriers(arena, world);
+    picture->world.barrier_count = world->n_barriers;
+    picture->world.occupied = (const ow_cell *)world->occupied;
+    picture->world.occupied_count = world->n_occupied / 2;
+    return !arena->failed;
+}
+
 bool ow_picture_add_request(ow_picture *picture, const Octway__V1__Request *request,
                             ow_arena *arena)
 {
-    const Octway__V1__World *world = ow_world_of(request);
-    picture->world.patches = ow_unpack_patches(arena, world);
-    picture->world.patch_count = world->n_patches;
-    picture->world.occupied = (const ow_cell *)world->occupied;
-    picture->world.occupied_count = world->n_occupied / 2;
+    ow_picture_add_world(picture, ow_world_of(request), arena);
     if (request->operation_case != OCTWAY__V1__REQUEST__OPERATION_FIND)
         return !arena->failed;
 

@@ -24,7 +24,9 @@ ow_status ow_describe_found(const ow_found *found, cJSON *json, ow_error *error)
  * nothing is left. */
 Octway__V1__World *ow_world_without_map(const Octway__V1__World *world, Octway__V1__World *copy);
 
-/* Adds a request's patches and occupied cells to a picture, and a Find's goals. The request has a
- * world. False if memory ran out. */
+/* Adds a world's patches, barriers and occupied cells to a picture. False if memory ran out. */
+bool ow_picture_add_world(ow_picture *picture, const Octway__V1__World *world, ow_arena *arena);
+
+/* The same for a request's world, which it must have, and adds a Find's goals. */
 bool ow_picture_add_request(ow_picture *picture, const Octway__V1__Request *request,
                             ow_arena *arena);

@@ -1,13 +1,14 @@
-/* Drawing a text picture: choose the cells to show, mark the map, patches, units, goals and path on
- * them in that order, and print them with axes. */
+/* Drawing a text picture: choose the cells to show, mark the map, edits, units, goals and path on
+ * them in that order, and have the canvas laid out. */
 #include "formats/write/picture.h"
 
+#include "formats/write/text_canvas.h"
 #include "map/map.h"
 #include "path/cell.h"
 
 #include <assert.h>
 #include <inttypes.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -15,20 +16,17 @@ enum {
     MARGIN = 2,          /* cells shown round those */
 };
 
-typedef struct canvas {
-    int64_t left, top, right, bottom; /* inclusive; `top` is the least y */
-    char *marks;
-} canvas;
+typedef ow_text_canvas canvas;
 
 struct ow_backdrop {
     canvas canvas;
     char tile_marks[OW_TILE_VALUES];
-    char marks[];
+    ow_text_cell cells[];
 };
 
-static size_t canvas_size(const canvas *c)
+static size_t canvas_bytes(const canvas *c)
 {
-    return (size_t)(c->right - c->left + 1) * (size_t)(c->bottom - c->top + 1);
+    return (size_t)(ow_text_canvas_width(c) * ow_text_canvas_height(c)) * sizeof *c->cells;
 }
 
 static void include_cell(canvas *c, ow_cell cell, int margin)
@@ -94,16 +92,16 @@ static canvas frame(const ow_picture *picture)
 {
     const ow_map *map = picture->world.map;
     const ow_path *path = picture->path;
-    canvas c = {INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN, NULL};
+    canvas c = {INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN};
     if (map) {
-        canvas whole = {0, 0, map->data.width - 1, map->data.height - 1, NULL};
+        canvas whole = {0, 0, map->data.width - 1, map->data.height - 1};
         bool large = OW_MAX(map->data.width, map->data.height) > UNCROPPED_SIDE;
         if ((path || picture->world.occupied_count) && (large || picture->most_width))
             include_contents(&c, picture, MARGIN);
         else
             c = whole;
         c = (canvas){OW_MAX(c.left, 0), OW_MAX(c.top, 0), OW_MIN(c.right, whole.right),
-                     OW_MIN(c.bottom, whole.bottom), NULL};
+                     OW_MIN(c.bottom, whole.bottom)};
     }
     include_contents(&c, picture, 0);
     if (path) {
@@ -111,19 +109,14 @@ static canvas frame(const ow_picture *picture)
         narrow_around(&c.left, &c.right, focus.x, picture->most_width);
         narrow_around(&c.top, &c.bottom, focus.y, picture->most_height);
     }
+    c.grid = map ? ow_map_grid(map) : picture->grid;
     return c;
-}
-
-static char *mark_at(const canvas *c, int64_t x, int64_t y)
-{
-    assert(x >= c->left && x <= c->right && y >= c->top && y <= c->bottom);
-    return &c->marks[(y - c->top) * (c->right - c->left + 1) + x - c->left];
 }
 
 static void mark(const canvas *c, ow_cell cell, char with)
 {
-    if (cell.x >= c->left && cell.x <= c->right && cell.y >= c->top && cell.y <= c->bottom)
-        *mark_at(c, cell.x, cell.y) = with;
+    if (ow_text_canvas_has(c, cell.x, cell.y))
+        ow_text_canvas_at(c, cell.x, cell.y)->mark = with;
 }
 
 static char tile_mark(const ow_map *map, uint8_t tile)
@@ -133,35 +126,56 @@ static char tile_mark(const ow_map *map, uint8_t tile)
     return map->weights[tile] == OW_PLAIN_WEIGHT ? '.' : '~';
 }
 
-static char cell_mark(const ow_map *map, ow_cell cell)
+static ow_text_cell map_cell(const ow_map *map, ow_cell cell)
 {
     if (!map)
-        return '.';
+        return (ow_text_cell){'.'};
     if (!ow_map_contains(map, cell))
-        return ' ';
-    return tile_mark(map, map->data.cells[ow_map_offset(map, cell)]);
+        return (ow_text_cell){' '};
+    size_t offset = ow_map_offset(map, cell);
+    return (ow_text_cell){tile_mark(map, map->data.cells[offset]),
+                          map->data.barriers ? map->data.barriers[offset] : 0};
 }
 
-static void mark_map(const canvas *c, const ow_map *map, char *tile_marks)
+static const ow_backdrop *copy_map(const ow_map *map, canvas c, ow_backdrop *backdrop)
 {
-    for (int64_t y = c->top; y <= c->bottom; y++) {
-        for (int64_t x = c->left; x <= c->right; x++)
-            *mark_at(c, x, y) = cell_mark(map, (ow_cell){(int32_t)x, (int32_t)y});
+    c.cells = backdrop->cells;
+    backdrop->canvas = c;
+    for (int64_t y = c.top; y <= c.bottom; y++) {
+        for (int64_t x = c.left; x <= c.right; x++)
+            *ow_text_canvas_at(&c, x, y) = map_cell(map, (ow_cell){(int32_t)x, (int32_t)y});
     }
     for (int tile = 0; map && tile < OW_TILE_VALUES; tile++)
-        tile_marks[tile] = tile_mark(map, (uint8_t)tile);
+        backdrop->tile_marks[tile] = tile_mark(map, (uint8_t)tile);
+    return backdrop;
 }
 
-/* Marks those of the rectangle's cells that now have one of the marks in `over`. */
-static void mark_rectangle(const canvas *c, ow_patch area, const char *over, char with)
+/* Marks those of the rectangle's cells that have one of the marks in `over` on `judged`. */
+static void mark_rectangle(const canvas *c, ow_patch area, const canvas *judged, const char *over,
+                           char with)
 {
     int64_t right = OW_MIN((int64_t)area.x + OW_MAX(area.width, 1) - 1, c->right);
     int64_t bottom = OW_MIN((int64_t)area.y + OW_MAX(area.height, 1) - 1, c->bottom);
     for (int64_t y = OW_MAX(area.y, c->top); y <= bottom; y++) {
         for (int64_t x = OW_MAX(area.x, c->left); x <= right; x++) {
-            if (strchr(over, *mark_at(c, x, y)))
-                *mark_at(c, x, y) = with;
+            if (strchr(over, ow_text_canvas_at(judged, x, y)->mark))
+                ow_text_canvas_at(c, x, y)->mark = with;
         }
+    }
+}
+
+static void mark_edits(const canvas *c, const ow_backdrop *backdrop, const ow_world *world)
+{
+    const canvas *unpatched = &backdrop->canvas;
+    for (size_t i = 0; i < world->patch_count; i++) {
+        ow_patch patch = world->patches[i];
+        mark_rectangle(c, patch, unpatched, patch.keep_blocked ? ".~" : ".~#",
+                       backdrop->tile_marks[(uint8_t)patch.tile]);
+    }
+    for (size_t i = 0; i < world->barrier_count; i++) {
+        ow_barrier b = world->barriers[i];
+        if (ow_text_canvas_has(c, b.x, b.y) && ow_text_canvas_at(c, b.x, b.y)->mark != ' ')
+            ow_text_canvas_at(c, b.x, b.y)->barred = (uint8_t)b.directions;
     }
 }
 
@@ -174,7 +188,7 @@ static void mark_path(const canvas *c, const ow_picture *picture)
     /* A goal that is a rectangle hides no wall and no step, except at its corner. */
     for (size_t i = 0; i < picture->goal_count; i++) {
         const ow_goal *goal = &picture->goals[i];
-        mark_rectangle(c, (ow_patch){goal->x, goal->y, goal->width, goal->height}, ".~", 'G');
+        mark_rectangle(c, (ow_patch){goal->x, goal->y, goal->width, goal->height}, c, ".~", 'G');
         mark(c, (ow_cell){goal->x, goal->y}, 'G');
     }
     if (!picture->goal_count)
@@ -184,76 +198,57 @@ static void mark_path(const canvas *c, const ow_picture *picture)
     mark(c, picture->path->start, 'S');
 }
 
-static int digits(int64_t number)
+static void write_too_large(ow_buffer *out, const canvas *c)
 {
-    return snprintf(NULL, 0, "%" PRId64, number);
+    ow_buffer_print(out, "(%" PRIu64 " x %" PRIu64 " cells: too large to draw)\n",
+                    ow_text_canvas_width(c), ow_text_canvas_height(c));
 }
 
-static void write_canvas(ow_buffer *out, const canvas *c, ow_y_axis y_axis)
+static void write_over(ow_buffer *out, const ow_picture *picture, const ow_backdrop *backdrop)
 {
-    int indent = OW_MAX(digits(c->top), digits(c->bottom));
-    int64_t interval = OW_MAX(digits(c->left), digits(c->right)) < 5 ? 5 : 20;
-    ow_buffer_print(out, "%*s ", indent, "y");
-    for (int64_t x = c->left, column = c->left; x <= c->right; x++) {
-        if (x < column || (x != c->left && x % interval))
-            continue;
-        ow_buffer_print(out, "%*s%" PRId64 " ", (int)(x - column), "", x);
-        column = x + digits(x) + 1;
-    }
-    ow_buffer_print(out, "x\n");
-    for (int64_t row = 0; row <= c->bottom - c->top; row++) {
-        int64_t y = y_axis == OW_Y_UP ? c->bottom - row : c->top + row;
-        ow_buffer_print(out, "%*" PRId64 " %.*s\n", indent, y, (int)(c->right - c->left + 1),
-                        mark_at(c, c->left, y));
-    }
-}
-
-void ow_write_picture(ow_buffer *out, const ow_picture *picture)
-{
-    const ow_backdrop *backdrop = picture->backdrop;
-    canvas c = backdrop ? backdrop->canvas : frame(picture);
-    uint64_t width = (uint64_t)(c.right - c.left + 1), height = (uint64_t)(c.bottom - c.top + 1);
-    if (ow_map_check_size(width, height, NULL) != OW_OK) {
-        ow_buffer_print(out, "(%" PRIu64 " x %" PRIu64 " cells: too large to draw)\n", width,
-                        height);
+    canvas c = backdrop->canvas;
+    c.cells = malloc(canvas_bytes(&c));
+    out->failed |= !c.cells;
+    if (!c.cells)
         return;
-    }
-    c.marks = calloc((size_t)width, (size_t)height);
-    if (!c.marks) {
-        out->failed = true;
-        return;
-    }
-    char tile_marks[OW_TILE_VALUES] = {0};
-    if (backdrop) {
-        memcpy(c.marks, backdrop->marks, canvas_size(&c));
-        memcpy(tile_marks, backdrop->tile_marks, sizeof tile_marks);
-    } else {
-        mark_map(&c, picture->world.map, tile_marks);
-    }
-    for (size_t i = 0; (backdrop || picture->world.map) && i < picture->world.patch_count; i++) {
-        ow_patch patch = picture->world.patches[i];
-        mark_rectangle(&c, patch, ".~#", tile_marks[(uint8_t)patch.tile]);
-    }
+    memcpy(c.cells, backdrop->cells, canvas_bytes(&c));
+    if (picture->backdrop || picture->world.map)
+        mark_edits(&c, backdrop, &picture->world);
     for (size_t i = 0; i < picture->world.occupied_count; i++)
         mark(&c, picture->world.occupied[i], '@');
     if (picture->path)
         mark_path(&c, picture);
-    write_canvas(out, &c, picture->y_axis);
-    free(c.marks);
+    if (!ow_text_canvas_write(out, &c, picture->y_axis))
+        write_too_large(out, &c);
+    free(c.cells);
+}
+
+void ow_write_picture(ow_buffer *out, const ow_picture *picture)
+{
+    if (picture->backdrop) {
+        write_over(out, picture, picture->backdrop);
+        return;
+    }
+    canvas c = frame(picture);
+    if (ow_map_check_size(ow_text_canvas_width(&c), ow_text_canvas_height(&c), NULL) != OW_OK) {
+        write_too_large(out, &c);
+        return;
+    }
+    ow_backdrop *backdrop = calloc(1, sizeof *backdrop + canvas_bytes(&c));
+    out->failed |= !backdrop;
+    if (backdrop)
+        write_over(out, picture, copy_map(picture->world.map, c, backdrop));
+    free(backdrop);
 }
 
 size_t ow_backdrop_size(const ow_picture *picture)
 {
     assert(picture->world.map && picture->path && picture->most_width && picture->most_height);
     canvas c = frame(picture);
-    return sizeof(ow_backdrop) + canvas_size(&c);
+    return sizeof(ow_backdrop) + canvas_bytes(&c);
 }
 
 const ow_backdrop *ow_backdrop_copy(const ow_picture *picture, void *room)
 {
-    ow_backdrop *backdrop = room;
-    backdrop->canvas = frame(picture);
-    backdrop->canvas.marks = backdrop->marks;
-    mark_map(&backdrop->canvas, picture->world.map, backdrop->tile_marks);
-    return backdrop;
+    return copy_map(picture->world.map, frame(picture), room);
 }

@@ -21,11 +21,12 @@ typedef struct ow_picture {
      */
     const uint32_t *legal_steps;
     const ow_backdrop *backdrop; /* in place of the world's map. It also sets the crop */
+    ow_grid grid;                /* of open ground. A map has its own */
 } ow_picture;
 
 /* A picture with its axes. Terrain that has a cost of its own is '~'. A path is marked S, G, and
  * between them each step's number modulo 10. Occupied cells are '@'. A large map is cropped to what
- * is on it. */
+ * is on it. text_canvas.h shows how hexagons and barriers look. */
 void ow_write_picture(ow_buffer *out, const ow_picture *picture);
 
 /* For a picture that has a map, a path and a most width and height. `room` has that size, and is

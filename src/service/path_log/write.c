@@ -3,9 +3,9 @@
  * field that a request gains is logged with no code here. */
 #include "service/path_log/write.h"
 
+#include "formats/description/turns.h"
 #include "formats/write/path_text.h"
 #include "formats/write/picture.h"
-#include "path/cell.h"
 #include "rpc/json.h"
 #include "service/describe.h"
 
@@ -37,6 +37,7 @@ typedef struct path_entry {
     ow_log_entry entry;
     summary summary;
     ow_y_axis y_axis;
+    ow_grid grid;
     size_t unpack_bytes;
     /* These point into the rest of the entry's allocation. */
     const char *map, *hash, *tag;
@@ -87,12 +88,12 @@ static void write_cuts(ow_log *log, bool request, bool starts, bool path)
         ow_log_word(log, "cut", list + 1);
 }
 
-static void write_steps(ow_log *log, const ow_path *path, ow_y_axis y_axis)
+static void write_steps(const path_entry *e, const ow_path *path, ow_log *log)
 {
     ow_buffer text = {0};
     ow_log_number(log, "points", (double)path->steps + 1);
-    ow_log_number(log, "corners", (double)ow_path_stretches(path) + 1);
-    ow_write_steps(&text, path, y_axis);
+    ow_log_number(log, "corners", (double)ow_count_corners(path, e->grid));
+    ow_write_steps(&text, path, e->y_axis);
     ow_log_word(log, path->leg_count ? "legs" : "moves", ow_buffer_text(&text));
     ow_buffer_free(&text);
 }
@@ -152,7 +153,7 @@ static void write_fields(ow_log_entry *entry, ow_log *log)
     if (s->has_path)
         ow_log_number(log, "cost", s->cost);
     if (s->has_path && !lacks_path)
-        write_steps(log, &path, e->y_axis);
+        write_steps(e, &path, log);
     /* Without its patches or its path, a picture would mislead. */
     if (u.request && !lacks_path)
         write_picture(e, &u, &path, log);
@@ -204,6 +205,7 @@ static void submit(const batch *b, const summary *s, const ow_path *path,
     e->entry.write_fields = write_fields;
     e->summary = *s;
     e->y_axis = y_axis;
+    e->grid = ow_map_contents(map)->geometry.grid;
     e->unpack_bytes = exchange->limits->unpack_bytes;
     e->backdrop = ow_backdrop_copy(&picture, e + 1);
     char *at = (char *)(e + 1) + backdrop_size;
