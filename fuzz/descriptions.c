@@ -15,7 +15,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         PROMISE(ow_description_read(text, strlen(text), &again, NULL) == OW_OK);
         PROMISE(ow_same_path(&read->path, &again->path));
         PROMISE(read->cost == again->cost && read->geometry.origin_x == again->geometry.origin_x);
-        PROMISE(!read->walk || read->walk->start_time == again->walk->start_time);
+        PROMISE(read->geometry.grid == again->geometry.grid);
+        PROMISE(!read->walk || (read->walk->start_time == again->walk->start_time &&
+                                read->walk->diagonal == again->walk->diagonal));
     }
     ow_description_free(read);
     ow_description_free(again);

@@ -112,14 +112,14 @@ TEST(what_is_no_description_is_refused_by_its_field)
     for (size_t i = 0; i < OW_COUNT(changes); i++)
         assert_refused(read_text(replaced(EXAMPLE, changes[i][0], changes[i][1]), &error), OW_VALUE,
                        changes[i][2]);
-    assert_refused(read_text(replaced(EXAMPLE, "1}", "2}"), &error), OW_UNSUPPORTED,
-                   "meta.version is 2");
+    assert_refused(read_text(replaced(EXAMPLE, "1}", "3}"), &error), OW_UNSUPPORTED,
+                   "meta.version is 3");
     assert_refused(read_text(replaced(EXAMPLE, "}}", "}} x"), &error), OW_SYNTAX, "line 6");
     assert_refused(read_text(replaced(EXAMPLE, "N2", "N2\\u0000,S9"), &error), OW_SYNTAX, "u0000");
     assert_refused(read_text(replaced(EXAMPLE, "N2", "N99999999999"), &error), OW_TOO_LARGE,
                    "steps");
-    assert_refused(read_text(replaced(EXAMPLE, "1}", "2, /* later */ } // still JSON\n"), &error),
-                   OW_UNSUPPORTED, "meta.version is 2");
+    assert_refused(read_text(replaced(EXAMPLE, "1}", "3, /* later */ } // still JSON\n"), &error),
+                   OW_UNSUPPORTED, "meta.version is 3");
     assert_refused(read_text("CgASBQgJCDES", &error), OW_MALFORMED, "as a token");
     assert_refused(read_text("", &error), OW_SYNTAX, "not JSON");
     assert_refused(read_text("{\"start\": [0, 0],,\n}", &error), OW_SYNTAX, "not JSON");
@@ -361,6 +361,73 @@ TEST(a_log_that_nobody_reads_holds_nothing_up)
     close(unread);
 }
 
+/* Four steps in a line, and then four that zigzag due south. */
+static const char HEXAGONS[] =
+    "{\"grid\": {\"tile_size\": [8, 6], \"y_axis\": \"down\", \"hexagons\": \"odd-rows\"},\n"
+    " \"start\": [0, 0], \"path\": {\"moves\": \"S1,SE1,S1,SE1,E1,S4\"}}";
+
+TEST(a_path_on_hexagons_turns_where_it_does_in_the_world)
+{
+    assert_string_equal(converted(HEXAGONS, "corners"),
+                        "[[0,0],[2,4],[3,4],[3,5],[3,6],[3,7],[3,8]]\n");
+    assert_contains(converted(HEXAGONS, "world"), "[[4,3],[8,9],[12,15],[16,21],[20,27],[28,27],");
+    assert_contains(converted(HEXAGONS, "commands"),
+                    "turn -56.309932\nforward 28.84441\nturn 56.309932\nforward 8\n");
+    assert_contains(converted(HEXAGONS, "picture"), "0 S . . .\n1  1 . . .\n2 . 2 . .\n");
+    assert_string_equal(octway("path check @/path.json").out,
+                        "consistent: 10 points, 7 corners, from 0,0 to 3,8\n"
+                        "zigzag: steps 6 to 9, from 3,4 to 3,8, turn 3 times\n");
+    const char *due_south = replaced(HEXAGONS, "S1,SE1,S1,SE1,E1,S4", "S3");
+    assert_contains(converted(due_south, "commands"), "turn 67.380135\nforward 7.211103\n");
+}
+
+TEST(only_hexagons_need_the_second_version)
+{
+    assert_contains(converted(EXAMPLE, "description"), "\"version\": 1}");
+    assert_null(strstr(converted(EXAMPLE, "description"), "hexagons"));
+    for (ow_grid grid = OW_GRID_HEX_ODD_ROWS; grid <= OW_GRID_HEX_EVEN_COLUMNS; grid++) {
+        char *text = NULL;
+        ow_description *read = NULL;
+        assert_ok(ow_description_write(&(ow_description){.geometry.grid = grid}, &text, &error));
+        assert_contains(text, "\"version\": 2}");
+        assert_ok(ow_description_read(text, strlen(text), &read, &error));
+        assert_int_equal(read->geometry.grid, grid);
+        ow_description_free(read);
+        free(text);
+    }
+}
+
+TEST(what_hexagons_do_not_have_is_refused)
+{
+    assert_refused(read_text(replaced(HEXAGONS, "odd-rows", "even-rows"), &error), OW_MALFORMED,
+                   "step 2: the hexagons 0,1 and 1,2 share no side");
+    assert_refused(read_text(replaced(HEXAGONS, "odd-rows", "odd"), &error), OW_VALUE,
+                   "grid.hexagons: expected odd-rows|");
+    assert_refused(
+        read_text(replaced(HEXAGONS, "\"y_axis", "\"isometric\": true, \"y_axis"), &error),
+        OW_VALUE, "grid.isometric: expected false on hexagons");
+    assert_refused(read_text(replaced(HEXAGONS, "\"moves\"", "\"legs\": [[3, 1]], \"x\""), &error),
+                   OW_MALFORMED, "a path on hexagons has only steps");
+
+    char *text = NULL;
+    ow_description d = {{{0, 0}, {1, 1}, 1, &(ow_move){ow_move_make(1, 1)}, 1},
+                        .geometry.grid = OW_GRID_HEX_ODD_ROWS};
+    assert_refused(ow_description_write(&d, &text, &error), OW_MALFORMED, "share no side");
+    d.geometry.grid = (ow_grid)(OW_GRID_HEX_EVEN_COLUMNS + 1);
+    assert_refused(ow_description_write(&d, &text, &error), OW_INVALID, "the grid is unknown");
+}
+
+TEST(each_step_of_a_walk_on_hexagons_is_one_cell_long)
+{
+    const char *text = replaced(HEXAGONS, "\"start\"", "\"walk\": {\"speed\": 9}, \"start\"");
+    ow_description *d = NULL;
+    assert_ok(ow_description_read(text, strlen(text), &d, &error));
+    assert_int_equal(ow_walk_length(d->walk), 9 * OW_CELL_LENGTH);
+    ow_description_free(d);
+    write_scratch("path.json", replaced(text, "\"speed\"", "\"diagonal\": 0, \"speed\""));
+    assert_contains(octway("path check @/path.json").out, "note: walk.diagonal is not 1000000");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -383,6 +450,10 @@ int main(void)
         cmocka_unit_test(a_case_from_a_server_passes_there_and_here),
         cmocka_unit_test(the_server_logs_each_path_with_its_picture),
         cmocka_unit_test(a_log_that_nobody_reads_holds_nothing_up),
+        cmocka_unit_test(a_path_on_hexagons_turns_where_it_does_in_the_world),
+        cmocka_unit_test(only_hexagons_need_the_second_version),
+        cmocka_unit_test(what_hexagons_do_not_have_is_refused),
+        cmocka_unit_test(each_step_of_a_walk_on_hexagons_is_one_cell_long),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

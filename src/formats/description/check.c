@@ -3,7 +3,7 @@
 #include "formats/description/check.h"
 
 #include "base/error.h"
-#include "path/cell.h"
+#include "path/grid.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -72,6 +72,23 @@ static ow_status check_on_grid(const ow_description *d, ow_error *error)
                    at.cell.x, at.cell.y, d->cols, d->rows);
 }
 
+ow_status ow_check_hexagon_steps(const ow_path *path, ow_grid grid, ow_error *error)
+{
+    if (grid == OW_GRID_SQUARE)
+        return OW_OK;
+    if (path->leg_count)
+        return OW_FAIL(error, OW_MALFORMED, "path.legs: a path on hexagons has only steps");
+    ow_cell from = path->start;
+    for (ow_cursor at = {path, from}; ow_cursor_step(&at); from = at.cell) {
+        unsigned direction = ow_direction_toward(at.cell.x - from.x, at.cell.y - from.y);
+        if (!ow_directions_have(ow_grid_sides(grid, from), direction))
+            return OW_FAIL(error, OW_MALFORMED,
+                           "step %" PRIu32 ": the hexagons %d,%d and %d,%d share no side", at.steps,
+                           from.x, from.y, at.cell.x, at.cell.y);
+    }
+    return OW_OK;
+}
+
 static ow_status cross_check(const ow_stated_path *c, ow_arena *arena, ow_description *d,
                              ow_error *error)
 {
@@ -90,6 +107,7 @@ static ow_status cross_check(const ow_stated_path *c, ow_arena *arena, ow_descri
                        c->point_count, d->path.steps + 1);
     if (c->has_goal)
         OW_TRY(check_end("goal", c->goal, d->path.goal, error));
+    OW_TRY(ow_check_hexagon_steps(&d->path, d->geometry.grid, error));
     return check_on_grid(d, error);
 }
 

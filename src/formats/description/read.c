@@ -168,9 +168,12 @@ static void read_grid(reader *r, ow_description *d)
     d->anchor = (ow_anchor)read_choice(r, "anchor", OW_ANCHOR_NAMES, OW_ANCHOR_CENTER);
     expect(r, !isometric || cJSON_IsBool(isometric), "isometric", "true or false");
     g->isometric = cJSON_IsTrue(isometric);
+    if (get(r, "hexagons"))
+        g->grid = (ow_grid)(OW_GRID_HEX_ODD_ROWS + read_choice(r, "hexagons", OW_HEXAGON_NAMES, 0));
+    expect(r, !g->isometric || g->grid == OW_GRID_SQUARE, "isometric", "false on hexagons");
 }
 
-static void read_walk(reader *r, ow_walk *walk)
+static void read_walk(reader *r, ow_grid grid, ow_walk *walk)
 {
     ow_cell lead = {0};
     read_cell(r, "lead", &lead);
@@ -181,6 +184,8 @@ static void read_walk(reader *r, ow_walk *walk)
     walk->offset = read_count(r, "offset", OW_MAX_WALK_NUMBER);
     walk->speed = (uint32_t)read_count(r, "speed", UINT32_MAX);
     walk->diagonal = (uint32_t)read_count(r, "diagonal", UINT32_MAX);
+    if (grid != OW_GRID_SQUARE && !get(r, "diagonal"))
+        walk->diagonal = OW_CELL_LENGTH;
 }
 
 static void read_stated_path(reader *r, ow_stated_path *c)
@@ -205,7 +210,7 @@ static ow_status read_all(const cJSON *json, bool steps, owned_description *owne
     d->map_name = read_text(&r, "name");
     d->map_hash = read_text(&r, "hash");
     enter(&r, json, "walk", "walk.");
-    read_walk(&r, &owned->walk);
+    read_walk(&r, d->geometry.grid, &owned->walk);
     d->walk = r.section && steps ? &owned->walk : NULL;
     enter(&r, json, "path", "path.");
     const cJSON *cost = get(&r, "cost");

@@ -1,7 +1,9 @@
 /* A description into JSON. */
 #include "base/error.h"
+#include "formats/description/check.h"
 #include "formats/description/description.h"
 #include "formats/write/path_text.h"
+#include "path/grid.h"
 
 static bool set_number(cJSON *object, const char *name, double number)
 {
@@ -25,9 +27,17 @@ static bool set_cell(cJSON *object, const char *name, ow_cell cell)
 
 static bool write_meta(const ow_description *d, cJSON *meta)
 {
+    bool squares = d->geometry.grid == OW_GRID_SQUARE;
     return set_text(meta, "algorithm", d->algorithm) &&
-           set_number(meta, "version", OW_DESCRIPTION_VERSION) &&
+           set_number(meta, "version", squares ? OW_SQUARES_VERSION : OW_HEXAGONS_VERSION) &&
            set_text(meta, "generated_at", d->generated_at);
+}
+
+const char *ow_hexagon_name(ow_grid grid)
+{
+    static const char *const names[] = {NULL, "odd-rows", "even-rows", "odd-columns",
+                                        "even-columns"};
+    return names[grid];
 }
 
 static bool write_grid(const ow_description *d, cJSON *grid)
@@ -35,6 +45,8 @@ static bool write_grid(const ow_description *d, cJSON *grid)
     const ow_geometry *g = &d->geometry;
     double width = g->tile_width != 0 ? g->tile_width : 1;
     double height = g->tile_height != 0 ? g->tile_height : 1;
+    if (g->grid == OW_GRID_SQUARE)
+        cJSON_DeleteItemFromObjectCaseSensitive(grid, "hexagons");
     return (!d->cols || set_number(grid, "cols", d->cols)) &&
            (!d->rows || set_number(grid, "rows", d->rows)) &&
            ow_json_set(grid, "tile_size",
@@ -42,6 +54,7 @@ static bool write_grid(const ow_description *d, cJSON *grid)
            ow_json_set(grid, "origin", create_pair(g->origin_x, g->origin_y)) &&
            set_text(grid, "y_axis", g->y_axis == OW_Y_UP ? "up" : "down") &&
            set_text(grid, "anchor", d->anchor == OW_ANCHOR_CORNER ? "corner" : "center") &&
+           set_text(grid, "hexagons", ow_hexagon_name(g->grid)) &&
            (!g->isometric || ow_json_set(grid, "isometric", cJSON_CreateTrue()));
 }
 
@@ -103,15 +116,17 @@ static bool write_walk(const ow_walk *walk, cJSON *section)
 
 static ow_status check_path(const ow_description *d, ow_error *error)
 {
-    if (!d->walk)
-        return ow_path_check(&d->path, error);
-    ow_walk walk = *d->walk;
+    ow_walk walk = d->walk ? *d->walk : (ow_walk){0};
     walk.path = d->path;
-    return ow_walk_check(&walk, error);
+    OW_TRY(d->walk ? ow_walk_check(&walk, error) : ow_path_check(&d->path, error));
+    return ow_check_hexagon_steps(&d->path, d->geometry.grid, error);
 }
 
 ow_status ow_description_to_json(const ow_description *d, bool steps, cJSON *json, ow_error *error)
 {
+    const ow_geometry *g = &d->geometry;
+    if (!ow_grid_is_known(g->grid) || (g->isometric && g->grid != OW_GRID_SQUARE))
+        return OW_FAIL(error, OW_INVALID, "geometry: the grid is unknown, or isometric hexagons");
     OW_TRY(steps ? check_path(d, error) : OW_OK);
     bool written = write_meta(d, ow_json_section(json, "meta")) &&
                    write_grid(d, ow_json_section(json, "grid")) &&
