@@ -5,6 +5,7 @@
 #include "service/any_path.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -102,18 +103,37 @@ ow_status rewrite_case(const char *file, const cJSON *json, ow_error *error)
     return status;
 }
 
+ow_status read_case_message(const cJSON *json, const char *name,
+                            const ProtobufCMessageDescriptor *type, ow_arena *arena,
+                            ProtobufCMessage **message, ow_error *error)
+{
+    ow_status status = ow_json_to_message(ow_json_get(json, name), type, arena, message, error);
+    if (status != OW_OK)
+        ow_error_prefix(error, "%s: ", name);
+    return status;
+}
+
+bool set_case_message(cJSON *json, const char *name, const ProtobufCMessage *message)
+{
+    ow_buffer text = {0};
+    ow_message_to_json(&text, message);
+    bool written = ow_json_set(json, name, cJSON_CreateRaw(ow_buffer_text(&text))) && !text.failed;
+    ow_buffer_free(&text);
+    return written;
+}
+
+bool same_cost(double a, double b)
+{
+    return fabs(a - b) <= 1e-6;
+}
+
 ow_status read_case_request(const cJSON *json, ow_arena *arena, Octway__V1__Find **find,
                             ow_error *error)
 {
-    const cJSON *request = ow_json_get(json, "request");
-    ProtobufCMessage *message = ow_new_message(arena, &octway__v1__find__descriptor);
-    ow_status status =
-        request ? ow_json_to_message(request, &octway__v1__find__descriptor, arena, &message, error)
-                : OW_OK;
-    if (status != OW_OK) {
-        ow_error_prefix(error, "request: ");
-        return status;
-    }
+    const ProtobufCMessageDescriptor *type = &octway__v1__find__descriptor;
+    ProtobufCMessage *message = ow_new_message(arena, type);
+    if (ow_json_get(json, "request"))
+        OW_TRY(read_case_message(json, "request", type, arena, &message, error));
     *find = (Octway__V1__Find *)message;
     if (message && !(*find)->world)
         (*find)->world = ow_new_message(arena, &octway__v1__world__descriptor);

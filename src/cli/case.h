@@ -20,6 +20,15 @@ ow_status create_case(const char *file, const cJSON *json, ow_error *error);
 /* Replaces the file whole, or not at all. */
 ow_status rewrite_case(const char *file, const cJSON *json, ow_error *error);
 
+/* A member that holds a message in protobuf's JSON mapping. Setting one fails if memory ran out. */
+ow_status read_case_message(const cJSON *json, const char *name,
+                            const ProtobufCMessageDescriptor *type, ow_arena *arena,
+                            ProtobufCMessage **message, ow_error *error);
+bool set_case_message(cJSON *json, const char *name, const ProtobufCMessage *message);
+
+/* To six decimals, as people type them. */
+bool same_cost(double a, double b);
+
 /* The case's request, which has a world even if the case has no request. */
 ow_status read_case_request(const cJSON *json, ow_arena *arena, Octway__V1__Find **find,
                             ow_error *error);

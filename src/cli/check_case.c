@@ -1,6 +1,5 @@
 #include "cli/check_case.h"
 
-#include "rpc/json.h"
 #include "service/describe.h"
 
 #include <string.h>
@@ -14,12 +13,8 @@ ow_status read_check_case(const cJSON *json, ow_arena *arena, Octway__V1__Reques
                           ow_error *error)
 {
     ProtobufCMessage *message = NULL;
-    ow_status status = ow_json_to_message(ow_json_get(json, "check"),
-                                          &octway__v1__check__descriptor, arena, &message, error);
-    if (status != OW_OK) {
-        ow_error_prefix(error, "check: ");
-        return status;
-    }
+    OW_TRY(
+        read_case_message(json, "check", &octway__v1__check__descriptor, arena, &message, error));
     octway__v1__request__init(request);
     request->operation_case = OCTWAY__V1__REQUEST__OPERATION_CHECK;
     Octway__V1__Check *check = request->check = (Octway__V1__Check *)message;
@@ -47,12 +42,8 @@ ow_status write_check_case(const Octway__V1__Check *check, const ow_verdict *ver
     Octway__V1__Check request = *check;
     Octway__V1__World world;
     request.world = ow_world_without_map(check->world, &world);
-    ow_buffer text = {0};
-    ow_message_to_json(&text, &request.base);
-    bool written = ow_json_set(json, "check", cJSON_CreateRaw(ow_buffer_text(&text))) &&
-                   !text.failed &&
+    bool written = set_case_message(json, "check", &request.base) &&
                    ow_json_set(json, "fault", cJSON_CreateString(ow_fault_name(verdict->fault))) &&
                    ow_json_set(json, "legal_steps", cJSON_CreateNumber(verdict->steps));
-    ow_buffer_free(&text);
     return written ? OW_OK : OW_FAIL_MEMORY(error);
 }

@@ -16,6 +16,7 @@ enum {
 /* Each takes the arguments from its own name on, and returns the exit code. */
 int run_serve(int argc, char **argv);
 int run_find(int argc, char **argv);
+int run_travel(int argc, char **argv);
 int run_check(int argc, char **argv);
 int run_reach(int argc, char **argv);
 int run_sight(int argc, char **argv);
@@ -34,6 +35,16 @@ int exit_code(ow_status status, const ow_error *error, bool yes);
 
 /* Writes the buffer to standard output and frees it. */
 ow_status print_buffer(ow_buffer *text, ow_error *error);
+
+/* The name of an area or a link in quotes, and then its kind if it has one. */
+void write_label(ow_buffer *out, const char *name, const char *kind);
+
+/* Ends the line of a warp or a link, which leads to an area or else to a cell. */
+void write_destination(ow_buffer *out, const char *map, const char *area, ow_cell cell,
+                       double cost);
+
+/* The cost, the length and the ends of a route's path. */
+void write_route_summary(ow_buffer *out, const ow_route *route);
 
 #define TOKEN_FLAG(help, file) ((flag){"token-file", "FILE", help, read_text, (void *)(file)})
 

@@ -81,6 +81,30 @@ ow_status parse_cell(const char *text, ow_cell *cell, ow_error *error)
     return OW_OK;
 }
 
+bool read_cell_list(const flag *self, const char *text)
+{
+    ow_cell cell;
+    return parse_cell(text, &cell, NULL) == OW_OK && OW_PUSH((cell_list *)self->into, cell);
+}
+
+bool parse_rectangle(const char *text, ow_goal *rectangle)
+{
+    int32_t numbers[4] = {0};
+    size_t count = ow_parse_integers(text, numbers, 4);
+    *rectangle = (ow_goal){numbers[0], numbers[1], (uint32_t)numbers[2], (uint32_t)numbers[3]};
+    return (count == 2 || count == 4) && numbers[2] >= 0 && numbers[3] >= 0;
+}
+
+bool take_field(const char **text, field *taken)
+{
+    if (!*text)
+        return false;
+    size_t length = strcspn(*text, ":");
+    snprintf(taken->text, sizeof taken->text, "%.*s", (int)length, *text);
+    *text = (*text)[length] ? *text + length + 1 : NULL;
+    return length < sizeof taken->text;
+}
+
 void add_flag(command *c, flag added)
 {
     assert(added.name && added.read && added.into);

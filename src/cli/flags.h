@@ -9,6 +9,7 @@
 #define HELP_SHOWN OW_INTERRUPTED
 
 typedef OW_ARRAY(const char *) word_list;
+typedef OW_ARRAY(ow_cell) cell_list;
 
 typedef struct flag {
     const char *name;
@@ -42,6 +43,7 @@ ow_status parse_command(command *c, int argc, char **argv, ow_error *error);
 bool read_switch(const flag *self, const char *text);      /* bool */
 bool read_text(const flag *self, const char *text);        /* const char * */
 bool read_word_list(const flag *self, const char *text);   /* word_list */
+bool read_cell_list(const flag *self, const char *text);   /* cell_list */
 bool read_count(const flag *self, const char *text);       /* uint64_t */
 bool read_small_count(const flag *self, const char *text); /* uint32_t */
 bool read_number(const flag *self, const char *text);      /* double */
@@ -49,6 +51,18 @@ bool read_days(const flag *self, const char *text);        /* double, above 0 */
 bool read_choice(const flag *self, const char *text);      /* an enum: the place in "a|b|c" */
 
 ow_status parse_cell(const char *text, ow_cell *cell, ow_error *error);
+
+/* "X,Y" or "X,Y,WIDTH,HEIGHT". */
+bool parse_rectangle(const char *text, ow_goal *rectangle);
+
+/* One of the parts of a flag's value, which has colons between them. */
+typedef struct field {
+    char text[64];
+} field;
+
+/* Copies the first, and moves *text past it: to NULL if it was the last. False if there is none, or
+ * it is too long. */
+bool take_field(const char **text, field *taken);
 
 #define ALGORITHM_FLAG(help, algorithm) \
     ((flag){"algorithm", "auto|astar|dijkstra|jps|index", help, read_choice, algorithm})

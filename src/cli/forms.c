@@ -1,9 +1,9 @@
 /* Writing a description in each form of `path convert`. */
 #include "cli/forms.h"
 
+#include "formats/description/turns.h"
 #include "formats/write/path_text.h"
 #include "formats/write/picture.h"
-#include "path/cell.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -29,11 +29,10 @@ static ow_status write_points(ow_buffer *out, const ow_description *d, form whic
         ow_position point = which == WORLD
                                 ? ow_cell_to_world(&d->geometry, d->anchor, at.cell.x, at.cell.y)
                                 : (ow_position){at.cell.x, at.cell.y};
-        if (which != CORNERS || !at.run_steps)
-            write_pair(out, !at.steps, point.x, point.y);
+        write_pair(out, !at.steps, point.x, point.y);
         if (out->count >= FLUSH_BYTES)
             OW_TRY(print_buffer(out, error));
-    } while (ow_cursor_step(&at));
+    } while (which == CORNERS ? ow_cursor_go_straight(&at, d->geometry.grid) : ow_cursor_step(&at));
     ow_buffer_print(out, "]\n");
     return OW_OK;
 }
@@ -48,7 +47,8 @@ static void write_command(ow_buffer *out, const char *verb, double amount)
 static ow_status write_commands(ow_buffer *out, const ow_description *d, double heading,
                                 ow_error *error)
 {
-    size_t count = ow_path_stretches(&d->path);
+    size_t count = 0;
+    ow_path_to_commands(&d->path, &d->geometry, heading, NULL, 0, &count, NULL);
     ow_command *commands = calloc(count + 1, sizeof *commands);
     ow_status status = commands ? ow_path_to_commands(&d->path, &d->geometry, heading, commands,
                                                       count, &count, error)
@@ -81,7 +81,8 @@ ow_status write_form(ow_buffer *out, const ow_description *d, cJSON *json, const
     case COMMANDS:
         return write_commands(out, d, how->heading, error);
     case PICTURE:
-        ow_write_picture(out, &(ow_picture){{how->map}, &d->path, d->geometry.y_axis});
+        ow_write_picture(
+            out, &(ow_picture){{how->map}, &d->path, d->geometry.y_axis, .grid = d->geometry.grid});
         return OW_OK;
     default:
         return write_points(out, d, how->form, error);

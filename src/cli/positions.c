@@ -1,15 +1,14 @@
 /* Printing and drawing the units' positions, for `replay`. */
 #include "cli/positions.h"
 
+#include "cli/engine/map_set.h"
 #include "formats/write/picture.h"
-#include "service/catalog/reloader.h"
 #include "text/json.h"
 
 #include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static void write_position(ow_buffer *out, const ow_place *place, const char *between)
 {
@@ -18,22 +17,48 @@ static void write_position(ow_buffer *out, const ow_place *place, const char *be
     ow_json_write_number(out, (double)place->y / OW_CELL_LENGTH);
 }
 
-void write_positions(ow_buffer *out, const position_list *list, bool json)
+static void write_line(ow_buffer *out, const unit_position *position, bool with_map)
+{
+    ow_buffer_print(out, "%s ", ow_quote(position->unit).text);
+    write_position(out, &position->place, ",");
+    if (with_map)
+        ow_buffer_print(out, " on \"%s\"", ow_quote(position->map).text);
+    ow_buffer_print(out, "\n");
+}
+
+static void write_member(ow_buffer *out, const unit_position *position, bool with_map)
+{
+    ow_json_write_text(out, position->unit);
+    ow_buffer_print(out, ": [");
+    write_position(out, &position->place, ", ");
+    if (with_map) {
+        ow_buffer_print(out, ", ");
+        ow_json_write_text(out, position->map);
+    }
+    ow_buffer_print(out, "]");
+}
+
+void write_positions(ow_buffer *out, const position_list *list, bool json, bool with_map)
 {
     ow_buffer_print(out, json ? "{" : "");
     for (size_t i = 0; i < list->count; i++) {
-        const unit_position *position = &list->items[i];
-        if (json) {
-            ow_buffer_print(out, i ? ",\n " : "");
-            ow_json_write_text(out, position->unit);
-        } else {
-            ow_buffer_print(out, "%s", ow_quote(position->unit).text);
-        }
-        ow_buffer_print(out, json ? ": [" : " ");
-        write_position(out, &position->place, json ? ", " : ",");
-        ow_buffer_print(out, json ? "]" : "\n");
+        ow_buffer_print(out, json && i ? ",\n " : "");
+        (json ? write_member : write_line)(out, &list->items[i], with_map);
     }
     ow_buffer_print(out, json ? "}\n" : "");
+}
+
+/* A place's own cell is rounded as if it were a square. Half way along a slanting step, that is a
+ * hexagon which the unit never enters. */
+static ow_cell cell_under(const ow_map *map, const ow_place *place)
+{
+    ow_geometry shape = {.grid = map ? ow_map_contents(map)->geometry.grid : OW_GRID_SQUARE};
+    ow_position at = ow_cell_to_world(&shape, OW_ANCHOR_CENTER, (double)place->x / OW_CELL_LENGTH,
+                                      (double)place->y / OW_CELL_LENGTH);
+    ow_cell cell = place->cell;
+    if (shape.grid != OW_GRID_SQUARE)
+        ow_world_to_cell(&shape, at, &cell, NULL);
+    return cell;
 }
 
 static int by_map(const void *a, const void *b)
@@ -49,10 +74,10 @@ static void draw_map(ow_buffer *out, uint64_t time, ow_catalog *catalog, const u
     ow_cell *cells = calloc(count, sizeof *cells);
     ow_entry *entry = NULL;
     out->failed |= !cells;
-    for (size_t i = 0; cells && i < count; i++)
-        cells[i] = first[i].place.cell;
     ow_catalog_get(catalog, first->map, "", &entry, NULL);
     const ow_map *map = entry ? entry->map : NULL;
+    for (size_t i = 0; cells && i < count; i++)
+        cells[i] = cell_under(map, &first[i].place);
     const char *remark = map ? "" : "; --maps would draw its walls";
     if (map && *first->map_hash && strcmp(first->map_hash, ow_map_hash(map)) != 0)
         remark = "; the map has changed since";
@@ -68,18 +93,9 @@ static void draw_map(ow_buffer *out, uint64_t time, ow_catalog *catalog, const u
 ow_status draw_positions(ow_buffer *out, position_list *list, uint64_t time, const word_list *maps,
                          word_list *settings, ow_error *error)
 {
-    ow_catalog *catalog = ow_catalog_create();
-    ow_reloader *reloader = NULL;
-
-    ow_reloader_options options = {(char *const *)maps->items, maps->count, .threads = 1};
-    ow_status status =
-        catalog && OW_PUSH(settings, "index=no")
-            ? ow_log_open(STDERR_FILENO, OW_LOG_ERROR, OW_LOG_TEXT, &options.load.log, error)
-            : OW_FAIL_MEMORY(error);
-    options.load.settings = settings->items;
-    options.load.setting_count = settings->count;
-    if (status == OW_OK && maps->count)
-        status = ow_reloader_create(catalog, &options, &reloader, error);
+    map_set set = {.quiet = true};
+    ow_status status = OW_PUSH(settings, "index=no") ? map_set_load(&set, maps, settings, error)
+                                                     : OW_FAIL_MEMORY(error);
 
     unit_position *all = list->items;
     if (all)
@@ -87,10 +103,8 @@ ow_status draw_positions(ow_buffer *out, position_list *list, uint64_t time, con
     for (size_t first = 0, end = 0; all && status == OW_OK && first < list->count; first = end) {
         for (end++; end < list->count && !by_map(&all[first], &all[end]);)
             end++;
-        draw_map(out, time, catalog, &all[first], end - first);
+        draw_map(out, time, set.catalog, &all[first], end - first);
     }
-    ow_reloader_destroy(reloader);
-    ow_log_close(options.load.log);
-    ow_catalog_destroy(catalog);
+    map_set_free(&set);
     return status;
 }

@@ -10,7 +10,7 @@ typedef struct unit_position {
 
 typedef OW_ARRAY(unit_position) position_list;
 
-void write_positions(ow_buffer *out, const position_list *list, bool json);
+void write_positions(ow_buffer *out, const position_list *list, bool json, bool with_map);
 
 /* Draws a picture for each map that has units, with its walls if it is found in `maps`. Sorts
  * the list, and adds to the settings. */

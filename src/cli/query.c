@@ -1,4 +1,4 @@
-/* The flags, the engine and the output that find, check, reach, sight, map and path share. */
+/* The flags, the engine and the output that the commands that ask about maps share. */
 #include "cli/query.h"
 
 #include "base/ascii.h"
@@ -6,42 +6,11 @@
 #include "formats/write/picture.h"
 
 #include <assert.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-bool parse_rectangle(const char *text, char end, ow_goal *rectangle)
-{
-    char part[64];
-    int32_t numbers[4] = {0};
-    size_t length = strcspn(text, (char[]){end, '\0'});
-    snprintf(part, sizeof part, "%.*s", (int)length, text);
-    size_t count = length < sizeof part ? ow_parse_integers(part, numbers, 4) : 0;
-    *rectangle = (ow_goal){numbers[0], numbers[1], (uint32_t)numbers[2], (uint32_t)numbers[3]};
-    return (count == 2 || count == 4) && numbers[2] >= 0 && numbers[3] >= 0;
-}
-
-bool read_cell_list(const flag *self, const char *text)
-{
-    ow_cell cell;
-    return parse_cell(text, &cell, NULL) == OW_OK && OW_PUSH((cell_list *)self->into, cell);
-}
-
-static bool read_patch(const flag *self, const char *text)
-{
-    query *q = self->into;
-    const char *colon = strchr(text, ':');
-    ow_goal area;
-    int64_t tile = 0;
-    return colon && parse_rectangle(text, ':', &area) &&
-           ow_parse_integer(colon + 1, 0, UINT8_MAX, &tile) &&
-           OW_PUSH(&q->patches,
-                   (ow_patch){area.x, area.y, area.width, area.height, (uint32_t)tile});
-}
 
 static bool read_tile(const flag *self, const char *text)
 {
-    assert(((tile_list *)self->into)->names); /* set by add_world_flags */
+    assert(((tile_list *)self->into)->names); /* set with the flag */
     tile_list *list = self->into;
     const char *colon = strrchr(text, ':');
     if (!colon || colon == text || list->count == OW_COUNT(list->items))
@@ -68,17 +37,22 @@ static bool read_diagonal(const flag *self, const char *text)
 
 void add_world_flags(query *q, command *c)
 {
-    q->tiles.names = q->sight_tiles.names = &q->engine.arena;
     engine_add_flags(&q->engine, c);
-    add_flag(c, (flag){"patch", "X,Y[,W,H]:TILE", "set cells to a tile value; may be repeated",
-                       read_patch, q});
+    add_flag(c, (flag){"patch", PATCH_VALUE, PATCH_HELP, read_patch, &q->edits});
+    add_flag(c, (flag){"barrier", BARRIER_VALUE, BARRIER_HELP, read_barrier, &q->edits});
+    add_flag(c, SEE_THROUGH_FLAG(&q->edits.see_through_barriers));
+}
+
+void add_unit_flags(query *q, command *c)
+{
+    add_flag(c, (flag){"occupied", "X,Y", OCCUPIED_HELP, read_occupied, &q->edits});
+    add_agent_flags(q, c);
 }
 
 void add_agent_flags(query *q, command *c)
 {
     ow_agent *agent = &q->agent;
-    add_flag(c, (flag){"occupied", "X,Y", "a unit stands here; may be repeated", read_cell_list,
-                       &q->occupied});
+    q->tiles.names = &q->engine.arena;
     add_flag(c, (flag){"movement", "eight|four|any", "the directions that the unit has",
                        read_choice, &agent->movement});
     add_flag(c, (flag){"corners", "both-free|one-free|ignore",
@@ -91,10 +65,31 @@ void add_agent_flags(query *q, command *c)
                        read_tile, &q->tiles});
     add_flag(c, (flag){"leave-blocked-start", NULL, "the unit may step out of a wall", read_switch,
                        &agent->leave_blocked_start});
+    add_flag(c, (flag){"ignore-barriers", NULL, "the unit passes walls between cells, and ledges",
+                       read_switch, &agent->ignore_barriers});
+}
+
+void add_range_flags(ow_goal *ranges, command *c)
+{
+    add_flag(c, (flag){"range", "N", "stop within this many cells of a goal", read_small_count,
+                       &ranges->range});
+    add_flag(c, (flag){"min-range", "N", "but no closer than this", read_small_count,
+                       &ranges->min_range});
+    add_flag(c, (flag){"metric", "chebyshev|manhattan|euclidean", "how range is measured",
+                       read_choice, &ranges->metric});
+    add_flag(c, (flag){"line-of-sight", NULL, "and where the goal can be seen", read_switch,
+                       &ranges->line_of_sight});
+}
+
+ow_goal with_ranges(ow_goal place, const ow_goal *ranges)
+{
+    return (ow_goal){place.x,       place.y,           place.width,    place.height,
+                     ranges->range, ranges->min_range, ranges->metric, ranges->line_of_sight};
 }
 
 void add_sight_flag(query *q, command *c)
 {
+    q->sight_tiles.names = &q->engine.arena;
     add_flag(c, (flag){"sight-tile", "TILE:free|blocked",
                        "what can be seen across; may be repeated", read_tile, &q->sight_tiles});
 }
@@ -106,11 +101,9 @@ void add_draw_flag(query *q, command *c)
 
 ow_world world_of(const query *q)
 {
-    ow_world world = engine_world(&q->engine);
-    world.patches = q->patches.items;
-    world.patch_count = q->patches.count;
-    world.occupied = q->occupied.items;
-    world.occupied_count = q->occupied.count;
+    ow_world world = q->edited, plain = engine_world(&q->engine);
+    world.map = plain.map;
+    world.index = plain.index;
     return world;
 }
 
@@ -125,6 +118,7 @@ ow_agent agent_of(const query *q)
 ow_status open_query(query *q, const char *map, ow_error *error)
 {
     OW_TRY(engine_open(&q->engine, map, error));
+    OW_TRY(apply_edits(&q->edits, y_axis_of(q), &q->engine.arena, &q->edited, error));
     ow_world world = world_of(q);
     return q->draw ? engine_get_map(&q->engine, &world, &q->drawn, error) : OW_OK;
 }
@@ -156,7 +150,6 @@ int finish_query(query *q, ow_status status, ow_error *error)
     engine_close(&q->engine);
     ow_map_release(q->drawn);
     ow_buffer_free(&q->out);
-    free(q->patches.items);
-    free(q->occupied.items);
+    free_edits(&q->edits);
     return exit_code(status, error, q->yes);
 }

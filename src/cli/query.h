@@ -1,9 +1,8 @@
 /* The flags that describe a world and an agent, for every command that asks about them. */
 #pragma once
 
+#include "cli/edits.h"
 #include "cli/engine/engine.h"
-
-typedef OW_ARRAY(ow_cell) cell_list;
 
 typedef struct tile_list {
     ow_tile items[256];
@@ -13,23 +12,28 @@ typedef struct tile_list {
 
 typedef struct query {
     engine engine;
-    OW_ARRAY(ow_patch) patches;
-    cell_list occupied;
+    edits edits;
+    ow_world edited; /* those, once the map is open. It has no map */
     ow_agent agent;
     tile_list tiles, sight_tiles;
     bool draw;
-    ow_map *drawn; /* with `draw`: the map with its patches */
+    ow_map *drawn; /* with `draw`: the map with its patches and barriers */
     bool yes;      /* the answer, which gives the exit code */
     ow_buffer out;
 } query;
 
-/* Every query needs the first, which adds the engine's flags too. */
+/* A query on one map needs the first, which adds the engine's flags too. */
 void add_world_flags(query *q, command *c);
+void add_unit_flags(query *q, command *c); /* the agent, and the cells that others occupy */
 void add_agent_flags(query *q, command *c);
 void add_sight_flag(query *q, command *c);
 void add_draw_flag(query *q, command *c);
 
-/* The world and the agent that the parsed flags describe. */
+/* The flags that say what counts as arriving, and a goal's rectangle with those settings. */
+void add_range_flags(ow_goal *ranges, command *c);
+ow_goal with_ranges(ow_goal place, const ow_goal *ranges);
+
+/* The world and the agent that the parsed flags describe. The world needs the query to be open. */
 ow_world world_of(const query *q);
 ow_agent agent_of(const query *q);
 
@@ -45,9 +49,3 @@ void write_verdict(query *q, const ow_verdict *verdict, const ow_path *path);
 
 /* Prints `out`, frees the query, and returns the exit code. */
 int finish_query(query *q, ow_status status, ow_error *error);
-
-/* A flag's reader, into a cell_list. */
-bool read_cell_list(const flag *self, const char *text);
-
-/* "X,Y" or "X,Y,WIDTH,HEIGHT", up to `end`. */
-bool parse_rectangle(const char *text, char end, ow_goal *rectangle);

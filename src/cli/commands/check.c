@@ -27,7 +27,7 @@ int run_check(int argc, char **argv)
     query q = {0};
     add_draw_flag(&q, &c);
     add_world_flags(&q, &c);
-    add_agent_flags(&q, &c);
+    add_unit_flags(&q, &c);
 
     ow_error error;
     ow_status status = parse_command(&c, argc, argv, &error);

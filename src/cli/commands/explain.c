@@ -8,7 +8,6 @@
 #include "service/path_log/read.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 typedef struct explain_command {
@@ -123,7 +122,7 @@ static bool is_as_logged(const ow_logged *logged, const ow_route *route)
     if (strcmp(logged->result, ow_outcome_name(route->outcome)) != 0 ||
         logged->has_cost != route->has_path)
         return false;
-    return (!logged->has_cost || fabs(logged->cost - route->cost) <= 1e-6) &&
+    return (!logged->has_cost || same_cost(logged->cost, route->cost)) &&
            (!logged->has_path || ow_same_path(&logged->path, &route->path));
 }
 

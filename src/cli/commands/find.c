@@ -21,7 +21,7 @@ static bool read_goal(const flag *self, const char *text)
 {
     find_command *f = self->into;
     ow_goal goal;
-    return parse_rectangle(text, '\0', &goal) && OW_PUSH(&f->goals, goal);
+    return parse_rectangle(text, &goal) && OW_PUSH(&f->goals, goal);
 }
 
 static void write_route(find_command *f, const ow_route *route)
@@ -34,9 +34,9 @@ static void write_route(find_command *f, const ow_route *route)
     if (!route->has_path)
         return;
     ow_write_steps(&q->out, path, y_axis_of(q));
-    ow_buffer_print(&q->out, "\ncost %.6f, %u %s%s, from %d,%d to %d,%d, ", route->cost,
-                    path->steps, path->leg_count ? "leg" : "step", path->steps == 1 ? "" : "s",
-                    path->start.x, path->start.y, path->goal.x, path->goal.y);
+    ow_buffer_print(&q->out, "\n");
+    write_route_summary(&q->out, route);
+    ow_buffer_print(&q->out, ", ");
     if (f->goals.count > 1 && route->outcome == OW_FOUND && !f->find.flee)
         ow_buffer_print(&q->out, "goal %u, ", route->goal_index);
     ow_buffer_print(&q->out, "%sby %s\n", route->truncated ? "cut short, " : "",
@@ -78,15 +78,14 @@ static ow_status complete_find(find_command *f, char **words, ow_error *error)
             error, OW_INVALID,
             "--draw cannot go with --json\n  try \"path convert --to picture\" on the description");
     OW_TRY(parse_cell(words[1], &f->starts.items[0], error));
-    if (!parse_rectangle(words[2], '\0', &f->goals.items[0]))
+    if (!parse_rectangle(words[2], &f->goals.items[0]))
         return OW_FAIL(error, OW_INVALID, "\"%s\" is not a cell, such as 3,4, or X,Y,WIDTH,HEIGHT",
                        ow_quote(words[2]).text);
     for (ow_goal *goal = f->goals.items; goal < f->goals.items + f->goals.count; goal++)
-        *goal = (ow_goal){goal->x,          goal->y,
-                          goal->width,      goal->height,
-                          f->ranges.range,  f->ranges.min_range,
-                          f->ranges.metric, f->ranges.line_of_sight};
+        *goal = with_ranges(*goal, &f->ranges);
     OW_TRY(open_query(&f->query, words[0], error));
+    if (f->json)
+        OW_TRY(engine_learn_grid(&f->query.engine, error));
 
     /* Among equally short paths, the index chooses another than a search, and a server has one. */
     if (f->find.algorithm == OW_AUTO || f->find.algorithm == OW_INDEX ||
@@ -126,14 +125,7 @@ static void add_goal_flags(find_command *f, command *c)
     add_flag(c,
              (flag){"start", "X,Y", "one more start; may be repeated", read_cell_list, &f->starts});
     add_flag(c, (flag){"goal", "X,Y[,W,H]", "one more goal; the cheapest wins", read_goal, f});
-    add_flag(c, (flag){"range", "N", "stop within this many cells of a goal", read_small_count,
-                       &f->ranges.range});
-    add_flag(c, (flag){"min-range", "N", "but no closer than this", read_small_count,
-                       &f->ranges.min_range});
-    add_flag(c, (flag){"metric", "chebyshev|manhattan|euclidean", "how range is measured",
-                       read_choice, &f->ranges.metric});
-    add_flag(c, (flag){"line-of-sight", NULL, "and where the goal can be seen", read_switch,
-                       &f->ranges.line_of_sight});
+    add_range_flags(&f->ranges, c);
     add_sight_flag(&f->query, c);
 }
 
@@ -171,7 +163,7 @@ int run_find(int argc, char **argv)
     add_flag(&c, (flag){"anchor", OW_ANCHOR_NAMES, "the point of a cell that the description names",
                         read_choice, &f.anchor});
     add_world_flags(&f.query, &c);
-    add_agent_flags(&f.query, &c);
+    add_unit_flags(&f.query, &c);
     add_goal_flags(&f, &c);
     add_search_flags(&f.find, &c);
 

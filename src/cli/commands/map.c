@@ -2,6 +2,7 @@
 #include "formats/write/map.h"
 #include "cli/query.h"
 #include "formats/art/art.h"
+#include "formats/description/description.h"
 #include "service/catalog/source.h"
 
 #include <errno.h>
@@ -25,27 +26,72 @@ static void write_tiles(ow_buffer *out, const ow_map *map)
     }
 }
 
-static void write_info(ow_buffer *out, const ow_map *map, const char *notes)
+static void write_area(ow_buffer *out, const char *heading, const ow_area *area)
+{
+    ow_buffer_print(out, "%-10s %d,%d,%u,%u ", heading, area->x, area->y, area->width,
+                    area->height);
+    write_label(out, area->name, area->kind);
+}
+
+static void write_areas(ow_buffer *out, const ow_map_data *data)
+{
+    for (size_t i = 0; i < data->area_count; i++) {
+        const ow_area *area = &data->areas[i];
+        write_area(out, "area", area);
+        ow_buffer_print(out, "\n");
+        for (size_t p = 0; p < area->property_count; p++)
+            ow_buffer_print(out, "  property \"%s\" is \"%s\"\n",
+                            ow_quote(area->properties[p].name).text,
+                            ow_quote(area->properties[p].value).text);
+    }
+}
+
+static void write_warps(ow_buffer *out, const ow_map_data *data)
+{
+    for (size_t i = 0; i < data->warp_count; i++) {
+        const ow_warp *w = &data->warps[i];
+        write_area(out, "warp", &(ow_area){w->name, w->kind, w->x, w->y, w->width, w->height});
+        write_destination(out, w->to_map, w->to_area, w->to, w->cost);
+    }
+}
+
+static void write_links(ow_buffer *out, const ow_served_map *served)
+{
+    for (size_t i = 0; i < served->link_count; i++) {
+        const ow_link *l = &served->links[i];
+        write_area(out, "link", &(ow_area){l->name, l->kind, l->x, l->y, l->width, l->height});
+        write_destination(out, l->to_map, NULL, l->to, l->cost);
+    }
+}
+
+/* A file has warps. A server has made links of them, and counts those in the revision. */
+static void write_info(ow_buffer *out, const ow_map *map, const ow_served_map *served,
+                       const char *notes)
 {
     ow_hash_text revision = {""};
-    out->failed |= !ow_revision_of_map(map, &revision);
+    out->failed |= !served && !ow_revision_of_map(map, &revision);
     const ow_map_data *data = ow_map_contents(map);
     const ow_geometry *geometry = &data->geometry;
     ow_buffer_print(out, "size       %u x %u\n", data->width, data->height);
+    if (geometry->grid != OW_GRID_SQUARE)
+        ow_buffer_print(out, "grid       hexagons, %s\n", ow_hexagon_name(geometry->grid));
     ow_buffer_print(out, "blocked    %u cells\n", ow_map_blocked_cells(map));
+    if (ow_map_barred_cells(map))
+        ow_buffer_print(out, "barriers   %u cells\n", ow_map_barred_cells(map));
     ow_buffer_print(out, "regions    %u\n", ow_map_region_count(map));
     ow_buffer_print(out, "hash       %s\n", ow_map_hash(map));
-    ow_buffer_print(out, "revision   %s\n", revision.text);
+    ow_buffer_print(out, "revision   %s\n",
+                    served ? ow_quote(served->revision).text : revision.text);
     ow_buffer_print(out, "diagonal   %g\n", data->diagonal_cost);
     ow_buffer_print(out, "world      tiles of %g x %g from %g,%g, y %s%s\n", geometry->tile_width,
                     geometry->tile_height, geometry->origin_x, geometry->origin_y,
                     geometry->y_axis == OW_Y_UP ? "up" : "down",
                     geometry->isometric ? ", isometric" : "");
     write_tiles(out, map);
-    for (const ow_area *area = data->areas; area < data->areas + data->area_count; area++)
-        ow_buffer_print(out, "area       %d,%d,%u,%u \"%s\"%s%s\n", area->x, area->y, area->width,
-                        area->height, ow_quote(area->name).text, *area->kind ? ", " : "",
-                        ow_quote(area->kind).text);
+    write_areas(out, data);
+    write_warps(out, data);
+    if (served)
+        write_links(out, served);
     if (*notes)
         ow_buffer_print(out, "how it was read:\n%s", notes);
 }
@@ -134,7 +180,8 @@ static ow_status act(query *q, const char *action, const char *map, ow_format fo
         print_buffer(&q->engine.notes, NULL);
     OW_TRY(status);
     if (info)
-        write_info(&q->out, q->drawn, ow_buffer_text(&q->engine.notes));
+        write_info(&q->out, q->drawn, q->engine.server ? q->engine.reply->maps : NULL,
+                   ow_buffer_text(&q->engine.notes));
     else if (picture)
         draw_path(q, NULL);
     else
@@ -147,7 +194,8 @@ int run_map(int argc, char **argv)
     command c = {
         .usage = "map info|show|convert|put MAP",
         .about =
-            "info gives the size, tiles, regions, hash, revision and all that could be walls.\n"
+            "info gives the size, tiles, regions, hash, revision, areas, warps and all that could\n"
+            "be walls.\n"
             "show draws the map. convert writes it to standard output.\n"
             "put sends a file to a server's cache, and prints the hash to ask for.",
         .least_words = 2,

@@ -2,6 +2,7 @@
 #include "cli/case.h"
 #include "cli/forms.h"
 #include "cli/query.h"
+#include "formats/description/turns.h"
 #include "path/cell.h"
 #include "rpc/messages.h"
 
@@ -76,42 +77,45 @@ static ow_status convert(path_command *p, ow_error *error)
     return write_form(&q->out, p->description, p->json, &p->conversion, error);
 }
 
-/* How many runs from the first alternate between two directions, in short steps. */
-static size_t zigzag_runs(const ow_move *moves, size_t count)
+/* Follows the straight parts that alternate between two directions in short steps, and counts
+ * them. */
+static size_t follow_zigzag(ow_cursor *at, ow_grid grid)
 {
+    ow_move before = 0, last = ow_cursor_go_straight(at, grid);
     size_t runs = 1;
-    while (runs < count &&
-           OW_MIN(ow_move_count(moves[runs]), ow_move_count(moves[runs - 1])) <= ZIGZAG_STEPS &&
-           (runs < 2 || ow_move_direction(moves[runs]) == ow_move_direction(moves[runs - 2])))
-        runs++;
-    return runs;
-}
-
-static void write_zigzags(ow_buffer *out, const ow_path *path)
-{
-    ow_path part = {.goal = path->start};
-    for (size_t run = 0, steps = 0; run < path->move_count;
-         run += part.move_count, steps += part.steps) {
-        size_t runs = zigzag_runs(path->moves + run, path->move_count - run);
-        part = (ow_path){.start = part.goal,
-                         .moves = path->moves + run,
-                         .move_count = runs >= ZIGZAG_RUNS ? runs : 1};
-        ow_path_complete(&part, NULL);
-        if (runs >= ZIGZAG_RUNS)
-            ow_buffer_print(out, "zigzag: steps %zu to %zu, from %d,%d to %d,%d, turn %zu times\n",
-                            steps + 1, steps + part.steps, part.start.x, part.start.y, part.goal.x,
-                            part.goal.y, runs - 1);
+    for (ow_cursor next = *at;; *at = next, runs++) {
+        ow_move run = ow_cursor_go_straight(&next, grid);
+        if (!run || OW_MIN(ow_move_count(run), ow_move_count(last)) > ZIGZAG_STEPS ||
+            (before && ow_move_direction(run) != ow_move_direction(before)))
+            return runs;
+        before = last;
+        last = run;
     }
 }
 
-/* Checks the path on --map. The agent and the patches come from the flags if any are given, and
+static void write_zigzags(ow_buffer *out, const ow_path *path, ow_grid grid)
+{
+    for (ow_cursor from = {path, path->start}; path->move_count && from.steps < path->steps;) {
+        ow_cursor to = from;
+        size_t runs = follow_zigzag(&to, grid);
+        if (runs < ZIGZAG_RUNS) {
+            ow_cursor_go_straight(&from, grid);
+            continue;
+        }
+        ow_buffer_print(out, "zigzag: steps %u to %u, from %d,%d to %d,%d, turn %zu times\n",
+                        from.steps + 1, to.steps, from.cell.x, from.cell.y, to.cell.x, to.cell.y,
+                        runs - 1);
+        from = to;
+    }
+}
+
+/* Checks the path on --map. The agent and the edits come from the flags if any are given, and
  * otherwise from the description's request. */
 static ow_status check_on_map(path_command *p, ow_verdict *verdict, ow_error *error)
 {
     query *q = &p->query;
     ow_arena *arena = &q->engine.arena;
     Octway__V1__Find *asked = NULL;
-    OW_TRY(open_query(q, p->map, error));
     OW_TRY(read_case_request(p->json, arena, &asked, error));
     Octway__V1__Request *request =
         ow_request_check(arena, q->engine.served.name,
@@ -120,7 +124,7 @@ static ow_status check_on_map(path_command *p, ow_verdict *verdict, ow_error *er
         return OW_FAIL_MEMORY(error);
     Octway__V1__Check *check = request->check;
     check->agent = check->agent ? check->agent : asked->agent;
-    if (!q->patches.count && !q->occupied.count) {
+    if (!has_edits(&q->edits)) {
         asked->world->map = check->world->map;
         asked->world->map_hash = check->world->map_hash;
         check->world = asked->world;
@@ -133,14 +137,33 @@ static ow_status check_on_map(path_command *p, ow_verdict *verdict, ow_error *er
     return OW_OK;
 }
 
+/* A token turns where it does on the map's grid. */
+static ow_status open_to_check(path_command *p, ow_error *error)
+{
+    engine *e = &p->query.engine;
+    OW_TRY(open_query(&p->query, p->map, error));
+    if (p->has_grid)
+        return OW_OK;
+    OW_TRY(engine_learn_grid(e, error));
+    p->description->geometry.grid = e->served.data.geometry.grid;
+    return OW_OK;
+}
+
 static ow_status check(path_command *p, ow_error *error)
 {
+    if (p->map)
+        OW_TRY(open_to_check(p, error));
     const ow_path *path = &p->description->path;
+    const ow_walk *walk = p->description->walk;
+    ow_grid grid = p->description->geometry.grid;
     ow_buffer *out = &p->query.out;
     ow_buffer_print(out, "consistent: %u points, %zu corners, from %d,%d to %d,%d\n",
-                    path->steps + 1, ow_path_stretches(path) + 1, path->start.x, path->start.y,
+                    path->steps + 1, ow_count_corners(path, grid), path->start.x, path->start.y,
                     path->goal.x, path->goal.y);
-    write_zigzags(out, path);
+    write_zigzags(out, path, grid);
+    if (walk && grid != OW_GRID_SQUARE && walk->diagonal != OW_CELL_LENGTH)
+        ow_buffer_print(out, "note: walk.diagonal is not %d, so its speed on hexagons is uneven\n",
+                        OW_CELL_LENGTH);
     if (!p->map)
         return OW_OK;
     ow_verdict verdict;
@@ -186,7 +209,7 @@ int run_path(int argc, char **argv)
     add_flag(&c, (flag){"y-axis", OW_Y_AXIS_NAMES, "for a token with no --map: where y points",
                         read_choice, &p.y_axis});
     add_world_flags(&p.query, &c);
-    add_agent_flags(&p.query, &c);
+    add_unit_flags(&p.query, &c);
 
     ow_error error;
     ow_status status = parse_command(&c, argc, argv, &error);

@@ -31,7 +31,7 @@ int run_reach(int argc, char **argv)
                  .most_words = 3};
     query q = {0};
     add_world_flags(&q, &c);
-    add_agent_flags(&q, &c);
+    add_unit_flags(&q, &c);
 
     ow_error error;
     ow_status status = parse_command(&c, argc, argv, &error);

@@ -20,7 +20,7 @@ enum {
 typedef struct replay {
     const char *name, *backup, *restore;
     uint64_t time;
-    bool json, draw, exporting, deleting;
+    bool json, with_map, draw, exporting, deleting;
     double older_than;
     word_list maps, settings;
 
@@ -185,7 +185,7 @@ static ow_status act(replay *r, const char *file, ow_error *error)
         return ow_recording_back_up(&r->recording, r->backup, error);
     if (deletes)
         return delete_matches(r, error);
-    if (!r->name && !r->exporting && !r->draw && !timed)
+    if (!r->name && !r->exporting && !r->draw && !timed && !r->with_map)
         return list(r, error);
     OW_TRY(choose_match(r, error));
     if (r->exporting)
@@ -193,7 +193,7 @@ static ow_status act(replay *r, const char *file, ow_error *error)
     OW_TRY(place_units(r, error));
     if (r->draw)
         return draw_positions(&r->out, &r->positions, r->time, &r->maps, &r->settings, error);
-    write_positions(&r->out, &r->positions, r->json);
+    write_positions(&r->out, &r->positions, r->json, r->with_map);
     return OW_OK;
 }
 
@@ -215,6 +215,8 @@ int run_replay(int argc, char **argv)
     add_flag(&c,
              (flag){"at", "TIME", "on the game's clock; otherwise at the end", read_time, &r.time});
     add_flag(&c, (flag){"json", NULL, "print JSON", read_switch, &r.json});
+    add_flag(&c, (flag){"with-map", NULL, "also say which map each unit is on", read_switch,
+                        &r.with_map});
     add_flag(&c, (flag){"draw", NULL, "draw the units, each as @", read_switch, &r.draw});
     add_flag(&c, MAPS_FLAG("to draw them on; may be repeated", &r.maps));
     add_flag(&c, SET_FLAG(&r.settings));

@@ -1,13 +1,14 @@
 /* octway test: regression cases. Each is a description that names its map. */
 #include "cli/check_case.h"
 #include "cli/engine/cache.h"
+#include "cli/itinerary.h"
+#include "cli/travel_case.h"
 #include "formats/write/path_text.h"
 #include "formats/write/picture.h"
 #include "path/cell.h"
 #include "platform/file.h"
 #include "service/describe.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -73,16 +74,15 @@ static bool needs_index(const test_case *t)
            (found_by && !strcmp(found_by, ow_algorithm_name(OW_INDEX)));
 }
 
-static ow_status open_map(test_case *t, const Octway__V1__World *world, bool indexed,
-                          ow_error *error)
+static ow_status open_named(test_case *t, engine_kind kind, ow_error *error)
 {
-    if (world->data)
-        return engine_open_data(t->engine = &t->own, world->data, error);
     suite *s = t->suite;
     const char *server = s->engines.flags.server;
     const cJSON *map = ow_json_get(t->json, "map"), *set = ow_json_get(map, "set");
     const char *member = server ? "name" : "file";
     const char *named = cJSON_GetStringValue(ow_json_get(map, member));
+    if (server && kind == ALL_MAPS)
+        named = "";
     if (!named && !s->map)
         return OW_FAIL(error, OW_VALUE, "it has no map.%s\n  try --map", member);
     if (set && !cJSON_IsArray(set))
@@ -97,12 +97,22 @@ static ow_status open_map(test_case *t, const Octway__V1__World *world, bool ind
         named = s->map;
     else if (!server)
         named = locate_map(t, named);
-    return engine_cache_get(&s->engines, named, &t->settings, indexed, &t->engine, error);
+    return engine_cache_get(&s->engines, named, &t->settings, kind, &t->engine, error);
+}
+
+static ow_status open_map(test_case *t, const Octway__V1__World *world, bool indexed,
+                          ow_error *error)
+{
+    if (world->data)
+        return engine_open_data(t->engine = &t->own, world->data, error);
+    return open_named(t, indexed ? INDEXED_MAP : ONE_MAP, error);
 }
 
 static ow_status ask(test_case *t, bool indexed, ow_error *error)
 {
     OW_TRY(open_map(t, t->find->world, indexed, error));
+    if (t->suite->update)
+        OW_TRY(engine_learn_grid(t->engine, error));
     const ow_description *d = t->expected;
 
     ow_goal goal = {d->path.goal.x, d->path.goal.y};
@@ -123,8 +133,7 @@ static ow_status ask(test_case *t, bool indexed, ow_error *error)
     return OW_OK;
 }
 
-/* How the route differs from the case, or NULL. Costs match to six decimals, as people type
- * them. */
+/* How the route differs from the case, or NULL. */
 static const char *difference(const test_case *t)
 {
     const ow_description *d = t->expected;
@@ -136,7 +145,7 @@ static const char *difference(const test_case *t)
     if (strcmp(t->outcome ? t->outcome : "found", ow_outcome_name(route->outcome)) != 0 ||
         ((t->has_steps || d->has_cost) && !route->has_path))
         return "the outcome differs";
-    if (d->has_cost && fabs(d->cost - route->cost) > 1e-6)
+    if (d->has_cost && !same_cost(d->cost, route->cost))
         return "the cost differs";
     return t->has_steps && !ow_same_path(&d->path, &route->path) ? "the moves differ" : NULL;
 }
@@ -147,8 +156,8 @@ static ow_status find_route(test_case *t, ow_error *error)
 {
     const Octway__V1__World *world = t->find->world;
     OW_TRY(ask(t, needs_index(t), error));
-    bool may_retry =
-        t->has_steps && !needs_index(t) && world->n_patches + world->n_occupied && !world->data;
+    bool edited = world->n_patches || world->n_occupied || world->n_barriers;
+    bool may_retry = t->has_steps && !needs_index(t) && edited && !world->data;
     if (!may_retry || !difference(t))
         return OW_OK;
     OW_TRY(ask(t, true, error));
@@ -179,17 +188,12 @@ static ow_status report(test_case *t, const char *why, ow_error *error)
 {
     const ow_description *d = t->expected;
     ow_route route = *t->route;
-    size_t words = ow_path_words(&route.path);
-    const Octway__V1__World *world = t->find->world;
-    uint32_t *storage = ow_arena_array(&t->arena, words, sizeof *storage);
-    const ow_patch *patches = ow_unpack_patches(&t->arena, world);
-    if (!storage || !patches)
+    ow_picture edited = {engine_world(t->engine)};
+    if (!copy_path(&route.path, &t->arena) ||
+        !ow_picture_add_world(&edited, t->find->world, &t->arena))
         return OW_FAIL_MEMORY(error);
-    ow_path_copy(&route.path, storage, words, &words, NULL);
     ow_map *map = NULL;
-    OW_TRY(engine_get_map(t->engine,
-                          &(ow_world){engine_world(t->engine).map, patches, world->n_patches}, &map,
-                          error));
+    OW_TRY(engine_get_map(t->engine, &edited.world, &map, error));
 
     bool changed = d->map_hash && strcmp(d->map_hash, t->engine->served.hash) != 0;
     ow_buffer_print(&t->suite->out, "FAIL %s: %s%s\n", ow_quote(t->file).text, why,
@@ -249,12 +253,49 @@ static ow_status try_check_case(test_case *t, ow_error *error)
     return OW_OK;
 }
 
+/* A case that gave no stages still gives none. */
+static ow_status update_travel(test_case *t, const Octway__V1__Travel *travel,
+                               const ow_itinerary *itinerary, const char *why, ow_error *error)
+{
+    bool cost_only = ow_json_get(t->json, "cost") && !ow_json_get(t->json, "stages");
+    OW_TRY(write_travel_case(t->engine, travel, itinerary, t->json, error));
+    if (cost_only)
+        cJSON_DeleteItemFromObjectCaseSensitive(t->json, "stages");
+    return rewrite(t, why, error);
+}
+
+static ow_status try_travel_case(test_case *t, ow_error *error)
+{
+    Octway__V1__Request request;
+    ow_itinerary itinerary;
+    OW_TRY(read_travel_case(t->json, &t->arena, &request, error));
+    OW_TRY(open_named(t, ALL_MAPS, error));
+    OW_TRY(engine_travel(t->engine, &request, &t->arena, &itinerary, error));
+    const char *why = NULL;
+    ow_status status = compare_travel_case(t->json, &itinerary, &why, error);
+    if (status == OW_MALFORMED && t->suite->update)
+        why = "it disagreed with itself";
+    else
+        OW_TRY(status);
+    t->suite->passed += !why;
+    if (!why)
+        return OW_OK;
+    if (t->suite->update)
+        return update_travel(t, request.travel, &itinerary, why, error);
+    ow_buffer_print(&t->suite->out, "FAIL %s: %s\ngot:\n", ow_quote(t->file).text, why);
+    write_itinerary(&t->suite->out, t->engine, &itinerary, NULL);
+    t->suite->failed++;
+    return OW_OK;
+}
+
 static ow_status try_case(test_case *t, ow_error *error)
 {
     bool has_grid = false;
     OW_TRY(read_case(t->file, &t->json, &has_grid, error));
     if (is_check_case(t->json))
         return try_check_case(t, error);
+    if (is_travel_case(t->json))
+        return try_travel_case(t, error);
     OW_TRY(read_expectation(t, error));
     OW_TRY(read_case_request(t->json, &t->arena, &t->find, error));
     if (t->find->n_starts)
@@ -312,7 +353,7 @@ int run_test(int argc, char **argv)
 {
     command c = {.usage = "test CASES...",
                  .about = "Runs description files, and folders of them, as regression cases.\n"
-                          "What \"find --json\" prints is one.",
+                          "What \"find --json\" or \"travel --json\" prints is one.",
                  .least_words = 1,
                  .most_words = SIZE_MAX};
     suite s = {0};

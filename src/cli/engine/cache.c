@@ -1,13 +1,13 @@
-/* A small cache of engines, keyed by map, settings and whether it is indexed. When it is full,
+/* A small cache of engines, keyed by map, settings and kind. When it is full,
  * the one that was opened first is closed. */
 #include "cli/engine/cache.h"
 
 #include <string.h>
 
-static ow_buffer key_of(const char *map, const word_list *settings, bool indexed)
+static ow_buffer key_of(const char *map, const word_list *settings, engine_kind kind)
 {
     ow_buffer key = {0};
-    ow_buffer_append(&key, &indexed, sizeof indexed);
+    ow_buffer_append(&key, &kind, sizeof kind);
     ow_buffer_append(&key, map, strlen(map) + 1);
     for (size_t i = 0; i < settings->count; i++)
         ow_buffer_append(&key, settings->items[i], strlen(settings->items[i]) + 1);
@@ -15,7 +15,7 @@ static ow_buffer key_of(const char *map, const word_list *settings, bool indexed
 }
 
 static ow_status open_engine(engine *e, const engine *flags, const char *map,
-                             const word_list *settings, bool indexed, ow_error *error)
+                             const word_list *settings, engine_kind kind, ow_error *error)
 {
     *e = (engine){flags->server, flags->token_file, flags->tag};
     for (size_t i = 0; i < settings->count; i++) {
@@ -27,14 +27,16 @@ static ow_status open_engine(engine *e, const engine *flags, const char *map,
         if (!OW_PUSH(&e->given, flags->given.items[i]))
             return OW_FAIL_MEMORY(error);
     }
+    if (kind == ALL_MAPS)
+        return engine_open_all(e, map, error);
     OW_TRY(engine_open(e, map, error));
-    return indexed ? engine_build_index(e, error) : OW_OK;
+    return kind == INDEXED_MAP ? engine_build_index(e, error) : OW_OK;
 }
 
 ow_status engine_cache_get(engine_cache *cache, const char *map, const word_list *settings,
-                           bool indexed, engine **found, ow_error *error)
+                           engine_kind kind, engine **found, ow_error *error)
 {
-    ow_buffer key = key_of(map, settings, indexed);
+    ow_buffer key = key_of(map, settings, kind);
     for (size_t i = 0; i < CACHED_ENGINES && !key.failed; i++) {
         const ow_buffer *known = &cache->slots[i].key;
         if (known->count == key.count && !memcmp(known->items, key.items, key.count)) {
@@ -48,7 +50,7 @@ ow_status engine_cache_get(engine_cache *cache, const char *map, const word_list
     *found = &cache->slots[oldest].engine;
     engine_close(*found);
     ow_buffer_free(&cache->slots[oldest].key);
-    ow_status status = open_engine(*found, &cache->flags, map, settings, indexed, error);
+    ow_status status = open_engine(*found, &cache->flags, map, settings, kind, error);
     if (status != OW_OK || key.failed)
         ow_buffer_free(&key);
     cache->slots[oldest].key = key;

@@ -5,6 +5,7 @@
 #include "client/client.h"
 #include "formats/art/art.h"
 #include "net/access.h"
+#include "path/cell.h"
 #include "platform/file.h"
 #include "rpc/messages.h"
 
@@ -37,6 +38,8 @@ static ow_status call(engine *e, ow_client_request request, ow_error *error)
 
 static ow_status create_client(engine *e, ow_error *error)
 {
+    if (e->given.count)
+        return OW_FAIL(error, OW_INVALID, "--set is for map files; a server has read its own");
     const char *file = e->token_file ? e->token_file : getenv("OCTWAY_TOKEN_FILE");
     ow_access access = {0};
     ow_status status = file && *file ? ow_access_read_tokens(&access, file, error) : OW_OK;
@@ -49,26 +52,53 @@ static ow_status create_client(engine *e, ow_error *error)
     return status;
 }
 
-/* Connects, and asks for the map's size and geometry, which compass letters and world positions
- * depend on. */
+/* Compass letters and world positions depend on each map's geometry. */
+static ow_status list_maps(engine *e, ow_error *error)
+{
+    const ow_client_reply *reply = NULL;
+    Octway__V1__Request *request = ow_request_info(&e->arena, true);
+    if (!request)
+        return OW_FAIL_MEMORY(error);
+    OW_TRY(engine_ask(e, request, &reply, error));
+    ow_served_map *listed = ow_arena_array(&e->arena, reply->count, sizeof *listed);
+    for (size_t i = 0; listed && i < reply->count; i++) {
+        const ow_served_map *info = &reply->maps[i];
+        listed[i] =
+            (ow_served_map){ow_arena_text(&e->arena, info->name),
+                            ow_arena_text(&e->arena, info->hash),
+                            {info->data.width, info->data.height, .geometry = info->data.geometry}};
+    }
+    if (e->arena.failed)
+        return OW_FAIL_MEMORY(error);
+    e->listed = listed;
+    e->listed_count = reply->count;
+    return OW_OK;
+}
+
 static ow_status open_server(engine *e, const char *map, ow_error *error)
 {
-    if (e->given.count)
-        return OW_FAIL(error, OW_INVALID, "--set is for map files; a server has read its own");
     e->served.name = e->served.hash = ow_arena_text(&e->arena, map);
     if (!e->served.name)
         return OW_FAIL_MEMORY(error);
     OW_TRY(create_client(e, error));
-    OW_TRY(call(e, (ow_client_request){.list_maps = true}, error));
-    for (size_t i = 0; i < e->reply->count; i++) {
-        const ow_served_map *info = &e->reply->maps[i];
+    OW_TRY(list_maps(e, error));
+    for (size_t i = 0; i < e->listed_count; i++) {
+        const ow_served_map *info = &e->listed[i];
         if (strcmp(info->name, map) != 0 && strcmp(info->hash, map) != 0)
             continue;
-        e->served.hash = ow_arena_text(&e->arena, info->hash);
-        e->served.data =
-            (ow_map_data){info->data.width, info->data.height, .geometry = info->data.geometry};
+        e->served.hash = info->hash;
+        e->served.data = info->data;
     }
-    return e->served.hash ? OW_OK : OW_FAIL_MEMORY(error);
+    return OW_OK;
+}
+
+ow_status engine_learn_grid(engine *e, ow_error *error)
+{
+    if (e->served.data.width)
+        return OW_OK;
+    OW_TRY(call(e, (ow_client_request){.get_map = &(ow_world){0}}, error));
+    e->served.data.geometry.grid = e->reply->maps->data.geometry.grid;
+    return OW_OK;
 }
 
 static void keep_note(void *notes, const char *line)
@@ -120,6 +150,29 @@ ow_status engine_open(engine *e, const char *map, ow_error *error)
     return e->server ? open_server(e, map, error) : open_file(e, map, error);
 }
 
+ow_status engine_open_all(engine *e, const char *folder, ow_error *error)
+{
+    if (e->server) {
+        OW_TRY(create_client(e, error));
+    } else {
+        const char *kept = ow_arena_text(&e->arena, folder);
+        if (!kept || !OW_PUSH(&e->folder, kept))
+            return OW_FAIL_MEMORY(error);
+        OW_TRY(map_set_load(&e->all, &e->folder, &e->given, error));
+    }
+    return list_maps(e, error);
+}
+
+const ow_map_data *engine_listed_map(const engine *e, const char *name)
+{
+    static const ow_map_data unknown;
+    for (size_t i = 0; i < e->listed_count; i++) {
+        if (!strcmp(e->listed[i].name, name))
+            return &e->listed[i].data;
+    }
+    return &unknown;
+}
+
 ow_world engine_world(const engine *e)
 {
     return e->entry ? (ow_world){e->entry->map, .index = e->entry->index} : (ow_world){0};
@@ -135,6 +188,8 @@ ow_status engine_build_index(engine *e, ow_error *error)
 void engine_close(engine *e)
 {
     local_service_destroy(e->local);
+    map_set_free(&e->all);
+    free((void *)e->folder.items);
     ow_client_destroy(e->client);
     ow_arena_free(&e->arena);
 
@@ -181,6 +236,16 @@ ow_status engine_sight(engine *e, const ow_sight *sight, bool *visible, ow_error
     return OW_OK;
 }
 
+static ow_status start_local_service(engine *e, ow_error *error)
+{
+    if (!e->all.catalog) {
+        e->all.catalog = ow_catalog_create();
+        OW_TRY(e->all.catalog ? ow_catalog_replace(e->all.catalog, NULL, 0, &e->entry, 1, 0, error)
+                              : OW_FAIL_MEMORY(error));
+    }
+    return local_service_create(e->all.catalog, &e->local, error);
+}
+
 ow_status engine_ask(engine *e, Octway__V1__Request *request, const ow_client_reply **reply,
                      ow_error *error)
 {
@@ -189,7 +254,7 @@ ow_status engine_ask(engine *e, Octway__V1__Request *request, const ow_client_re
     if (e->server)
         return ow_client_call_message(e->client, request, reply, error);
     if (!e->local)
-        OW_TRY(local_service_create(e->entry, &e->local, error));
+        OW_TRY(start_local_service(e, error));
     return local_service_ask(e->local, request, reply, error);
 }
 
@@ -202,7 +267,7 @@ ow_status engine_ask_on_map(engine *e, Octway__V1__Request *request, const ow_cl
 
 ow_status engine_get_map(engine *e, const ow_world *world, ow_map **map, ow_error *error)
 {
-    if (!e->server && !world->patch_count) {
+    if (!e->server && !world->patch_count && !world->barrier_count) {
         *map = ow_map_retain(e->entry->map);
         return OW_OK;
     }
@@ -210,6 +275,54 @@ ow_status engine_get_map(engine *e, const ow_world *world, ow_map **map, ow_erro
         return ow_world_to_map(world, map, error);
     OW_TRY(call(e, (ow_client_request){.get_map = world}, error));
     return ow_map_create(&e->reply->maps->data, map, error);
+}
+
+bool copy_path(ow_path *path, ow_arena *arena)
+{
+    size_t words = ow_path_words(path);
+    uint32_t *storage = ow_arena_array(arena, words, sizeof *storage);
+    return storage && ow_path_copy(path, storage, words, &words, NULL) == OW_OK;
+}
+
+static void copy_stage(ow_stage *stage, ow_arena *arena)
+{
+    stage->map = ow_arena_text(arena, stage->map);
+    stage->map_hash = ow_arena_text(arena, stage->map_hash);
+    copy_path(&stage->route.path, arena);
+    ow_link *link = stage->link ? ow_arena_copy(arena, stage->link, sizeof *link) : NULL;
+    stage->link = link;
+    if (!link)
+        return;
+    link->name = ow_arena_text(arena, link->name);
+    link->kind = ow_arena_text(arena, link->kind);
+    link->map = ow_arena_text(arena, link->map);
+    link->to_map = ow_arena_text(arena, link->to_map);
+}
+
+ow_status engine_travel(engine *e, Octway__V1__Request *request, ow_arena *arena,
+                        ow_itinerary *itinerary, ow_error *error)
+{
+    const ow_client_reply *reply = NULL;
+    OW_TRY(engine_ask(e, request, &reply, error));
+    *itinerary = reply->itinerary;
+    ow_stage *stages = ow_arena_array(arena, itinerary->stage_count, sizeof *stages);
+    for (size_t i = 0; stages && i < itinerary->stage_count; i++) {
+        stages[i] = itinerary->stages[i];
+        copy_stage(&stages[i], arena);
+    }
+    itinerary->stages = stages;
+    return arena->failed ? OW_FAIL_MEMORY(error) : OW_OK;
+}
+
+ow_status engine_get_listed_map(engine *e, const char *name, const ow_world *world, ow_map **map,
+                                ow_error *error)
+{
+    const ow_client_reply *reply = NULL;
+    Octway__V1__Request *request = ow_request_get_map(&e->arena, name, world);
+    if (!request)
+        return OW_FAIL_MEMORY(error);
+    OW_TRY(engine_ask(e, request, &reply, error));
+    return ow_map_create(&reply->maps->data, map, error);
 }
 
 ow_status engine_put_map(engine *e, const ow_map *map, const char **hash, ow_error *error)

@@ -16,7 +16,7 @@ struct local_service {
     ow_client_reply reply;
 };
 
-ow_status local_service_create(ow_entry *entry, local_service **local, ow_error *error)
+ow_status local_service_create(ow_catalog *catalog, local_service **local, ow_error *error)
 {
     local_service *made = *local = calloc(1, sizeof *made);
     if (!made)
@@ -25,12 +25,10 @@ ow_status local_service_create(ow_entry *entry, local_service **local, ow_error 
     made->limits.timeout_ms = OW_DAY_MS;
     made->service.limits = &made->limits;
     made->service.role = &ow_path_role;
-    made->service.catalog = ow_catalog_create();
+    made->service.catalog = catalog;
     made->handler = ow_service_handler(&made->service);
     made->scratch = made->handler.create_scratch(&made->service);
-    if (!made->service.catalog || !made->scratch)
-        return OW_FAIL_MEMORY(error);
-    return ow_catalog_replace(made->service.catalog, NULL, 0, &entry, 1, 0, error);
+    return made->scratch ? OW_OK : OW_FAIL_MEMORY(error);
 }
 
 void local_service_destroy(local_service *local)
@@ -39,7 +37,6 @@ void local_service_destroy(local_service *local)
         return;
     if (local->scratch)
         local->handler.destroy_scratch(local->scratch);
-    ow_catalog_destroy(local->service.catalog);
     ow_arena_free(&local->reply_arena);
     free(local);
 }

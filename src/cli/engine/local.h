@@ -7,8 +7,8 @@
 
 typedef struct local_service local_service;
 
-/* Serves one map. Destroy it either way. */
-ow_status local_service_create(ow_entry *entry, local_service **local, ow_error *error);
+/* Borrows the catalog. Destroy the service either way. */
+ow_status local_service_create(ow_catalog *catalog, local_service **local, ow_error *error);
 void local_service_destroy(local_service *local);
 
 /* The reply lasts until the next. */
