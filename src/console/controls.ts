@@ -19,8 +19,12 @@ export function bindControls(session: Session): void {
     for (const panel of document.querySelectorAll<HTMLElement>("[data-modes]")) {
       panel.hidden = !panel.dataset.modes?.split(" ").includes(mode);
     }
+    const hexagons = Boolean(session.map.tiling.hexagons);
+    for (const control of document.querySelectorAll<HTMLInputElement>("[data-squares]")) {
+      control.disabled = hexagons;
+    }
     byId("corners", "select").disabled = byId("diagonal", "input").disabled =
-      movement !== "eight_way";
+      hexagons || movement !== "eight_way";
     byId("speed-text", "span").textContent = `${speed} cells/s`;
   });
 }

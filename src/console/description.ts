@@ -1,9 +1,10 @@
 // Reads a token or a description, and holds each part of it against the rest.
 
-import { type Cell, cellText, GridPath, sameCell, Walk } from "./decoder.js";
+import { type Cell, cellAfter, cellText, GridPath, runsOf, sameCell, Walk } from "./decoder.js";
 import { contains } from "./geometry.js";
 import { cornersOf, movesThrough, parseMoves } from "./moves.js";
 import { messageOf } from "./text.js";
+import { type Tiling, TILINGS } from "./tiling.js";
 
 type Section = Partial<Record<string, unknown>>;
 type Reader<Value> = (value: unknown, name: string) => Value;
@@ -33,7 +34,11 @@ function readDescription(root: Section): Pasted {
   };
 
   const version = get("meta.version", whole) ?? 1;
-  if (version !== 1) throw new Error(`meta.version is ${version}, and only 1 can be read`);
+  if (version !== 1 && version !== 2)
+    throw new Error(`meta.version is ${version}, and only 1 and 2 can be read`);
+  const hexagons = get("grid.hexagons", text);
+  const tiling = TILINGS.find((each) => each.hexagons === hexagons);
+  if (!tiling) throw new Error("grid.hexagons must be odd or even rows or columns, as in odd-rows");
   const yAxis = get("grid.y_axis", text);
   if (yAxis !== undefined && yAxis !== "up" && yAxis !== "down")
     throw new Error('grid.y_axis must be "up" or "down"');
@@ -73,6 +78,8 @@ function readDescription(root: Section): Pasted {
   );
   if (outside) throw new Error(`${cellText(outside)} is off the description's own grid${axisHint}`);
 
+  if (hexagons) checkSides(path, tiling);
+
   if (root.walk) {
     const lead = get("walk.lead", cell);
     // The constructor refuses a walk that no client could play.
@@ -105,6 +112,18 @@ function checkPoints(path: GridPath, points: Cell[], axisHint: string): void {
   }
   if (points.length !== path.steps + 1) {
     throw new Error(`path.points has ${points.length} cells, but the steps make ${path.steps + 1}`);
+  }
+}
+
+function checkSides({ start, moves, legs }: GridPath, tiling: Tiling): void {
+  if (legs.length > 0) throw new Error("a path on hexagons has no legs");
+  for (const run of runsOf(start, moves, legs)) {
+    // Rows and columns alternate, so a run's first two steps stand for it all.
+    for (let step = 0; step < Math.min(run.count, 2); step++) {
+      const [from, to] = [cellAfter(run, step), cellAfter(run, step + 1)];
+      if (!tiling.sidesOf(from).some(({ neighbour }) => sameCell(neighbour, to)))
+        throw new Error(`the hexagons ${cellText(from)} and ${cellText(to)} share no side`);
+    }
   }
 }
 

@@ -29,12 +29,15 @@ export function draftWorld(
   );
 }
 
-function dataOf({ width, height, cells, terrains, diagonalCost }: GridMap): MapData {
+function dataOf(map: GridMap): MapData {
+  const { width, height, cells, terrains, diagonalCost, barriers, tiling } = map;
   return {
     width,
     height,
     cells: toBase64(cells),
     tiles: [...terrains.values()].map(tileOf),
     diagonalCost,
+    barriers: barriers && toBase64(barriers),
+    grid: tiling.grid,
   };
 }

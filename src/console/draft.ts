@@ -2,6 +2,7 @@ import type { Cell } from "./decoder.js";
 import { cellsIn, enclose, overlap, type Rect, square } from "./geometry.js";
 import { FLOOR, type GridMap, MAX_CELLS, MAX_SIDE, terrainsOf } from "./grid-map.js";
 import type { Patch } from "./messages.js";
+import { SQUARES } from "./tiling.js";
 
 const STARTER_TERRAINS = terrainsOf([
   { value: 2, name: "Road", cost: 0.5 },
@@ -52,6 +53,8 @@ export class Draft {
       cells: new Uint8Array(width * height),
       terrains: STARTER_TERRAINS,
       areas: [],
+      links: [],
+      tiling: SQUARES,
       yUp: false,
       diagonalCost: Math.SQRT2,
       tileWidth: cellSize,

@@ -12,7 +12,7 @@ import type { PathMode } from "./path-mode.js";
 import type { Pen } from "./pen.js";
 import type { Session } from "./session.js";
 import type { Stage } from "./stage.js";
-import { TABLE_FORMATS, type TableFormat, tableOf } from "./tables.js";
+import { lossesOf, TABLE_FORMATS, type TableFormat, tableOf } from "./tables.js";
 import { messageOf } from "./text.js";
 
 const numberIn = (id: string) => byId(id, "input").valueAsNumber;
@@ -116,6 +116,9 @@ export class EditMode implements Mode {
   #download(format: TableFormat): void {
     const { draft } = this.session;
     const bare = byId("bare-table", "input").checked;
+    const losses = new Intl.ListFormat("en").format(lossesOf(draft.map, bare));
+    if (losses && !confirm(`This file cannot hold the map's ${losses}. Download it anyway?`))
+      return;
     try {
       const href = URL.createObjectURL(new Blob([tableOf(draft.map, format, bare)]));
       element("a", {

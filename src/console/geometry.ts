@@ -1,6 +1,6 @@
 import type { Cell } from "./decoder.js";
 
-/** Pixels on the canvas, or a place on the map, where cell i spans i to i + 1. */
+/** Pixels on the canvas, a point on the plane, or a place on the map, where cell i spans i to i + 1. */
 export interface Point {
   readonly x: number;
   readonly y: number;

@@ -46,7 +46,7 @@ export function bindGestures(canvas: HTMLCanvasElement, viewport: Viewport, tool
   canvas.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const { map } = viewport;
-    const cell = tool.pointed ?? viewport.cellAt(viewport.toScreen(viewport.view));
+    const cell = tool.pointed ?? viewport.cellAt(viewport.fromPlane(viewport.view));
     const step = (right: number, down: number) => () => {
       const stride = event.shiftKey ? 10 : 1;
       const x = clamp(cell.x + right * stride, map.x, map.x + map.width - 1);

@@ -1,13 +1,16 @@
 import { post } from "./api.js";
 import { type Cell, fromBase64 } from "./decoder.js";
 import { contains, type Rect } from "./geometry.js";
-import type { Area, Tile } from "./messages.js";
+import type { Area, Link, Tile } from "./messages.js";
+import { SQUARES, type Tiling, TILINGS } from "./tiling.js";
 
 export const FLOOR = 0;
 export const WALL = 1;
 export const BLOCKED = Infinity;
 export const MAX_SIDE = 32_768;
 export const MAX_CELLS = 2 ** 26;
+
+const PLAIN_AREA: Area = { name: "", kind: "", x: 0, y: 0, width: 1, height: 1 };
 
 export interface Terrain {
   readonly value: number;
@@ -23,7 +26,11 @@ export interface GridMap extends Rect {
   readonly cells: Uint8Array;
   /** By tile value, in order: floor, wall, and each other that the map uses or defines. */
   readonly terrains: ReadonlyMap<number, Terrain>;
+  /** For each cell, a bit for each direction in which it may not be left. */
+  readonly barriers?: Uint8Array;
   readonly areas: readonly Area[];
+  readonly links: readonly Link[];
+  readonly tiling: Tiling;
   readonly yUp: boolean;
   readonly diagonalCost: number;
   readonly tileWidth: number;
@@ -31,7 +38,8 @@ export interface GridMap extends Rect {
 }
 
 export async function fetchMap(name: string): Promise<GridMap> {
-  const { info, data, areas = [] } = (await post("get_map", { world: { map: name } })).reply;
+  const { reply } = await post("get_map", { world: { map: name } });
+  const { info, data, areas = [], links = [] } = reply;
   const cells = fromBase64(data.cells);
   return {
     name,
@@ -42,7 +50,10 @@ export async function fetchMap(name: string): Promise<GridMap> {
     height: data.height,
     cells,
     terrains: terrainsOf(data.tiles ?? [], valuesIn(cells)),
-    areas: areas.map((area) => ({ name: "", kind: "", x: 0, y: 0, width: 1, height: 1, ...area })),
+    areas: areas.map((area) => ({ ...PLAIN_AREA, ...area })),
+    links: links.map((link) => ({ ...PLAIN_AREA, toMap: "", ...link })),
+    barriers: data.barriers ? fromBase64(data.barriers) : undefined,
+    tiling: TILINGS.find(({ grid }) => grid === data.grid) ?? SQUARES,
     yUp: info.yUp ?? false,
     diagonalCost: data.diagonalCost ?? Math.SQRT2,
     tileWidth: info.tileWidth ?? 1,
@@ -80,8 +91,13 @@ export function isOpen(map: GridMap, cell: Cell): boolean {
   return (terrainAt(map, cell)?.cost ?? BLOCKED) !== BLOCKED;
 }
 
-export function sizeText({ width, height, yUp }: GridMap): string {
-  return `${width} × ${height}, y ${yUp ? "up" : "down"}`;
+/** The cell must be on the map. */
+export function barredFrom({ barriers, width }: GridMap, { x, y }: Cell): number {
+  return barriers?.[y * width + x] ?? 0;
+}
+
+export function sizeText({ width, height, yUp, tiling }: GridMap): string {
+  return `${width} × ${height}${tiling.hexagons ? " hexagons" : ""}, y ${yUp ? "up" : "down"}`;
 }
 
 export function costText(cost: number): string {

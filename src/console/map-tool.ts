@@ -3,9 +3,10 @@ import { checkedValue, setOutput } from "./dom.js";
 import { toggleAt } from "./doors.js";
 import { clamp, contains, distance, middle, type Point, type Rect, square } from "./geometry.js";
 import type { Drag, Tool } from "./gestures.js";
-import { costText, terrainAt } from "./grid-map.js";
+import { barredFrom, costText, terrainAt } from "./grid-map.js";
 import { agentCost } from "./legend.js";
 import type { Marker, Mode } from "./mode.js";
+import { compassOf } from "./moves.js";
 import { INK } from "./palette.js";
 import type { Pen } from "./pen.js";
 import type { Session } from "./session.js";
@@ -68,11 +69,14 @@ export class MapTool implements Tool {
     const { map, settings } = this.session;
     const patch = settings.patches.filter((each) => contains(each, cell)).at(-1);
     const terrain = patch ? map.terrains.get(patch.tile) : terrainAt(map, cell);
+    const barred = compassOf(map.yUp).filter((_, d) => barredFrom(map, cell) & (1 << d));
     const parts = [
       cellText(cell),
       terrain && `${terrain.name}, ${costText(agentCost(settings, terrain))}`,
       patch && "patched",
       ...map.areas.filter((area) => contains(area, cell)).map(({ name }) => name),
+      ...map.links.filter((link) => contains(link, cell)).map(({ toMap }) => `to ${toMap}`),
+      barred.length > 0 && `barred ${barred.join()}`,
     ];
     return parts.filter(Boolean).join(" · ");
   }

@@ -20,6 +20,10 @@ export interface Area extends Rect {
   readonly kind: string;
 }
 
+export interface Link extends Area {
+  readonly toMap: string;
+}
+
 export interface MapInfo {
   name: string;
   hash: string;
@@ -36,6 +40,8 @@ export interface MapData {
   cells: string;
   tiles?: Partial<Tile>[];
   diagonalCost?: number;
+  barriers?: string;
+  grid?: string;
 }
 
 export interface World {
@@ -93,7 +99,7 @@ export interface Replies {
   find: { routes: [Route] };
   check: { verdicts: [{ fault: string; steps?: number; last?: Partial<Cell>; cost?: number }] };
   reach: { outcome: string; cells?: number[]; costs?: number[] };
-  get_map: { info: MapInfo; data: MapData; areas?: Partial<Area>[] };
+  get_map: { info: MapInfo; data: MapData; areas?: Partial<Area>[]; links?: Partial<Link>[] };
   snapshot: { events?: WalkEvent[]; cursor?: string; more?: boolean; now?: string };
 }
 

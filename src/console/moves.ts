@@ -14,7 +14,7 @@ import {
 /** By direction number, where y points down. */
 const COMPASS = ["E", "SE", "S", "SW", "W", "NW", "N", "NE"];
 
-function compassOf(yUp: boolean): string[] {
+export function compassOf(yUp: boolean): string[] {
   return yUp ? COMPASS.map((_, direction) => COMPASS.at(-direction) ?? "") : COMPASS;
 }
 

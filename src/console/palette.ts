@@ -9,6 +9,8 @@ export const INK = {
   shut: "#d92d20",
   door: "#9a5b13",
   area: "#7048b8",
+  link: "#0c8599",
+  oneWay: "#e8590c",
   floor: "#f1f0e4",
   gridLine: "#252c3b1c",
   dark: "#1b2130",

@@ -1,4 +1,4 @@
-import { cellText, type GridPath } from "./decoder.js";
+import { type Cell, cellText, type GridPath } from "./decoder.js";
 import { middle, type Point, square } from "./geometry.js";
 import { pathOf } from "./messages.js";
 import type { Mode } from "./mode.js";
@@ -10,6 +10,7 @@ import type { Pen } from "./pen.js";
 import type { Session } from "./session.js";
 import { findRequest, type Settings } from "./settings.js";
 import { counted } from "./text.js";
+import { centreOf, type Tiling } from "./tiling.js";
 import type { Walker } from "./walker.js";
 
 const METHODS: Partial<Record<string, string>> = {
@@ -49,11 +50,14 @@ export class PathMode implements Mode {
   }
 
   draw(pen: Pen): void {
-    const { settings } = this.session;
+    const { settings, map } = this.session;
     const { path } = this.walker;
     for (const radius of [settings.range, settings.minRange - 1]) {
-      if (settings.range > 0 && radius >= 0)
-        pen.line(rangeOutline(settings, radius), INK.goal, 1.5, [5, 5]);
+      if (settings.range === 0 || radius < 0) continue;
+      const outline = map.tiling.hexagons
+        ? hexagonOutline(map.tiling, settings.goal, radius)
+        : rangeOutline(settings, radius);
+      pen.strokes([outline], INK.goal, 1.5, [5, 5]);
     }
     if (path) drawPath(pen, path, settings.size, this.#found ? INK.path : INK.partial);
   }
@@ -80,4 +84,15 @@ function rangeOutline({ goal, metric }: Settings, radius: number): Point[] {
     }[metric];
     return { x: centre.x + x * stretch, y: centre.y + y * stretch };
   });
+}
+
+/** The same on hexagons, where a range is counted in steps whatever its metric. */
+function hexagonOutline(tiling: Tiling, goal: Cell, radius: number): Point[] {
+  const centre = centreOf(tiling, goal);
+  const corners = tiling.sidesOf(goal).map(({ neighbour }) => {
+    const { x, y } = centreOf(tiling, neighbour);
+    const reach = radius + 0.5;
+    return { x: centre.x + (x - centre.x) * reach, y: centre.y + (y - centre.y) * reach };
+  });
+  return [...corners, ...corners.slice(0, 1)];
 }

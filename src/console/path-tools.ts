@@ -1,3 +1,4 @@
+import { drawBarriers } from "./barriers.js";
 import { bindControls } from "./controls.js";
 import { byId } from "./dom.js";
 import { bindAreaList } from "./doors.js";
@@ -9,7 +10,7 @@ import { bindLegend } from "./legend.js";
 import { MapTool } from "./map-tool.js";
 import type { Mode } from "./mode.js";
 import { attempt } from "./notices.js";
-import { drawAreaNames, drawAreas, drawPatches } from "./overlays.js";
+import { drawAreaNames, drawAreas, drawLinks, drawPatches } from "./overlays.js";
 import { PasteMode } from "./paste-mode.js";
 import { bindCopyToken, showAnswer } from "./path-card.js";
 import { PathMode } from "./path-mode.js";
@@ -50,8 +51,10 @@ const tool = new MapTool(session, stage, mode, () => {
 function drawScene(pen: Pen): void {
   const { map, settings } = session;
   drawAreas(pen, map);
+  drawLinks(pen, map);
   drawPatches(pen, map, settings.patches);
   mode().draw(pen, tool.pointed);
+  drawBarriers(pen, map);
   drawAreaNames(pen, map);
   tool.draw(pen);
   walker.draw(pen);

@@ -1,4 +1,6 @@
-import { middle, overlap, type Point, type Rect } from "./geometry.js";
+import type { Cell } from "./decoder.js";
+import { contextOf } from "./dom.js";
+import { cellsIn, contains, middle, overlap, type Point, type Rect, square } from "./geometry.js";
 import type { Picture } from "./map-picture.js";
 import { INK } from "./palette.js";
 import type { Viewport } from "./viewport.js";
@@ -19,19 +21,29 @@ export class Pen {
   picture({ canvas, bounds }: Picture): void {
     const part = overlap(bounds, this.viewport.visibleCells());
     if (!part) return;
-    const { context, scale } = this;
-    const { x, y, width, height } = part;
-    const corner = this.viewport.toScreen(part);
+    const { context } = this;
+    const source = [part.x - bounds.x, part.y - bounds.y, part.width, part.height] as const;
+    if (this.#showsHexagons) {
+      this.#fillByPixel(part, contextOf(canvas).getImageData(...source));
+      return;
+    }
+    const [left, top, width, height] = this.#onScreen(part);
     context.save();
-    context.imageSmoothingEnabled = scale * devicePixelRatio < 1;
-    context.transform(scale, 0, 0, scale * this.viewport.down, corner.x, corner.y);
-    context.drawImage(canvas, x - bounds.x, y - bounds.y, width, height, 0, 0, width, height);
+    context.imageSmoothingEnabled = this.scale * devicePixelRatio < 1;
+    context.transform(1, 0, 0, this.viewport.down, left, top + height / 2);
+    context.drawImage(canvas, ...source, 0, -height / 2, width, height);
     context.restore();
   }
 
   grid(): void {
     const part = overlap(this.viewport.map, this.viewport.visibleCells());
     if (!part || this.scale < LEAST_GRID_SCALE) return;
+    if (this.#showsHexagons) {
+      Object.assign(this.context, { strokeStyle: INK.gridLine, lineWidth: 1 });
+      this.context.setLineDash([]);
+      this.#traceHexagons(cellsIn(part), (hexagon) => this.context.stroke(hexagon));
+      return;
+    }
     const [left, top, width, height] = this.#onScreen(part);
     this.context.fillStyle = INK.gridLine;
     for (let i = 1; i < part.width; i++)
@@ -42,20 +54,45 @@ export class Pen {
 
   fill(rect: Rect, colour: string): void {
     this.context.fillStyle = colour;
-    this.context.fillRect(...this.#onScreen(rect));
+    if (this.#showsHexagons)
+      this.#traceHexagons(this.#visible(rect), (hexagon) => this.context.fill(hexagon));
+    else this.context.fillRect(...this.#onScreen(rect));
   }
 
   outline(rect: Rect, colour: string): void {
+    if (this.#showsHexagons) {
+      const { tiling } = this.viewport.map;
+      const sides = [...this.#visible(rect)].flatMap((cell) => tiling.sidesOf(cell));
+      const rim = sides.filter(({ neighbour }) => !contains(rect, neighbour));
+      const lines = rim.map(({ ends }) => ends);
+      this.strokes(lines, colour, 2);
+      return;
+    }
     this.context.beginPath();
     this.context.rect(...this.#onScreen(rect));
     this.#stroke(colour, 2);
   }
 
-  line(places: readonly Point[], colour: string, width: number, dashes: number[] = []): void {
+  /** Through places on the map. */
+  line(places: readonly Point[], colour: string, width: number): void {
+    const { tiling } = this.viewport.map;
+    this.strokes([places.map((place) => tiling.toPlane(place))], colour, width);
+  }
+
+  /** Each through points on the plane. */
+  strokes(
+    lines: readonly (readonly Point[])[],
+    colour: string,
+    width: number,
+    dashes: number[] = [],
+  ): void {
     this.context.beginPath();
-    for (const place of places) {
-      const { x, y } = this.viewport.toScreen(place);
-      this.context.lineTo(x, y);
+    for (const points of lines) {
+      points.forEach((point, i) => {
+        const { x, y } = this.viewport.fromPlane(point);
+        if (i) this.context.lineTo(x, y);
+        else this.context.moveTo(x, y);
+      });
     }
     this.#stroke(colour, width, dashes);
   }
@@ -89,14 +126,15 @@ export class Pen {
   /** A name tag above `rect`. */
   tag(rect: Rect, text: string): void {
     const { context } = this;
-    const [left, top, width] = this.#onScreen(rect);
+    const [, top] = this.#onScreen(rect);
+    const { x } = this.viewport.toScreen(middle(rect));
     this.#setFont(`${INK.dark}d8`, 11);
     const length = context.measureText(text).width + 10;
     context.beginPath();
-    context.roundRect(left + (width - length) / 2, top - 20, length, 17, 4);
+    context.roundRect(x - length / 2, top - 20, length, 17, 4);
     context.fill();
     context.fillStyle = INK.light;
-    context.fillText(text, left + width / 2, top - 11);
+    context.fillText(text, x, top - 11);
   }
 
   #disc(x: number, y: number, radius: number, colour: string): void {
@@ -118,9 +156,56 @@ export class Pen {
   }
 
   #onScreen(rect: Rect): [left: number, top: number, width: number, height: number] {
-    const { x, y } = this.viewport.toScreen(middle(rect));
-    const width = rect.width * this.scale;
-    const height = rect.height * this.scale;
+    const bounds = this.viewport.map.tiling.boundsOf(rect);
+    const { x, y } = this.viewport.fromPlane(middle(bounds));
+    const width = bounds.width * this.scale;
+    const height = bounds.height * this.scale;
     return [x - width / 2, y - height / 2, width, height];
+  }
+
+  /** Smaller hexagons are too many to draw one by one, and pass for a stretched picture. */
+  get #showsHexagons(): boolean {
+    return Boolean(this.viewport.map.tiling.hexagons) && this.scale >= LEAST_GRID_SCALE;
+  }
+
+  #visible(rect: Rect): Iterable<Cell> {
+    return cellsIn(overlap(rect, this.viewport.visibleCells()));
+  }
+
+  /** The image has a pixel for each cell of `rect`. */
+  #fillByPixel(rect: Rect, { data }: ImageData): void {
+    const pixels = new DataView(data.buffer);
+    let shown = 0;
+    this.#traceHexagons(cellsIn(rect), (hexagon, i) => {
+      const rgba = pixels.getUint32(4 * i);
+      if (!rgba) return;
+      if (rgba !== shown) this.context.fillStyle = `#${rgba.toString(16).padStart(8, "0")}`;
+      shown = rgba;
+      this.context.fill(hexagon);
+    });
+  }
+
+  /** Has `paint` draw one shape, with the context moved to each cell in turn. */
+  #traceHexagons(cells: Iterable<Cell>, paint: (hexagon: Path2D, index: number) => void): void {
+    const { context, viewport } = this;
+    const origin = { x: 0, y: 0 };
+    let at = viewport.toScreen(middle(square(origin)));
+    const hexagon = new Path2D();
+    for (const { ends } of viewport.map.tiling.sidesOf(origin)) {
+      const { x, y } = viewport.fromPlane(ends[0]);
+      hexagon.lineTo(x - at.x, y - at.y);
+    }
+    hexagon.closePath();
+
+    context.save();
+    at = origin;
+    let index = 0;
+    for (const cell of cells) {
+      const to = viewport.toScreen(middle(square(cell)));
+      context.translate(to.x - at.x, to.y - at.y);
+      at = to;
+      paint(hexagon, index++);
+    }
+    context.restore();
   }
 }

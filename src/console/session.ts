@@ -57,8 +57,12 @@ export class Session {
       contains(map, cell)
         ? cell
         : openCellNear(map, { x: Math.floor(map.width * across), y: Math.floor(map.height / 2) });
+    // Hexagons refuse any other.
+    const { size, movement } = map.tiling.hexagons ? DEFAULTS : settings;
     this.update({
       ...settings,
+      size,
+      movement,
       map: map.name,
       start: placed(settings.start, 0.1),
       goal: placed(settings.goal, 0.9),

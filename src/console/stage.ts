@@ -4,6 +4,7 @@ import type { GridMap } from "./grid-map.js";
 import { MapPicture } from "./map-picture.js";
 import { INK } from "./palette.js";
 import { Pen } from "./pen.js";
+import { SQUARES } from "./tiling.js";
 import { Viewport } from "./viewport.js";
 
 /** The canvas: a map, and whatever `drawScene` puts over it. It draws only when asked to. */
@@ -34,7 +35,7 @@ export class Stage {
   showOpenGround(bounds: Rect): void {
     this.#picture = undefined;
     this.#openGround = bounds;
-    this.viewport.map = { ...bounds, yUp: false };
+    this.viewport.map = { ...bounds, yUp: false, tiling: SQUARES };
     this.redraw();
   }
 

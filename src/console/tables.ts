@@ -30,8 +30,18 @@ export function tableOf(map: GridMap, format: TableFormat, bare: boolean): strin
   return `${opening}${options ? withOptions(options, table) : table}\n`;
 }
 
+/** What the file would lack that decides which steps there are. */
+export function lossesOf({ tiling, barriers, links }: GridMap, bare: boolean): string[] {
+  const losses = [
+    bare && tiling.hexagons && "hexagons",
+    barriers && "barriers",
+    links.length > 0 && "links",
+  ];
+  return losses.filter((loss) => typeof loss === "string");
+}
+
 function optionsOf(
-  { terrains, yUp, diagonalCost, tileWidth, tileHeight }: GridMap,
+  { terrains, tiling, yUp, diagonalCost, tileWidth, tileHeight }: GridMap,
   used: number[],
 ): string {
   const costs = [...terrains.values()]
@@ -39,6 +49,7 @@ function optionsOf(
     .map(({ value, cost }) => `${value}:${cost === BLOCKED ? "blocked" : cost}`);
   const options = [
     costs.length > 0 && `cost=${costs.join()}`,
+    tiling.hexagons && `grid=hex-${tiling.hexagons}`,
     yUp && "y=up",
     diagonalCost !== Math.SQRT2 && `diagonal=${diagonalCost}`,
     (tileWidth !== 1 || tileHeight !== 1) && `tile_size=${tileWidth}x${tileHeight}`,

@@ -1,10 +1,11 @@
 import type { Cell } from "./decoder.js";
 import { clamp, middle, type Point, type Rect } from "./geometry.js";
+import { SQUARES } from "./tiling.js";
 
 const MAX_SCALE = 128;
 const FIT_MARGIN = 0.92;
 
-/** The place on the map that is at the centre of the canvas, and the pixels to a cell. */
+/** The point on the plane that is at the centre of the canvas, and the pixels to a cell. */
 export interface View extends Point {
   readonly scale: number;
 }
@@ -12,12 +13,13 @@ export interface View extends Point {
 /** Converts between the map, whose y may point up, and the canvas. */
 export class Viewport {
   size = { width: 1, height: 1 };
-  map = { x: 0, y: 0, width: 1, height: 1, yUp: false };
+  map = { x: 0, y: 0, width: 1, height: 1, yUp: false, tiling: SQUARES };
   /** With none, the whole map is in view. */
   chosen: View | null = null;
 
   get view(): View {
-    const { size, map, chosen } = this;
+    const { size, chosen } = this;
+    const map = this.map.tiling.boundsOf(this.map);
     const whole = FIT_MARGIN * Math.min(size.width / map.width, size.height / map.height);
     const scale = clamp(whole, Number.EPSILON, MAX_SCALE);
     if (!chosen) return { ...middle(map), scale };
@@ -34,14 +36,18 @@ export class Viewport {
   }
 
   toScreen(place: Point): Point {
+    return this.fromPlane(this.map.tiling.toPlane(place));
+  }
+
+  fromPlane(point: Point): Point {
     const { x, y, scale } = this.view;
     return {
-      x: this.size.width / 2 + (place.x - x) * scale,
-      y: this.size.height / 2 + (place.y - y) * scale * this.down,
+      x: this.size.width / 2 + (point.x - x) * scale,
+      y: this.size.height / 2 + (point.y - y) * scale * this.down,
     };
   }
 
-  toMap(pixel: Point): Point {
+  toPlane(pixel: Point): Point {
     const { x, y, scale } = this.view;
     return {
       x: x + (pixel.x - this.size.width / 2) / scale,
@@ -50,27 +56,28 @@ export class Viewport {
   }
 
   cellAt(pixel: Point): Cell {
-    const { x, y } = this.toMap(pixel);
-    return { x: Math.floor(x), y: Math.floor(y) };
+    return this.map.tiling.cellAt(this.toPlane(pixel));
   }
 
   visibleCells(): Rect {
     const a = this.cellAt({ x: 0, y: 0 });
     const b = this.cellAt({ x: this.size.width, y: this.size.height });
-    return { x: a.x, y: Math.min(a.y, b.y), width: b.x - a.x + 1, height: Math.abs(b.y - a.y) + 1 };
+    // Hexagons reach into the rows and columns beside their own.
+    const [x, y] = [a.x - 1, Math.min(a.y, b.y) - 1];
+    return { x, y, width: b.x - a.x + 3, height: Math.abs(b.y - a.y) + 3 };
   }
 
   /** Zooms by `factor`, and brings what was under the pixel `from` to the pixel `to`. */
   move(from: Point, to: Point, factor = 1): void {
-    const held = this.toMap(from);
+    const held = this.toPlane(from);
     this.chosen = { ...this.view, scale: this.view.scale * factor };
-    const under = this.toMap(to);
+    const under = this.toPlane(to);
     const { x, y, scale } = this.view;
     this.chosen = { x: x + held.x - under.x, y: y + held.y - under.y, scale };
   }
 
   zoom(factor: number): void {
-    const centre = this.toScreen(this.view);
+    const centre = this.fromPlane(this.view);
     this.move(centre, centre, factor);
   }
 

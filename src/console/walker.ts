@@ -91,8 +91,9 @@ export class Walker {
   }
 
   #setOut(path: GridPath, startTime: number): void {
+    const diagonal = this.session.map.tiling.hexagons ? CELL_SIZE : undefined;
     try {
-      this.#follow(new Walk({ path, startTime, speed: this.#speed }));
+      this.#follow(new Walk({ path, startTime, speed: this.#speed, diagonal }));
     } catch (error) {
       // A pasted path may be past the limits of a walk.
       remark(`This path cannot be played: ${messageOf(error)}.`);

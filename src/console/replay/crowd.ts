@@ -23,9 +23,9 @@ export class Crowd implements Tool {
 
   tap(cell: Cell, pixel?: Point): void {
     const { viewport } = this.stage;
-    const place = pixel ? viewport.toMap(pixel) : middle(square(cell));
-    const reach = Math.max(Math.SQRT1_2, LEAST_REACH_PIXELS / viewport.view.scale);
-    const away = (unit: Unit) => distance(unit.centre, place);
+    const tapped = pixel ?? viewport.toScreen(middle(square(cell)));
+    const reach = Math.max(Math.SQRT1_2 * viewport.view.scale, LEAST_REACH_PIXELS);
+    const away = (unit: Unit) => distance(viewport.toScreen(unit.centre), tapped);
     const near = this.units.filter((unit) => away(unit) <= reach);
     this.select(near.sort((a, b) => away(a) - away(b))[0]?.name ?? "");
   }

@@ -1,11 +1,12 @@
 // The page on a recorder.
 
 import { getInfo } from "../api.js";
+import { drawBarriers } from "../barriers.js";
 import { byId, setOutput } from "../dom.js";
 import { addressKeeper, formatFragment, parseFragment } from "../fragment.js";
 import { bindGestures } from "../gestures.js";
 import { attempt } from "../notices.js";
-import { drawAreas } from "../overlays.js";
+import { drawAreas, drawLinks } from "../overlays.js";
 import { colourOfUnit } from "../palette.js";
 import { Stage } from "../stage.js";
 import { Crowd } from "./crowd.js";
@@ -21,7 +22,11 @@ const POLL_MS = 2000;
 
 const spectator = new Spectator();
 const stage = new Stage(byId("map", "canvas"), (pen) => {
-  if (backdrop.map) drawAreas(pen, backdrop.map);
+  if (backdrop.map) {
+    drawAreas(pen, backdrop.map);
+    drawLinks(pen, backdrop.map);
+    drawBarriers(pen, backdrop.map);
+  }
   crowd.draw(pen);
 });
 const backdrop = new Backdrop(stage, showMoment);
