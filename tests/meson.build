@@ -40,6 +40,8 @@ wrapped_heap = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=real
 foreach name, suite : {
   'base/base': 'units',
   'cli/commands': 'units',
+  'cli/travel': 'units',
+  'cli/worlds': 'units',
   'client/client': ['threads', 'slow'],
   'client/outbox': ['threads', 'slow'],
   'formats/art': 'units',

@@ -19,7 +19,7 @@ export function bindControls(session: Session): void {
     for (const panel of document.querySelectorAll<HTMLElement>("[data-modes]")) {
       panel.hidden = !panel.dataset.modes?.split(" ").includes(mode);
     }
-    const hexagons = Boolean(session.map.tiling.hexagons);
+    const { hexagons } = session.map.tiling;
     for (const control of document.querySelectorAll<HTMLInputElement>("[data-squares]")) {
       control.disabled = hexagons;
     }

@@ -36,9 +36,9 @@ function readDescription(root: Section): Pasted {
   const version = get("meta.version", whole) ?? 1;
   if (version !== 1 && version !== 2)
     throw new Error(`meta.version is ${version}, and only 1 and 2 can be read`);
-  const hexagons = get("grid.hexagons", text);
-  const tiling = TILINGS.find((each) => each.hexagons === hexagons);
-  if (!tiling) throw new Error("grid.hexagons must be odd or even rows or columns, as in odd-rows");
+  const tilingName = get("grid.tiling", text) ?? "square";
+  const tiling = TILINGS.find(({ name }) => name === tilingName);
+  if (!tiling) throw new Error('grid.tiling must be a grid, such as "hex-odd-rows"');
   const yAxis = get("grid.y_axis", text);
   if (yAxis !== undefined && yAxis !== "up" && yAxis !== "down")
     throw new Error('grid.y_axis must be "up" or "down"');
@@ -78,7 +78,7 @@ function readDescription(root: Section): Pasted {
   );
   if (outside) throw new Error(`${cellText(outside)} is off the description's own grid${axisHint}`);
 
-  if (hexagons) checkSides(path, tiling);
+  if (tiling.hexagons) checkSides(path, tiling);
 
   if (root.walk) {
     const lead = get("walk.lead", cell);

@@ -165,7 +165,7 @@ export class Pen {
 
   /** Smaller hexagons are too many to draw one by one, and pass for a stretched picture. */
   get #showsHexagons(): boolean {
-    return Boolean(this.viewport.map.tiling.hexagons) && this.scale >= LEAST_GRID_SCALE;
+    return this.viewport.map.tiling.hexagons && this.scale >= LEAST_GRID_SCALE;
   }
 
   #visible(rect: Rect): Iterable<Cell> {

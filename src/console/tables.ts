@@ -49,7 +49,7 @@ function optionsOf(
     .map(({ value, cost }) => `${value}:${cost === BLOCKED ? "blocked" : cost}`);
   const options = [
     costs.length > 0 && `cost=${costs.join()}`,
-    tiling.hexagons && `grid=hex-${tiling.hexagons}`,
+    tiling.hexagons && `grid=${tiling.name}`,
     yUp && "y=up",
     diagonalCost !== Math.SQRT2 && `diagonal=${diagonalCost}`,
     (tileWidth !== 1 || tileHeight !== 1) && `tile_size=${tileWidth}x${tileHeight}`,

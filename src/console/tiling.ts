@@ -28,11 +28,11 @@ export interface Side {
 export interface Tiling {
   /** As the protocol has it. */
   readonly grid: string;
-  /** As a map's option and a description have it. None for squares. */
-  readonly hexagons?: string;
-  /** From a place on the map, where cell i spans i to i + 1, and back. */
+  /** As a map's option and a description have it. */
+  readonly name: string;
+  readonly hexagons: boolean;
+  /** From a place on the map, where cell i spans i to i + 1. */
   toPlane(place: Point): Point;
-  toPlace(point: Point): Point;
   cellAt(point: Point): Cell;
   /** The box on the plane that holds these cells. */
   boundsOf(cells: Rect): Rect;
@@ -62,8 +62,9 @@ function sidesOf(tiling: Tiling, cell: Cell, length: number): Side[] {
 
 export const SQUARES: Tiling = {
   grid: "GRID_SQUARE",
+  name: "square",
+  hexagons: false,
   toPlane: (place) => place,
-  toPlace: (point) => point,
   cellAt: ({ x, y }) => ({ x: Math.floor(x), y: Math.floor(y) }),
   boundsOf: (cells) => cells,
   sidesOf: (cell) => sidesOf(SQUARES, cell, 1),
@@ -71,24 +72,20 @@ export const SQUARES: Tiling = {
 
 class Hexagons implements Tiling {
   readonly grid: string;
-  readonly hexagons: string;
+  readonly name: string;
+  readonly hexagons = true;
 
   constructor(
     private readonly parity: "odd" | "even",
     private readonly lines: "rows" | "columns",
   ) {
     this.grid = `GRID_HEX_${parity}_${lines}`.toUpperCase();
-    this.hexagons = `${parity}-${lines}`;
+    this.name = `hex-${parity}-${lines}`;
   }
 
   toPlane(place: Point): Point {
     const { x, y } = this.#swap(place);
     return this.#swap({ x: x + this.#shiftAt(y), y: y * ROW_SPACING });
-  }
-
-  toPlace(point: Point): Point {
-    const { x, y } = this.#swap(point);
-    return this.#swap({ x: x - this.#shiftAt(y / ROW_SPACING), y: y / ROW_SPACING });
   }
 
   /** The nearest centre, in the two rows that the point lies between. */

@@ -2,6 +2,7 @@
 // its own origin, and puts no map on the server.
 
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { after, before, describe, test, type TestOptions } from "node:test";
 
 import { type Browser, chromium, type Page } from "playwright-core";
@@ -103,6 +104,14 @@ export class Console {
     await this.page.getByLabel(label).fill(text);
   }
 
+  /** Gives the file that a button saves. */
+  async download(button: string): Promise<string> {
+    const [saved] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
+    const file = join(this.server.folder, saved.suggestedFilename());
+    await saved.saveAs(file);
+    return file;
+  }
+
   async inAddress(pattern: RegExp): Promise<void> {
     await this.page.waitForURL(pattern);
   }
@@ -132,20 +141,21 @@ export class Console {
     await mouse.up();
   }
 
-  /** The red, green and blue in the middle of a cell, after the next frame. */
   async colourAt(cell: Cell): Promise<string> {
-    return this.page.locator("canvas").evaluate(
-      async (canvas: HTMLCanvasElement, [x, y]) => {
-        await new Promise(requestAnimationFrame);
-        const { left, top } = canvas.getBoundingClientRect();
-        return String(
-          canvas
-            .getContext("2d")
-            ?.getImageData(x - left, y - top, 1, 1)
-            .data.slice(0, 3),
-        );
-      },
-      await this.pixelOf(cell),
-    );
+    return this.colourOf(await this.pixelOf(cell));
+  }
+
+  /** The red, green and blue of a pixel, after the next frame. */
+  async colourOf(pixel: Cell): Promise<string> {
+    return this.page.locator("canvas").evaluate(async (canvas: HTMLCanvasElement, [x, y]) => {
+      await new Promise(requestAnimationFrame);
+      const { left, top } = canvas.getBoundingClientRect();
+      return String(
+        canvas
+          .getContext("2d")
+          ?.getImageData(x - left, y - top, 1, 1)
+          .data.slice(0, 3),
+      );
+    }, pixel);
   }
 }

@@ -12,13 +12,6 @@ async function newMap(ui: Console, width: number, height: number, cellSize: numb
   await ui.press("New map");
 }
 
-async function download(ui: Console, format: string): Promise<string> {
-  const [saved] = await Promise.all([ui.page.waitForEvent("download"), ui.press(format)]);
-  const file = join(ui.server.folder, saved.suggestedFilename());
-  await saved.saveAs(file);
-  return file;
-}
-
 function cellsOf(file: string): string[] {
   const lines = octway("map", "convert", file, "--to", "csv").trim().split("\n");
   return lines.filter((line) => !line.startsWith("#"));
@@ -45,7 +38,7 @@ suite("editor", () => {
 
     const painted = ["0,0,0,1,0,0,4,0", "0,0,0,1,0,0,0,0", "0,0,0,3,0,0,0,0", "0,0,0,1,0,0,0,0"];
     for (const format of ["JSON", "Lua", "Python"]) {
-      const file = await download(ui, format);
+      const file = await ui.download(format);
       assert.match(
         octway("map", "info", file),
         /8 x 4.*tiles of 32 x 32.*tile 3 +1 cells?, cost 3/s,
@@ -53,7 +46,7 @@ suite("editor", () => {
       assert.deepEqual(cellsOf(file), painted);
     }
     await ui.control("Bare table").check();
-    const bare = JSON.parse(readFileSync(await download(ui, "JSON"), "utf8")) as number[][];
+    const bare = JSON.parse(readFileSync(await ui.download("JSON"), "utf8")) as number[][];
     assert.deepEqual(
       bare.map(String),
       painted.map((row) => row.replace("4", "1").replace("3", "0")),
@@ -67,7 +60,7 @@ suite("editor", () => {
     await ui.open("map=slope&mode=edit");
     await ui.press("Paint a copy of this map");
     const info = (file: string) => octway("map", "info", file);
-    assert.equal(info(await download(ui, "Lua")), info(join(ui.server.folder, "slope.json")));
+    assert.equal(info(await ui.download("Lua")), info(join(ui.server.folder, "slope.json")));
   });
 
   scenario("a cell size that does not divide is refused", {}, async (ui) => {

@@ -363,7 +363,7 @@ TEST(a_log_that_nobody_reads_holds_nothing_up)
 
 /* Four steps in a line, and then four that zigzag due south. */
 static const char HEXAGONS[] =
-    "{\"grid\": {\"tile_size\": [8, 6], \"y_axis\": \"down\", \"hexagons\": \"odd-rows\"},\n"
+    "{\"grid\": {\"tile_size\": [8, 6], \"y_axis\": \"down\", \"tiling\": \"hex-odd-rows\"},\n"
     " \"start\": [0, 0], \"path\": {\"moves\": \"S1,SE1,S1,SE1,E1,S4\"}}";
 
 TEST(a_path_on_hexagons_turns_where_it_does_in_the_world)
@@ -384,7 +384,7 @@ TEST(a_path_on_hexagons_turns_where_it_does_in_the_world)
 TEST(only_hexagons_need_the_second_version)
 {
     assert_contains(converted(EXAMPLE, "description"), "\"version\": 1}");
-    assert_null(strstr(converted(EXAMPLE, "description"), "hexagons"));
+    assert_null(strstr(converted(EXAMPLE, "description"), "tiling"));
     for (ow_grid grid = OW_GRID_HEX_ODD_ROWS; grid <= OW_GRID_HEX_EVEN_COLUMNS; grid++) {
         char *text = NULL;
         ow_description *read = NULL;
@@ -402,7 +402,7 @@ TEST(what_hexagons_do_not_have_is_refused)
     assert_refused(read_text(replaced(HEXAGONS, "odd-rows", "even-rows"), &error), OW_MALFORMED,
                    "step 2: the hexagons 0,1 and 1,2 share no side");
     assert_refused(read_text(replaced(HEXAGONS, "odd-rows", "odd"), &error), OW_VALUE,
-                   "grid.hexagons: expected odd-rows|");
+                   "grid.tiling: expected a grid");
     assert_refused(
         read_text(replaced(HEXAGONS, "\"y_axis", "\"isometric\": true, \"y_axis"), &error),
         OW_VALUE, "grid.isometric: expected false on hexagons");

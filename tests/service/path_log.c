@@ -279,6 +279,23 @@ TEST(an_entry_that_is_cut_short_anywhere_is_refused)
     assert_refused(read_logged(texts[0], 120, &(ow_logged){0}, &error), OW_SYNTAX, "cut short");
 }
 
+TEST(an_entry_shows_hexagons_barriers_and_kept_walls)
+{
+    write_scratch("hive.json", "{\"format\": \"octway-map\", \"version\": 2, \"grid\": "
+                               "\"hex-odd-rows\", \"tiles\": [[0,0,0],[0,1,0],[0,0,0]], "
+                               "\"barriers\": [[0,1,16],[0,0,0],[0,0,0]]}");
+    server s = start_server("@/hive.json --log-paths");
+    ask_at(&s, "find hive 0,0 1,2 --barrier 0,0:E --patch 0,0,3,3:0:keep-blocked");
+    ask_at(&s, "check hive 0,0 SE1");
+    const char *log = end_log(&s);
+    assert_contains(log, "points=3 corners=2 moves=S1,SE1\n  y 0 x\n  0 S < . | .\n  \n"
+                         "  1   1   #   .\n  \n  2 .   G   .\n");
+    assert_contains(log, "fault=direction");
+    assert_explained(1, "--map @/hive.json");
+    assert_explained(2, "--map @/hive.json");
+    assert_contains(octway("explain @/log --entry 1 --map @/hive.json").out, "\n0 S < . | .\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -292,6 +309,7 @@ int main(void)
         cmocka_unit_test(an_entry_says_what_was_cut),
         cmocka_unit_test(an_entry_is_read_however_it_was_collected),
         cmocka_unit_test(an_entry_that_is_cut_short_anywhere_is_refused),
+        cmocka_unit_test(an_entry_shows_hexagons_barriers_and_kept_walls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -84,8 +84,10 @@ pid_t start_program(const char *program, const char *name, const char *arguments
 {
     int out = create_output(name, "out"), err = create_output(name, "err");
     ow_buffer line = {0};
-    for (const char *at = arguments; *at; at++)
-        ow_buffer_append(&line, *at == '@' ? folder : at, *at == '@' ? strlen(folder) : 1);
+    for (const char *at = arguments; *at; at++) {
+        bool is_folder = *at == '@' && strchr("/ ", at[1]);
+        ow_buffer_append(&line, is_folder ? folder : at, is_folder ? strlen(folder) : 1);
+    }
     ow_buffer_text(&line);
 
     char *words[64] = {(char *)program}, *rest = NULL;

@@ -21,8 +21,9 @@ scratch_path write_scratch_bytes(const char *name, const void *bytes, size_t siz
 /* As a JSON table. */
 void write_scratch_map(const char *name, const ow_map *map);
 
-/* Starts octway with arguments that are split at spaces. In them, @ stands for the scratch
- * folder. Its output goes to the scratch files NAME.out and NAME.err. */
+/* Starts octway with arguments that are split at spaces. In them, @ before a slash or at a
+ * word's end stands for the scratch folder. Its output goes to the scratch files NAME.out and
+ * NAME.err. */
 pid_t start_octway(const char *name, const char *arguments);
 
 /* Such as "examples/robot". */

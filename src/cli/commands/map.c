@@ -2,7 +2,7 @@
 #include "formats/write/map.h"
 #include "cli/query.h"
 #include "formats/art/art.h"
-#include "formats/description/description.h"
+#include "formats/cells.h"
 #include "service/catalog/source.h"
 
 #include <errno.h>
@@ -74,7 +74,7 @@ static void write_info(ow_buffer *out, const ow_map *map, const ow_served_map *s
     const ow_geometry *geometry = &data->geometry;
     ow_buffer_print(out, "size       %u x %u\n", data->width, data->height);
     if (geometry->grid != OW_GRID_SQUARE)
-        ow_buffer_print(out, "grid       hexagons, %s\n", ow_hexagon_name(geometry->grid));
+        ow_buffer_print(out, "grid       %s\n", ow_grid_name(geometry->grid));
     ow_buffer_print(out, "blocked    %u cells\n", ow_map_blocked_cells(map));
     if (ow_map_barred_cells(map))
         ow_buffer_print(out, "barriers   %u cells\n", ow_map_barred_cells(map));

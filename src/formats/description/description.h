@@ -8,7 +8,7 @@
 
 enum {
     OW_SQUARES_VERSION = 1,
-    /* A reader of version 1 would pass over grid.hexagons, and give wrong positions. */
+    /* A reader of version 1 would pass over grid.tiling, and give wrong positions. */
     OW_HEXAGONS_VERSION = 2,
     OW_DESCRIPTION_VERSION = OW_HEXAGONS_VERSION, /* the newest */
     /* Past this the points are left out, so that what we write is small enough to read back. */
@@ -18,10 +18,6 @@ enum {
 /* The names of the two choices, in the order of their enums. */
 #define OW_Y_AXIS_NAMES "down|up"
 #define OW_ANCHOR_NAMES "center|corner"
-
-/* In the order of ow_grid, after squares. */
-#define OW_HEXAGON_NAMES "odd-rows|even-rows|odd-columns|even-columns"
-const char *ow_hexagon_name(ow_grid grid);
 
 /* Parses text in UTF-8 or UTF-16. A token becomes the description of its path, with a grid that
  * is only the default: then *has_grid is false. */

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/utf8.h"
+#include "formats/cells.h"
 #include "formats/description/check.h"
 #include "formats/description/description.h"
 #include "text/encoding.h"
@@ -168,8 +169,8 @@ static void read_grid(reader *r, ow_description *d)
     d->anchor = (ow_anchor)read_choice(r, "anchor", OW_ANCHOR_NAMES, OW_ANCHOR_CENTER);
     expect(r, !isometric || cJSON_IsBool(isometric), "isometric", "true or false");
     g->isometric = cJSON_IsTrue(isometric);
-    if (get(r, "hexagons"))
-        g->grid = (ow_grid)(OW_GRID_HEX_ODD_ROWS + read_choice(r, "hexagons", OW_HEXAGON_NAMES, 0));
+    const char *tiling = read_text(r, "tiling");
+    expect(r, !tiling || ow_grid_parse(tiling, &g->grid), "tiling", "a grid, such as hex-odd-rows");
     expect(r, !g->isometric || g->grid == OW_GRID_SQUARE, "isometric", "false on hexagons");
 }
 

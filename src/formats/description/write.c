@@ -1,9 +1,9 @@
 /* A description into JSON. */
 #include "base/error.h"
+#include "formats/cells.h"
 #include "formats/description/check.h"
 #include "formats/description/description.h"
 #include "formats/write/path_text.h"
-#include "path/grid.h"
 
 static bool set_number(cJSON *object, const char *name, double number)
 {
@@ -33,20 +33,13 @@ static bool write_meta(const ow_description *d, cJSON *meta)
            set_text(meta, "generated_at", d->generated_at);
 }
 
-const char *ow_hexagon_name(ow_grid grid)
-{
-    static const char *const names[] = {NULL, "odd-rows", "even-rows", "odd-columns",
-                                        "even-columns"};
-    return names[grid];
-}
-
 static bool write_grid(const ow_description *d, cJSON *grid)
 {
     const ow_geometry *g = &d->geometry;
     double width = g->tile_width != 0 ? g->tile_width : 1;
     double height = g->tile_height != 0 ? g->tile_height : 1;
     if (g->grid == OW_GRID_SQUARE)
-        cJSON_DeleteItemFromObjectCaseSensitive(grid, "hexagons");
+        cJSON_DeleteItemFromObjectCaseSensitive(grid, "tiling");
     return (!d->cols || set_number(grid, "cols", d->cols)) &&
            (!d->rows || set_number(grid, "rows", d->rows)) &&
            ow_json_set(grid, "tile_size",
@@ -54,7 +47,7 @@ static bool write_grid(const ow_description *d, cJSON *grid)
            ow_json_set(grid, "origin", create_pair(g->origin_x, g->origin_y)) &&
            set_text(grid, "y_axis", g->y_axis == OW_Y_UP ? "up" : "down") &&
            set_text(grid, "anchor", d->anchor == OW_ANCHOR_CORNER ? "corner" : "center") &&
-           set_text(grid, "hexagons", ow_hexagon_name(g->grid)) &&
+           (g->grid == OW_GRID_SQUARE || set_text(grid, "tiling", ow_grid_name(g->grid))) &&
            (!g->isometric || ow_json_set(grid, "isometric", cJSON_CreateTrue()));
 }
 
