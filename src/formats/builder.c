@@ -2,12 +2,11 @@
  * reverses the rows for y=up, and creates the map. */
 #include "formats/builder.h"
 
-#include "base/utf8.h"
+#include "formats/barriers.h"
 #include "map/map.h"
 
 #include <assert.h>
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 ow_status ow_map_builder_size(ow_map_builder *builder, uint64_t width, uint64_t height)
@@ -23,6 +22,7 @@ void ow_map_builder_define(ow_map_builder *builder, uint8_t value, ow_terrain te
 {
     assert(value >= OW_FIRST_TERRAIN);
     builder->tiles[value] = (ow_tile){value, terrain.blocked, terrain.cost, terrain.name};
+    builder->ledges[value] = terrain.ledge;
 }
 
 ow_status ow_map_builder_add_terrain(ow_map_builder *builder, ow_terrain terrain, uint8_t *value)
@@ -91,42 +91,49 @@ ow_status ow_map_builder_count_layer(ow_map_builder *builder, uint64_t cells)
     return OW_OK;
 }
 
-/* Escapes a name that is not UTF-8, as a Lua file's may be, because the protocol requires it. */
-static const char *as_utf8(ow_map_builder *builder, const char *name)
+static void reverse_bytes(const ow_map_data *data, uint8_t *top)
 {
-    return ow_utf8_is_valid(name) ? name : ow_arena_text(&builder->arena, ow_quote(name).text);
-}
-
-ow_status ow_map_builder_add_area(ow_map_builder *builder, const char *name, const char *kind,
-                                  ow_extent extent)
-{
-    assert(builder->cells);
-    double left = floor(extent.left), top = floor(extent.top);
-    double right = fmin(fmax(ceil(extent.right), left + 1), builder->data.width);
-    double bottom = fmin(fmax(ceil(extent.bottom), top + 1), builder->data.height);
-    if (!(left < right && top < bottom && right > 0 && bottom > 0))
-        return OW_OK;
-    left = fmax(left, 0);
-    top = fmax(top, 0);
-    ow_area area = {as_utf8(builder, name), as_utf8(builder, kind),   (int32_t)left,
-                    (int32_t)top,           (uint32_t)(right - left), (uint32_t)(bottom - top)};
-    return OW_PUSH(&builder->areas, area) ? OW_OK : OW_FAIL_MEMORY(builder->error);
+    size_t width = data->width;
+    for (uint8_t *bottom = top + (data->height - 1) * width; top < bottom;
+         top += width, bottom -= width) {
+        for (size_t x = 0; x < width; x++) {
+            uint8_t byte = top[x];
+            top[x] = bottom[x];
+            bottom[x] = byte;
+        }
+    }
 }
 
 static void reverse_rows(ow_map_builder *builder)
 {
+    ow_map_data *data = &builder->data;
     for (size_t i = 0; i < builder->areas.count; i++) {
         ow_area *area = &builder->areas.items[i];
-        area->y = (int32_t)(builder->data.height - area->height) - area->y;
+        area->y = (int32_t)(data->height - area->height) - area->y;
     }
-    size_t width = builder->data.width;
-    uint8_t *top = builder->cells, *bottom = top + (builder->data.height - 1) * width;
-    for (; top < bottom; top += width, bottom -= width) {
-        for (size_t x = 0; x < width; x++) {
-            uint8_t tile = top[x];
-            top[x] = bottom[x];
-            bottom[x] = tile;
-        }
+    for (size_t i = 0; i < builder->warps.count; i++) {
+        ow_warp *warp = &builder->warps.items[i];
+        warp->y = (int32_t)(data->height - warp->height) - warp->y;
+    }
+    data->geometry.grid = ow_grid_reversed(data->geometry.grid, data->height);
+    reverse_bytes(data, builder->cells);
+    if (!builder->barriers)
+        return;
+    reverse_bytes(data, builder->barriers);
+    for (size_t i = 0; i < ow_map_builder_cell_count(builder); i++)
+        builder->barriers[i] = (uint8_t)ow_directions_reversed(builder->barriers[i]);
+}
+
+static void bar_ledge_terrain(ow_map_builder *builder)
+{
+    const ow_map_data *data = &builder->data;
+    /* In a table whose y axis is up, the way down is toward row 0. */
+    bool is_reversed = !builder->is_picture && data->geometry.y_axis == OW_Y_UP;
+    for (ow_cell cell = {0}; ow_grid_contains(data, cell); cell = ow_grid_next(data, cell)) {
+        const ow_ledge *ledge = builder->ledges[builder->cells[ow_grid_index(data, cell)]];
+        if (ledge)
+            ow_bar_ledge(builder, cell,
+                         is_reversed ? ow_direction_reversed(ledge->direction) : ledge->direction);
     }
 }
 
@@ -151,6 +158,12 @@ static ow_status create_map(ow_map_builder *builder, ow_map **map)
 {
     assert(builder->cells);
     OW_TRY(ow_options_apply(&builder->options, &builder->data, builder->error));
+    const ow_option *ledges = &builder->options.of[OW_SET_LEDGES];
+    if (ledges->text && !builder->options.drops_barriers) {
+        bar_ledge_terrain(builder);
+        ow_map_builder_note(builder, "ledges=%s says what is crossed only one way",
+                            ow_quote(ledges->text).text);
+    }
     if (builder->is_picture && builder->data.geometry.y_axis == OW_Y_UP)
         reverse_rows(builder);
 
@@ -160,6 +173,13 @@ static ow_status create_map(ow_map_builder *builder, ow_map **map)
     data.tiles = data.tiles ? data.tiles : tiles;
     data.areas = builder->areas.items;
     data.area_count = builder->areas.count;
+    data.barriers = builder->options.drops_barriers ? NULL : builder->barriers;
+    data.warps = builder->warps.items;
+    data.warp_count = builder->warps.count;
+    if (builder->options.drops_links) {
+        data.warp_count = 0;
+        data.placement = (ow_placement){data.placement.first};
+    }
     for (int value = OW_FIRST_TERRAIN; value < OW_TILE_VALUES; value++) {
         if (builder->tiles[value].value)
             tiles[data.tile_count++] = builder->tiles[value];
@@ -167,7 +187,7 @@ static ow_status create_map(ow_map_builder *builder, ow_map **map)
     if (builder->arena.failed)
         return OW_FAIL_MEMORY(builder->error);
     OW_TRY(ow_map_create(&data, map, builder->error));
-    if (!ow_map_blocked_cells(*map))
+    if (!ow_map_blocked_cells(*map) && !ow_map_barred_cells(*map))
         warn_of_no_walls(builder);
     if (ow_map_region_count(*map))
         return OW_OK;
@@ -185,8 +205,9 @@ ow_status ow_map_builder_finish(ow_map_builder *builder)
     ow_map_builder_note_sources(builder);
     builder->sources.count = builder->hints.count = 0;
     builder->data = (ow_map_data){0};
-    builder->cells = NULL;
-    builder->areas.count = 0;
+    builder->cells = builder->barriers = NULL;
+    builder->areas.count = builder->warps.count = 0;
+    memset((void *)builder->ledges, 0, sizeof builder->ledges);
     memset(builder->tiles, 0, sizeof builder->tiles);
     return builder->take(builder->taker, builder->level, map, builder->error);
 }
@@ -194,5 +215,6 @@ ow_status ow_map_builder_finish(ow_map_builder *builder)
 void ow_map_builder_free(ow_map_builder *builder)
 {
     free(builder->areas.items);
+    free(builder->warps.items);
     ow_arena_free(&builder->arena);
 }

@@ -1,10 +1,12 @@
-/* The map builder, which a format's reader fills in with a size, cells, terrain and areas. It
- * also holds what one load needs throughout: the options, the error and an arena. */
+/* The map builder, which a format's reader fills in with a size, cells and terrain, and through
+ * barriers.h and areas.h with the rest. It also holds what one load needs throughout: the options,
+ * the error and an arena. */
 #pragma once
 
 #include "base/array.h"
 #include "base/buffer.h"
 #include "base/error.h"
+#include "formats/cells.h"
 #include "formats/options.h"
 #include "map/costs.h"
 #include "text/value.h"
@@ -28,8 +30,8 @@ typedef struct ow_map_builder {
     ow_map_taker *take; /* is given each finished map, with `taker` as its context */
     void *taker;
     bool is_plainly_map; /* so that a fault in it is not taken to mean that it is something else */
-    bool wants_every_level;               /* or else a file of several maps needs level= */
-    uint64_t referred_bytes, layer_cells; /* running totals, each held to a limit */
+    bool wants_every_level; /* or else a file of several maps needs level= */
+    uint64_t referred_bytes, layer_cells, property_bytes; /* running totals, each held to a limit */
 
     struct ow_art *art; /* NULL unless the map's own art is to be drawn */
     ow_buffer hints;    /* a line for each, as ow_hint has them */
@@ -38,11 +40,14 @@ typedef struct ow_map_builder {
     /* The rest describes the map being built. An LDtk project builds several in turn. */
     const char *level;
     OW_ARRAY(ow_area) areas;
-    ow_map_data data; /* a reader that sets its `tiles` defines none in those below */
-    uint8_t *cells;   /* tile values, row by row */
+    OW_ARRAY(ow_warp) warps;
+    ow_map_data data;  /* a reader that sets its `tiles` defines none in those below */
+    uint8_t *cells;    /* tile values, row by row */
+    uint8_t *barriers; /* likewise. NULL until a step is barred */
     /* The file's rows run from the top of a picture, so y=up reverses them. A table's do not. */
     bool is_picture;
-    ow_tile tiles[OW_TILE_VALUES]; /* by value. The `value` of an undefined one is 0 */
+    ow_tile tiles[OW_TILE_VALUES];          /* by value. The `value` of an undefined one is 0 */
+    const ow_ledge *ledges[OW_TILE_VALUES]; /* by value, or NULL */
 } ow_map_builder;
 
 /* A rectangle in cells, with fractions. */
@@ -100,10 +105,6 @@ void ow_map_builder_note_sources(ow_map_builder *builder);
 /* Counts a layer's cells against a limit. Call it before decoding the layer, since a small file
  * can hold many large ones. */
 ow_status ow_map_builder_count_layer(ow_map_builder *builder, uint64_t cells);
-
-/* Adds an area of the cells that an extent touches, clipped to the map. */
-ow_status ow_map_builder_add_area(ow_map_builder *builder, const char *name, const char *kind,
-                                  ow_extent extent);
 
 /* Creates the map, passes it to `take`, and resets the builder for another. */
 ow_status ow_map_builder_finish(ow_map_builder *builder);

@@ -93,7 +93,7 @@ static ow_status judge_map(void *context, const char *level, ow_map *map, ow_err
 {
     (void)level, (void)error;
     outcome *seen = context;
-    seen->has_walls |= ow_map_blocked_cells(map) > 0;
+    seen->has_walls |= ow_map_blocked_cells(map) || ow_map_barred_cells(map);
     for (const char *digit = ow_map_hash(map); *digit; digit++)
         seen->digest = seen->digest * 31 + (uint8_t)*digit;
     ow_map_release(map);

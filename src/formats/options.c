@@ -5,6 +5,7 @@
 #include "base/ascii.h"
 #include "base/error.h"
 #include "base/number.h"
+#include "formats/cells.h"
 #include "map/costs.h"
 
 #include <assert.h>
@@ -111,6 +112,122 @@ static ow_status parse_terrains(ow_options *options, ow_arena *arena, ow_error *
     return arena->failed ? OW_FAIL_MEMORY(error) : OW_OK;
 }
 
+ow_status ow_option_check_count(const ow_option *option, ow_error *error)
+{
+    if (option->count <= OW_MOST_NAMES)
+        return OW_OK;
+    return OW_FAIL(error, OW_TOO_LARGE, "%s= takes at most %d names", option->name, OW_MOST_NAMES);
+}
+
+static ow_status parse_ledges(ow_options *options, ow_arena *arena, ow_error *error)
+{
+    const ow_option *option = &options->of[OW_SET_LEDGES];
+    OW_TRY(ow_option_check_count(option, error));
+    ow_ledge *ledges = ow_arena_array(arena, option->count, sizeof *ledges);
+    for (size_t i = 0; ledges && i < option->count; i++) {
+        const char *item = option->items[i], *colon = strrchr(item, ':');
+        int side = colon && colon != item ? ow_find_choice("right|down|left|up", colon + 1) : -1;
+        if (side < 0)
+            return ow_option_refuse(option, "NAME:down, NAME:up, NAME:left or NAME:right", error);
+        ledges[i] =
+            (ow_ledge){ow_arena_span(arena, item, (size_t)(colon - item)), 2 * (unsigned)side};
+    }
+    options->ledges = ledges;
+    options->ledge_count = option->count;
+    return arena->failed ? OW_FAIL_MEMORY(error) : OW_OK;
+}
+
+/* "32x16", or "32" for both. */
+static bool parse_size(const char *text, double *width, double *height)
+{
+    const char *end = ow_scan_number(text, width);
+    *height = *width;
+    return end && (!*end || (ow_to_lower(*end) == 'x' && ow_parse_number(end + 1, height))) &&
+           *width > 0 && *height > 0;
+}
+
+/* Cuts `item` at its colons. */
+static bool parse_warp_names(char *item, ow_warp_names *names)
+{
+    const char *parts[4] = {0};
+    size_t count = 0;
+    for (char *part = item; part;) {
+        if (count == OW_COUNT(parts) || !*part || *part == ':')
+            return false;
+        parts[count++] = part;
+        part = strchr(part, ':');
+        if (part)
+            *part++ = '\0';
+    }
+    *names = count <= 2 ? (ow_warp_names){parts[0], parts[1]}
+                        : (ow_warp_names){parts[0], .x = parts[1], .y = parts[2]};
+    return !parts[3] || parse_size(parts[3], &names->tile_width, &names->tile_height);
+}
+
+static ow_status parse_warps(ow_options *options, ow_arena *arena, ow_error *error)
+{
+    const ow_option *option = &options->of[OW_SET_WARPS];
+    OW_TRY(ow_option_check_count(option, error));
+    ow_warp_names *warps = ow_arena_array(arena, option->count, sizeof *warps);
+    for (size_t i = 0; warps && i < option->count; i++) {
+        char *item = ow_arena_text(arena, option->items[i]);
+        if (item && !parse_warp_names(item, &warps[i]))
+            return ow_option_refuse(
+                option, "properties, as MAP:X:Y, MAP:X:Y:TILE_SIZE or MAP:PLACE, or an LDtk field",
+                error);
+    }
+    options->warps = warps;
+    options->warp_count = option->count;
+    return arena->failed ? OW_FAIL_MEMORY(error) : OW_OK;
+}
+
+static ow_status parse_is_off(const ow_option *option, bool *is_off, ow_error *error)
+{
+    int choice = 0;
+    OW_TRY(ow_option_choice(option, "yes|no", &choice, error));
+    *is_off = choice == 1;
+    return OW_OK;
+}
+
+/* Parses the values that mean the same in every format. */
+static ow_status parse_values(ow_options *options, ow_arena *arena, ow_error *error)
+{
+    OW_TRY(parse_terrains(options, arena, error));
+    OW_TRY(parse_ledges(options, arena, error));
+    OW_TRY(parse_warps(options, arena, error));
+    OW_TRY(parse_is_off(&options->of[OW_SET_BARRIERS], &options->drops_barriers, error));
+    return parse_is_off(&options->of[OW_SET_LINKS], &options->drops_links, error);
+}
+
+ow_status ow_options_add_ledge_terrain(ow_options *options, ow_arena *arena, ow_error *error)
+{
+    size_t count = options->terrain_count;
+    if (count + options->ledge_count > OW_TILE_VALUES - 2)
+        return ow_option_refuse(&options->of[OW_SET_LEDGES],
+                                "at most 254 entries with cost=", error);
+    ow_terrain *terrains = ow_arena_array(arena, count + options->ledge_count, sizeof *terrains);
+    if (!terrains)
+        return OW_FAIL_MEMORY(error);
+    memcpy(terrains, options->terrains, count * sizeof *terrains);
+    for (size_t i = 0; i < options->ledge_count; i++) {
+        const ow_ledge *ledge = &options->ledges[i];
+        size_t past = count;
+        while (past && strcmp(terrains[past - 1].name, ledge->name) != 0)
+            past--;
+        ow_terrain *terrain = &terrains[past ? past - 1 : count++];
+        terrain->name = ledge->name;
+        terrain->ledge = ledge;
+    }
+    options->terrains = terrains;
+    options->terrain_count = count;
+    return OW_OK;
+}
+
+const ow_option *ow_options_naming(const ow_options *options, size_t terrain)
+{
+    return &options->of[terrain < options->of[OW_SET_COST].count ? OW_SET_COST : OW_SET_LEDGES];
+}
+
 ow_status ow_options_parse(const char *const *settings, size_t count, ow_arena *arena,
                            ow_options *options, ow_error *error)
 {
@@ -123,7 +240,7 @@ ow_status ow_options_parse(const char *const *settings, size_t count, ow_arena *
         if (one->text && other->text)
             return OW_FAIL(error, OW_OPTION, "give %s= or %s=, not both", one->name, other->name);
     }
-    return parse_terrains(options, arena, error);
+    return parse_values(options, arena, error);
 }
 
 /* Whether a "key=value" is for this option. */
@@ -165,15 +282,11 @@ ow_status ow_options_adopt(ow_options *options, const char *settings, ow_arena *
         words[count++] = word;
     ow_options own;
     OW_TRY(ow_options_parse(words, count, arena, &own, error));
-    if (!options->terrain_count) {
-        options->terrains = own.terrains;
-        options->terrain_count = own.terrain_count;
-    }
     for (size_t key = 0; key < OW_OPTION_KEYS; key++) {
         if (!is_settled(options, key))
             options->of[key] = own.of[key];
     }
-    return OW_OK;
+    return parse_values(options, arena, error);
 }
 
 ow_status ow_option_choice(const ow_option *option, const char *choices, int *choice,
@@ -192,19 +305,14 @@ ow_selection ow_options_selection(const ow_options *options)
     return (ow_selection){option->text ? option : NULL, blocks};
 }
 
-/* "32x16", or "32" for both. */
-static bool parse_size(const char *text, double *width, double *height)
-{
-    const char *end = ow_scan_number(text, width);
-    *height = *width;
-    return end && (!*end || (ow_to_lower(*end) == 'x' && ow_parse_number(end + 1, height))) &&
-           *width > 0 && *height > 0;
-}
-
 static ow_status apply_pixels(const ow_option *option, ow_map_data *data, ow_error *error)
 {
     assert(data->width && data->height);
     double width = 0, height = 0;
+    if (data->geometry.grid != OW_GRID_SQUARE)
+        return OW_FAIL(error, OW_OPTION,
+                       "pixels= is for squares; give the spacing of the hexagons' "
+                       "columns and rows as tile_size=");
     if (!parse_size(option->text, &width, &height))
         return ow_option_refuse(option, "the scene's size, such as 1920x1080", error);
     if (fmod(width, data->width) != 0 || fmod(height, data->height) != 0)
@@ -240,6 +348,12 @@ ow_status ow_options_apply(const ow_options *options, ow_map_data *data, ow_erro
         !(option->count == 2 && ow_parse_number(option->items[0], &geometry->origin_x) &&
           ow_parse_number(option->items[1], &geometry->origin_y)))
         return ow_option_refuse(option, "X,Y", error);
+
+    option = &options->of[OW_SET_GRID];
+    if (option->text && !ow_grid_parse(option->text, &geometry->grid))
+        return ow_option_refuse(
+            option, "square, hex-odd-rows, hex-even-rows, hex-odd-columns or hex-even-columns",
+            error);
 
     option = &options->of[OW_SET_PIXELS];
     return option->text ? apply_pixels(option, data, error) : OW_OK;

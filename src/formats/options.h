@@ -19,34 +19,41 @@ typedef enum ow_format_kind {
     OW_FOR_NATIVE = 256,
     OW_FOR_ALL = 511,
     OW_FOR_VALUES = OW_FOR_ALL & ~(OW_FOR_IMAGES | OW_FOR_ROS | OW_FOR_RPG_MAKER | OW_FOR_NATIVE),
+    OW_FOR_BARE_GRIDS = OW_FOR_TABLES | OW_FOR_CSV | OW_FOR_TEXT | OW_FOR_IMAGES,
 } ow_format_kind;
 
 /* Each option's key, name and formats. The last three are read by the server, not by the loader. */
-#define OW_OPTIONS(X)                                                                    \
-    X(OW_SET_BLOCKED, "blocked", OW_FOR_VALUES | OW_FOR_IMAGES)                          \
-    X(OW_SET_FREE, "free", OW_FOR_VALUES)                                                \
-    X(OW_SET_COST, "cost", OW_FOR_VALUES)                                                \
-    X(OW_SET_LAYER, "layer", OW_FOR_TILED | OW_FOR_LDTK)                                 \
-    X(OW_SET_PROPERTY, "property", OW_FOR_TILED)                                         \
-    X(OW_SET_CLASS, "class", OW_FOR_TILED)                                               \
-    X(OW_SET_ALSO, "also", OW_FOR_TILED)                                                 \
-    X(OW_SET_IGNORE, "ignore", OW_FOR_TILED)                                             \
-    X(OW_SET_SHAPES, "shapes", OW_FOR_TILED)                                             \
-    X(OW_SET_FLOOR, "floor", OW_FOR_TILED)                                               \
-    X(OW_SET_LINES, "lines", OW_FOR_TILED)                                               \
-    X(OW_SET_COVER, "cover", OW_FOR_TILED)                                               \
-    X(OW_SET_LEVEL, "level", OW_FOR_LDTK)                                                \
-    X(OW_SET_UNKNOWN, "unknown", OW_FOR_ROS)                                             \
-    X(OW_SET_THRESHOLD, "threshold", OW_FOR_IMAGES)                                      \
-    X(OW_SET_HEADER, "header", OW_FOR_CSV)                                               \
-    X(OW_SET_WIDTH, "width", OW_FOR_TABLES)                                              \
-    X(OW_SET_DIAGONAL, "diagonal", OW_FOR_ALL)                                           \
-    X(OW_SET_Y, "y", OW_FOR_ALL)                                                         \
-    X(OW_SET_TILE_SIZE, "tile_size", OW_FOR_ALL)                                         \
-    X(OW_SET_ORIGIN, "origin", OW_FOR_ALL)                                               \
-    X(OW_SET_PIXELS, "pixels", OW_FOR_TABLES | OW_FOR_CSV | OW_FOR_TEXT | OW_FOR_IMAGES) \
-    X(OW_SET_INDEX, "index", OW_FOR_ALL)                                                 \
-    X(OW_SET_LABEL_BUDGET, "label_budget", OW_FOR_ALL)                                   \
+#define OW_OPTIONS(X)                                           \
+    X(OW_SET_BLOCKED, "blocked", OW_FOR_VALUES | OW_FOR_IMAGES) \
+    X(OW_SET_FREE, "free", OW_FOR_VALUES)                       \
+    X(OW_SET_COST, "cost", OW_FOR_VALUES)                       \
+    X(OW_SET_LAYER, "layer", OW_FOR_TILED | OW_FOR_LDTK)        \
+    X(OW_SET_PROPERTY, "property", OW_FOR_TILED)                \
+    X(OW_SET_CLASS, "class", OW_FOR_TILED)                      \
+    X(OW_SET_ALSO, "also", OW_FOR_TILED)                        \
+    X(OW_SET_IGNORE, "ignore", OW_FOR_TILED)                    \
+    X(OW_SET_SHAPES, "shapes", OW_FOR_TILED)                    \
+    X(OW_SET_FLOOR, "floor", OW_FOR_TILED)                      \
+    X(OW_SET_LINES, "lines", OW_FOR_TILED)                      \
+    X(OW_SET_COVER, "cover", OW_FOR_TILED)                      \
+    X(OW_SET_FENCES, "fences", OW_FOR_TILED)                    \
+    X(OW_SET_LEDGES, "ledges", OW_FOR_VALUES)                   \
+    X(OW_SET_BARRIERS, "barriers", OW_FOR_ALL)                  \
+    X(OW_SET_WARPS, "warps", OW_FOR_TILED | OW_FOR_LDTK)        \
+    X(OW_SET_LINKS, "links", OW_FOR_ALL)                        \
+    X(OW_SET_LEVEL, "level", OW_FOR_LDTK)                       \
+    X(OW_SET_UNKNOWN, "unknown", OW_FOR_ROS)                    \
+    X(OW_SET_THRESHOLD, "threshold", OW_FOR_IMAGES)             \
+    X(OW_SET_HEADER, "header", OW_FOR_CSV)                      \
+    X(OW_SET_WIDTH, "width", OW_FOR_TABLES)                     \
+    X(OW_SET_DIAGONAL, "diagonal", OW_FOR_ALL)                  \
+    X(OW_SET_Y, "y", OW_FOR_ALL)                                \
+    X(OW_SET_TILE_SIZE, "tile_size", OW_FOR_ALL)                \
+    X(OW_SET_ORIGIN, "origin", OW_FOR_ALL)                      \
+    X(OW_SET_PIXELS, "pixels", OW_FOR_BARE_GRIDS)               \
+    X(OW_SET_GRID, "grid", OW_FOR_BARE_GRIDS)                   \
+    X(OW_SET_INDEX, "index", OW_FOR_ALL)                        \
+    X(OW_SET_LABEL_BUDGET, "label_budget", OW_FOR_ALL)          \
     X(OW_SET_SKIP, "skip", OW_FOR_ALL)
 
 /* As also= or ignore=, it undoes a weaker setting of that option. */
@@ -67,17 +74,41 @@ typedef struct ow_option {
     unsigned formats; /* the ow_format_kind bits that it applies to */
 } ow_option;
 
+enum {
+    OW_MOST_NAMES = 64, /* in an option whose items are each tried on everything in a map */
+};
+
+/* One entry of ledges=. */
+typedef struct ow_ledge {
+    const char *name;
+    unsigned direction; /* in which it is crossed, with y down */
+} ow_ledge;
+
+/* One entry of warps=: the properties that say where an object leads. */
+typedef struct ow_warp_names {
+    const char *map;   /* with none of the others: an LDtk field that refers to an entity */
+    const char *place; /* or else `x` and `y` */
+    const char *x, *y;
+    double tile_width, tile_height; /* if `x` and `y` are in pixels. 0: they are in cells */
+} ow_warp_names;
+
 /* One entry of cost=. */
 typedef struct ow_terrain {
     const char *name;
     bool blocked;
     double cost;
+    const ow_ledge *ledge; /* NULL unless ledges= names it */
 } ow_terrain;
 
 typedef struct ow_options {
     ow_option of[OW_OPTION_KEYS];
     const ow_terrain *terrains;
     size_t terrain_count;
+    const ow_ledge *ledges;
+    size_t ledge_count;
+    const ow_warp_names *warps;
+    size_t warp_count;
+    bool drops_barriers, drops_links;
 } ow_options;
 
 typedef struct ow_value_range {
@@ -106,6 +137,16 @@ bool ow_settings_are_opposites(const char *a, const char *b);
  * is set already. */
 ow_status ow_options_adopt(ow_options *options, const char *settings, ow_arena *arena,
                            ow_error *error);
+
+/* For formats whose cells hold values: makes terrain of each value in ledges=, which costs 1 unless
+ * cost= names it too. */
+ow_status ow_options_add_ledge_terrain(ow_options *options, ow_arena *arena, ow_error *error);
+
+/* The option that first named an entry of `terrains`. */
+const ow_option *ow_options_naming(const ow_options *options, size_t terrain);
+
+/* Refuses an option with more than OW_MOST_NAMES items. */
+ow_status ow_option_check_count(const ow_option *option, ow_error *error);
 
 /* If the option is set, sets *choice to the index of its value in "a|b|c". */
 ow_status ow_option_choice(const ow_option *option, const char *choices, int *choice,

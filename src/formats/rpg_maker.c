@@ -1,4 +1,6 @@
 /* RPG Maker MV and MZ: MapNNN.json, with the passage flags of the Tilesets.json beside it. */
+#include "formats/areas.h"
+#include "formats/barriers.h"
 #include "formats/readers.h"
 #include "formats/references.h"
 
@@ -56,12 +58,22 @@ static ow_status closed_sides(ow_map_builder *builder, const ow_value *data, con
     return OW_OK;
 }
 
+/* A step needs both the side that it leaves by and the one that it enters by. */
+static void close_sides(ow_map_builder *builder, ow_cell cell, unsigned sides)
+{
+    static const unsigned directions[] = {2, 4, 0, 6}; /* of the bits: down, left, right, up */
+    for (size_t bit = 0; bit < OW_COUNT(directions); bit++) {
+        if (sides >> bit & 1)
+            ow_bar_both_ways(builder, cell, directions[bit]);
+    }
+}
+
 static ow_status add_events(ow_map_builder *builder, const ow_value *events)
 {
     OW_EACH_ITEM (event, events) {
         double x = ow_value_number(event, "x", NAN), y = ow_value_number(event, "y", NAN);
-        OW_TRY(ow_map_builder_add_area(builder, ow_value_text(event, "name", ""), "event",
-                                       (ow_extent){x, y, x + 1, y + 1}));
+        ow_map_object object = {ow_value_text(event, "name", ""), "event", {x, y, x + 1, y + 1}};
+        OW_TRY(ow_map_builder_add_area(builder, &object));
     }
     return OW_OK;
 }
@@ -78,18 +90,18 @@ ow_status ow_read_rpg_maker(ow_map_builder *builder, const ow_value *root)
                        height);
     OW_TRY(ow_map_builder_size(builder, (uint64_t)width, (uint64_t)height));
     OW_TRY(read_flags(builder, root, &flags));
-    size_t partly_closed = 0;
-    for (size_t cell = 0; cell < ow_map_builder_cell_count(builder); cell++) {
+    const ow_map_data *grid = &builder->data;
+    for (ow_cell cell = {0}; ow_grid_contains(grid, cell); cell = ow_grid_next(grid, cell)) {
         unsigned sides = 0;
-        OW_TRY(closed_sides(builder, data, flags, cell, &sides));
-        builder->cells[cell] = sides == CLOSED_SIDES;
-        partly_closed += sides && sides != CLOSED_SIDES;
+        OW_TRY(closed_sides(builder, data, flags, ow_grid_index(grid, cell), &sides));
+        if (sides == CLOSED_SIDES)
+            builder->cells[ow_grid_index(grid, cell)] = OW_WALL_TILE;
+        else
+            close_sides(builder, cell, sides);
     }
     ow_map_builder_note(builder, "tiles that are closed on all four sides block");
-    if (partly_closed)
-        ow_map_builder_note(builder,
-                            OW_WARNING "%zu cells are closed on only some sides, and are free",
-                            partly_closed);
+    if (builder->barriers && !builder->options.drops_barriers)
+        ow_map_builder_note(builder, "the closed sides of other tiles are walls between cells");
     builder->is_picture = true;
     builder->data.geometry = (ow_geometry){TILE_PIXELS, TILE_PIXELS};
     return add_events(builder, ow_value_member(root, "events"));

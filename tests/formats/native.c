@@ -1,5 +1,6 @@
 /* octway's own format, and what the other conversions keep. */
 #include "formats/write/map.h"
+#include "platform/file.h"
 #include "service/catalog/revision.h"
 #include "support/check.h"
 #include "support/loading.h"
@@ -53,11 +54,43 @@ TEST(version_1_is_read)
     ow_map_release(map);
 }
 
+/* Likewise. */
+TEST(version_2_is_read_and_written_as_it_stands)
+{
+    ow_map *map = NULL;
+    ow_buffer file = {0}, text = {0}, losses = {0};
+    assert_ok(ow_file_read("tests/maps/version2.json", &file, &error));
+    assert_ok(ow_map_load("tests/maps/version2.json", NULL, &map, &error));
+    const ow_map_data *data = ow_map_contents(map);
+    assert_int_equal(data->geometry.grid, OW_GRID_HEX_EVEN_COLUMNS);
+    assert_int_equal(data->barriers[5], 64);
+    assert_string_equal(data->areas[0].properties[0].value, "12");
+    assert_cell(data->warps[0].to, -3, 4);
+    assert_cell(data->placement.first, -1, 16);
+    ow_write_map(&text, map, OW_AS_NATIVE);
+    assert_string_equal(ow_buffer_text(&text), ow_buffer_text(&file));
+    ow_write_losses(&losses, map, OW_AS_LUA);
+    assert_string_equal(ow_buffer_text(&losses), "barriers; areas; warps; its place in a world");
+    ow_buffer_free(&file);
+    ow_buffer_free(&text);
+    ow_buffer_free(&losses);
+    ow_map_release(map);
+}
+
 #define NATIVE(members) "{'format': 'octway-map', 'tiles': [[0]], " members "}"
 
 TEST(what_it_does_not_know_is_refused)
 {
-    assert_text_refused("m.json", NATIVE("'version': 2"), "", OW_UNSUPPORTED, "version 2");
+    assert_text_refused("m.json", NATIVE("'version': 3"), "", OW_UNSUPPORTED, "version 3");
+    assert_text_refused("m.json", NATIVE("'version': 2, 'grid': 'round'"), "", OW_VALUE, "no grid");
+    assert_text_refused("m.json", NATIVE("'version': 2, 'barriers': [[0, 0]]"), "", OW_SHAPE,
+                        "1 rows of 1");
+    assert_text_refused("m.json", NATIVE("'version': 2, 'barriers': [[256]]"), "", OW_VALUE,
+                        "0 to 255");
+    assert_text_refused("m.json", NATIVE("'version': 2, 'placement': 1"), "", OW_VALUE,
+                        "not an object");
+    assert_text_refused("m.json", NATIVE("'version': 2, 'warps': [{'x': 1}]"), "", OW_INVALID,
+                        "lie on the map");
     assert_text_refused("m.json", NATIVE("'version': 1, 'moats': []"), "", OW_VALUE, "moats");
     assert_text_refused("m.json", NATIVE("'version': 1, 'y_up': 1"), "", OW_VALUE, "wrong type");
     assert_text_refused("m.json", NATIVE("'version': 1, 'terrain': [{'value': 256}]"), "", OW_VALUE,
@@ -85,6 +118,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_loses_nothing),
         cmocka_unit_test(version_1_is_read),
+        cmocka_unit_test(version_2_is_read_and_written_as_it_stands),
         cmocka_unit_test(what_it_does_not_know_is_refused),
         cmocka_unit_test(a_table_keeps_what_options_can_say_and_names_the_rest),
     };

@@ -354,7 +354,7 @@ TEST(a_bad_map_is_refused_with_its_cause)
 {
     assert_tmx_refused("<map>\n<layer></map>", "", OW_SYNTAX, "line 2");
     assert_tmx_refused("<html/>", "", OW_NOT_A_MAP, "XML");
-    assert_tmx_refused(MAP_WITH("orientation='hexagonal'", ""), "", OW_UNSUPPORTED, "hexagonal");
+    assert_tmx_refused(MAP_WITH("orientation='staggered'", ""), "", OW_UNSUPPORTED, "staggered");
     assert_tmx_refused(MAP(LAYER("Collision", "0,1,0")), "", OW_SHAPE, "its 4 cells");
     assert_tmx_refused(MAP(LAYER("Collision", "0,1,0,0,0")), "", OW_SHAPE, "its 4 cells");
     assert_tmx_refused(MAP(LAYER("Collision", "0,4294967296,0,0")), "", OW_VALUE, "32 bits");

@@ -26,10 +26,13 @@ static ow_extent extent_of(ow_transform t, ow_point size)
     return box;
 }
 
-ow_status ow_art_open(ow_art *art, const ow_map_data *grid, ow_transform projection,
+ow_status ow_art_open(ow_art *art, const ow_map_data *grid, ow_transform projection, ow_point tip,
                       ow_error *error)
 {
-    ow_extent box = extent_of(projection, (ow_point){grid->width, grid->height});
+    ow_point size = ow_grid_size(grid);
+    ow_transform with_tips =
+        ow_compose(ow_scaling((ow_point){1, 1}, (ow_point){-tip.x, -tip.y}), projection);
+    ow_extent box = extent_of(with_tips, (ow_point){size.x + 2 * tip.x, size.y + 2 * tip.y});
     ow_extent cell = extent_of(projection, (ow_point){1, 1});
     double wide = box.right - box.left, high = box.bottom - box.top;
     double cell_side = fmax(cell.right - cell.left, cell.bottom - cell.top);

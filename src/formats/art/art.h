@@ -35,8 +35,9 @@ typedef struct ow_sprite {
 ow_status ow_map_load_art(const char *file, const ow_load_options *options, ow_map **map,
                           ow_art *art, ow_error *error);
 
-/* art.c. Makes a blank picture of the whole grid. `projection` is from cells to the screen. */
-ow_status ow_art_open(ow_art *art, const ow_map_data *grid, ow_transform projection,
+/* art.c. Makes a blank picture of the whole grid. `projection` is from tiles to the screen, and
+ * `tip` is how far, in tiles, hexagons reach past their spacing. */
+ow_status ow_art_open(ow_art *art, const ow_map_data *grid, ow_transform projection, ow_point tip,
                       ow_error *error);
 void ow_art_free(ow_art *art);
 
@@ -51,6 +52,7 @@ ow_status ow_art_draw(ow_map_builder *builder, ow_sprite sprite, ow_transform pl
 
 void ow_pixel_blend(ow_pixel *under, ow_pixel over, double opacity);
 
-/* overlay.c. Lays the walls, terrain and areas over the art, which may be empty, and appends a PNG.
+/* overlay.c. Lays the walls, terrain, areas and barriers over the art, which may be empty, and
+ * appends a PNG.
  */
 ow_status ow_art_write(ow_buffer *out, ow_art *art, const ow_map *map, ow_error *error);

@@ -1,7 +1,8 @@
 /* Walls are red, terrain has a colour for each value, and areas have a yellow outline. Each is
- * tinted, so that the art shows through, and has a solid edge. */
+ * tinted, so that the art shows through, and has a solid edge. A wall between cells is a dark red
+ * line. A one-way side is orange, with an arrowhead that points the way across. */
 #include "formats/art/art.h"
-#include "map/map.h"
+#include "map/box.h"
 
 #include <math.h>
 
@@ -10,7 +11,8 @@ enum {
 };
 
 static const ow_pixel ground = {235, 235, 230, 255}, wall = {230, 20, 20, 255},
-                      outline = {255, 215, 0, 255};
+                      outline = {255, 215, 0, 255}, fence = {130, 0, 0, 255},
+                      one_way = {255, 110, 0, 255};
 
 static ow_pixel colour_of(const ow_map *map, int tile)
 {
@@ -26,24 +28,26 @@ static ow_pixel colour_of(const ow_map *map, int tile)
     return is_plain ? (ow_pixel){0} : terrains[(size_t)tile % OW_COUNT(terrains)];
 }
 
-/* Turns a y into a row from the top, or back. */
-static double flipped(const ow_map *map, double y)
+/* From the map's own tiles, whichever way its y axis points, to the picture. */
+static ow_transform projection_of(const ow_art *art, const ow_map *map)
 {
-    return map->data.geometry.y_axis == OW_Y_UP ? map->data.height - y : y;
+    if (map->data.geometry.y_axis != OW_Y_UP)
+        return art->from_cells;
+    return ow_compose(ow_scaling((ow_point){1, -1}, (ow_point){0, ow_grid_size(&map->data).y}),
+                      art->from_cells);
 }
 
 static int tile_under(const ow_map *map, ow_transform to_cells, double x, double y)
 {
-    ow_point at = ow_transformed(to_cells, (ow_point){x + 0.5, y + 0.5});
-    at.y = flipped(map, at.y);
-    if (!(at.x >= 0 && at.y >= 0 && at.x < map->data.width && at.y < map->data.height))
+    ow_cell cell;
+    if (!ow_grid_cell_at(&map->data, ow_transformed(to_cells, (ow_point){x + 0.5, y + 0.5}), &cell))
         return OFF_MAP;
-    return map->data.cells[ow_map_offset(map, (ow_cell){(int32_t)at.x, (int32_t)at.y})];
+    return map->data.cells[ow_map_offset(map, cell)];
 }
 
 static void lay_cells(ow_art *art, const ow_map *map)
 {
-    ow_transform to_cells = ow_inverse(art->from_cells);
+    ow_transform to_cells = ow_inverse(projection_of(art, map));
     for (uint32_t y = 0; y < art->height; y++) {
         for (uint32_t x = 0; x < art->width; x++) {
             int tile = tile_under(map, to_cells, x, y);
@@ -62,40 +66,154 @@ static void lay_cells(ow_art *art, const ow_map *map)
     }
 }
 
-static void draw_line(ow_art *art, ow_point from, ow_point to)
+typedef struct pen {
+    ow_art *art;
+    const ow_map *map;
+    ow_transform projection;
+    ow_pixel colour;
+    bool is_bold;
+} pen;
+
+static void draw_dot(const pen *p, double x, double y)
 {
-    from = ow_transformed(art->from_cells, from);
-    to = ow_transformed(art->from_cells, to);
+    ow_art *art = p->art;
+    size_t column = (size_t)fmax(fmin(x, art->width - 1), 0),
+           row = (size_t)fmax(fmin(y, art->height - 1), 0);
+    art->pixels[row * art->width + column] = p->colour;
+}
+
+static void draw_line(const pen *p, ow_point from, ow_point to)
+{
+    from = ow_transformed(p->projection, from);
+    to = ow_transformed(p->projection, to);
     uint32_t steps = (uint32_t)ceil(fmax(fabs(to.x - from.x), fabs(to.y - from.y))) + 1;
     for (uint32_t i = 0; i <= steps; i++) {
-        double x = fmin(from.x + (to.x - from.x) * i / steps, art->width - 1);
-        double y = fmin(from.y + (to.y - from.y) * i / steps, art->height - 1);
-        art->pixels[(size_t)fmax(y, 0) * art->width + (size_t)fmax(x, 0)] = outline;
+        double x = from.x + (to.x - from.x) * i / steps, y = from.y + (to.y - from.y) * i / steps;
+        for (int dot = 0; dot < (p->is_bold ? 4 : 1); dot++)
+            draw_dot(p, x - (dot & 1), y - (dot >> 1));
     }
 }
 
-static void outline_area(ow_art *art, const ow_map *map, const ow_area *area)
+/* Places a drawing on the side that a step crosses. Its x runs from the cell's centre at -1 to the
+ * neighbour's at 1, and its y from one end of the side at -1 to the other at 1. */
+static ow_transform on_side(const pen *p, ow_cell cell, unsigned direction)
 {
-    double left = fmax(area->x, 0), right = fmin((double)area->x + area->width, map->data.width);
-    double top = fmax(area->y, 0), bottom = fmin((double)area->y + area->height, map->data.height);
-    ow_point corners[] = {{left, flipped(map, top)},
-                          {right, flipped(map, top)},
-                          {right, flipped(map, bottom)},
-                          {left, flipped(map, bottom)}};
-    for (size_t i = 0; left < right && top < bottom && i < OW_COUNT(corners); i++)
-        draw_line(art, corners[i], corners[(i + 1) % OW_COUNT(corners)]);
+    ow_grid grid = p->map->data.geometry.grid;
+    ow_point centre = ow_grid_middle(grid, cell), way = ow_grid_offset(grid, cell, direction);
+    ow_point along = {-way.y / 2, way.x / 2};
+    if (grid != OW_GRID_SQUARE)
+        along = ow_grid_shifts_columns(grid) ? (ow_point){-way.y / 3, way.x / 4}
+                                             : (ow_point){-way.y / 4, way.x / 3};
+    return (ow_transform){
+        {way.x / 2, way.y / 2}, along, {centre.x + way.x / 2, centre.y + way.y / 2}};
+}
+
+static void draw_side(const pen *p, ow_cell cell, unsigned direction)
+{
+    ow_transform t = on_side(p, cell, direction);
+    draw_line(p, ow_transformed(t, (ow_point){0, -1}), ow_transformed(t, (ow_point){0, 1}));
+}
+
+/* It points into the cell. */
+static void draw_arrowhead(const pen *p, ow_cell cell, unsigned direction)
+{
+    ow_transform t = on_side(p, cell, direction);
+    ow_point point = ow_transformed(t, (ow_point){-0.6, 0});
+    draw_line(p, ow_transformed(t, (ow_point){0, -0.5}), point);
+    draw_line(p, ow_transformed(t, (ow_point){0, 0.5}), point);
+}
+
+static void outline_cell(const pen *p, ow_cell cell, ow_rectangle area)
+{
+    for (unsigned side = 0; side < 8; side++) {
+        ow_cell next = ow_cell_advance(cell, side, 1);
+        bool leaves =
+            next.x < area.left || next.x > area.right || next.y < area.top || next.y > area.bottom;
+        if (leaves && ow_directions_have(ow_grid_sides(p->map->data.geometry.grid, cell), side))
+            draw_side(p, cell, side);
+    }
+}
+
+static void outline_area(const pen *p, const ow_area *area)
+{
+    ow_rectangle whole = ow_rectangle_at(area->x, area->y, area->width, area->height);
+    ow_rectangle r = ow_rectangle_of(ow_rectangle_clip(whole, p->map));
+    for (int64_t y = r.top; y <= r.bottom; y++) {
+        int64_t stride = y == r.top || y == r.bottom ? 1 : OW_MAX(r.right - r.left, 1);
+        for (int64_t x = r.left; x <= r.right; x += stride)
+            outline_cell(p, (ow_cell){(int32_t)x, (int32_t)y}, r);
+    }
+}
+
+static bool is_barred(const ow_map *map, ow_cell cell, unsigned direction)
+{
+    return ow_map_contains(map, cell) &&
+           ow_directions_have(map->data.barriers[ow_map_offset(map, cell)], direction);
+}
+
+/* Whether a barred side on one of the ways round a diagonal step already shows why it is barred. */
+static bool has_barred_way_round(const ow_map *map, ow_cell cell, unsigned diagonal)
+{
+    unsigned left = diagonal - 1, right = (diagonal + 1) % 8;
+    return is_barred(map, cell, left) || is_barred(map, ow_cell_advance(cell, left, 1), right) ||
+           is_barred(map, cell, right) || is_barred(map, ow_cell_advance(cell, right, 1), left);
+}
+
+static void draw_barrier(pen *p, ow_cell cell, unsigned direction)
+{
+    const ow_map *map = p->map;
+    ow_grid grid = map->data.geometry.grid;
+    bool has_side = ow_directions_have(ow_grid_sides(grid, cell), direction);
+    if (!has_side && (grid != OW_GRID_SQUARE || has_barred_way_round(map, cell, direction)))
+        return;
+    bool is_wall =
+        is_barred(map, ow_cell_advance(cell, direction, 1), ow_direction_opposite(direction));
+    p->colour = is_wall ? fence : one_way;
+    if (has_side || is_wall)
+        draw_side(p, cell, direction);
+    if (!is_wall)
+        draw_arrowhead(p, cell, direction);
+}
+
+static void draw_barriers(pen *p)
+{
+    const ow_map_data *data = &p->map->data;
+    p->is_bold = true;
+    for (ow_cell cell = {0}; ow_grid_contains(data, cell); cell = ow_grid_next(data, cell)) {
+        for (unsigned direction = 0; direction < 8; direction++) {
+            if (is_barred(p->map, cell, direction))
+                draw_barrier(p, cell, direction);
+        }
+    }
+}
+
+/* With no art to go by, cells are regular squares, diamonds or hexagons. */
+static ow_status open_blank(ow_art *art, const ow_map_data *data, ow_error *error)
+{
+    ow_grid grid = data->geometry.grid;
+    ow_transform projection = {{1, 0}, {0, 1}};
+    ow_point tip = {0};
+    if (data->geometry.isometric) {
+        projection = (ow_transform){{1, 0.5}, {-1, 0.5}};
+    } else if (ow_grid_shifts_columns(grid)) {
+        projection.across.x = sqrt(3) / 2;
+        tip.x = 1.0 / 6;
+    } else if (grid != OW_GRID_SQUARE) {
+        projection.down.y = sqrt(3) / 2;
+        tip.y = 1.0 / 6;
+    }
+    return ow_art_open(art, data, projection, tip, error);
 }
 
 ow_status ow_art_write(ow_buffer *out, ow_art *art, const ow_map *map, ow_error *error)
 {
-    if (!art->pixels) {
-        ow_transform projection = map->data.geometry.isometric ? (ow_transform){{1, 0.5}, {-1, 0.5}}
-                                                               : (ow_transform){{1, 0}, {0, 1}};
-        OW_TRY(ow_art_open(art, &map->data, projection, error));
-    }
+    OW_TRY(art->pixels ? OW_OK : open_blank(art, &map->data, error));
     lay_cells(art, map);
+    pen p = {art, map, projection_of(art, map), outline};
     for (size_t i = 0; i < map->data.area_count; i++)
-        outline_area(art, map, &map->data.areas[i]);
+        outline_area(&p, &map->data.areas[i]);
+    if (map->data.barriers)
+        draw_barriers(&p);
     ow_png_write(out, art->width, art->height, art->pixels, sizeof *art->pixels);
     return out->failed ? OW_FAIL_MEMORY(error) : OW_OK;
 }

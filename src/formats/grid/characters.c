@@ -80,8 +80,8 @@ static ow_status define_terrains(ow_map_builder *builder, const character_rule *
         ow_terrain terrain = builder->options.terrains[i];
         uint32_t code = 0;
         if (ow_utf8_decode(terrain.name, strlen(terrain.name), &code) != strlen(terrain.name))
-            return ow_option_refuse(&builder->options.of[OW_SET_COST],
-                                    "single characters and their costs, such as S:3",
+            return ow_option_refuse(ow_options_naming(&builder->options, i),
+                                    "single characters, as in cost=S:3 or ledges=v:down",
                                     builder->error);
         OW_TRY(define_terrain(builder, terrain));
     }
@@ -141,6 +141,7 @@ ow_status ow_characters_to_tiles(ow_map_builder *builder, const ow_legend *legen
     assert(builder->cells);
     character_rule rule = {legend, ow_options_selection(&builder->options)};
     const ow_option *option = rule.selection.option;
+    OW_TRY(ow_options_add_ledge_terrain(&builder->options, &builder->arena, builder->error));
     OW_TRY(define_terrains(builder, &rule, text));
     for (int code = 1; code < ASCII_CHARACTERS; code++)
         rule.ascii_tiles[code] = tile_for(builder, &rule, (char[]){(char)code, '\0'});

@@ -117,8 +117,8 @@ static ow_status define_terrains(ow_map_builder *builder, number_rule *rule,
     for (size_t i = 0; i < options->terrain_count; i++) {
         if (!ow_parse_integer(options->terrains[i].name, INT64_MIN, INT64_MAX,
                               &rule->costed[i].value))
-            return ow_option_refuse(&options->of[OW_SET_COST],
-                                    "the table's numbers and their costs, such as 2:1.5",
+            return ow_option_refuse(ow_options_naming(options, i),
+                                    "the table's numbers, as in cost=2:1.5 or ledges=3:down",
                                     builder->error);
         rule->costed[i].tile = (uint8_t)rule->costed[i].value;
         if (keeps_its_value(rule->costed[i].value))
@@ -220,6 +220,7 @@ ow_status ow_numbers_to_tiles(ow_map_builder *builder, const ow_value *rows)
     number_rule rule = {ow_options_selection(&builder->options)};
     const ow_option *option = rule.selection.option;
     OW_TRY(ow_selection_parse_numbers(&rule.selection, &builder->arena, builder->error));
+    OW_TRY(ow_options_add_ledge_terrain(&builder->options, &builder->arena, builder->error));
     OW_TRY(define_terrains(builder, &rule, &counts));
     if (option)
         ow_map_builder_note(builder, "%s=%s says which values block", option->name,

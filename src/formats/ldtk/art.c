@@ -84,7 +84,7 @@ ow_status ow_ldtk_draw_art(ow_map_builder *builder, const ow_value *tilesets, co
     painter p = {builder, tilesets, grid};
     ow_transform projection =
         ow_scaling((ow_point){grid->grid_size, grid->grid_size}, (ow_point){0});
-    OW_TRY(ow_art_open(builder->art, &builder->data, projection, builder->error));
+    OW_TRY(ow_art_open(builder->art, &builder->data, projection, (ow_point){0}, builder->error));
     const ow_value *place = ow_value_member(level, "__bgPos");
     ow_sprite background = {NULL, pair(place, "cropRect", 0), pair(place, "cropRect", 2)};
     OW_TRY(open_image(&p, level, "bgRelPath", &background));

@@ -1,5 +1,4 @@
-/* One layer of an LDtk level: its grid, its cells and its entities. */
-#include "base/ascii.h"
+/* One layer of an LDtk level: its grid, its cells, and where its entities lie. */
 #include "formats/ldtk/ldtk.h"
 
 #include <math.h>
@@ -107,30 +106,6 @@ ow_extent ow_ldtk_entity_box(const ow_value *entity, const ow_ldtk_layer *layer)
     double top = ow_ldtk_number_in(entity, "px", 1, NAN) -
                  ow_ldtk_number_in(entity, "__pivot", 1, 0) * height + layer->offset_y;
     return (ow_extent){left, top, left + width, top + height};
-}
-
-/* An entity's area is named by its field "name", if it has one, and otherwise by its kind. */
-static ow_status add_entity(ow_map_builder *builder, const ow_value *entity,
-                            const ow_ldtk_layer *layer, const ow_ldtk_layer *grid)
-{
-    const char *kind = ow_value_text(entity, "__identifier", ""), *name = kind;
-    OW_EACH_ITEM (field, ow_value_member(entity, "fieldInstances")) {
-        if (ow_same_name(ow_value_text(field, "__identifier", ""), "name"))
-            name = ow_value_text(field, "__value", name);
-    }
-    ow_extent box = ow_ldtk_entity_box(entity, layer);
-    double size = grid->grid_size, x = grid->offset_x, y = grid->offset_y;
-    return ow_map_builder_add_area(builder, name, kind,
-                                   (ow_extent){(box.left - x) / size, (box.top - y) / size,
-                                               (box.right - x) / size, (box.bottom - y) / size});
-}
-
-ow_status ow_ldtk_add_entities(ow_map_builder *builder, const ow_ldtk_layer *layer,
-                               const ow_ldtk_layer *grid)
-{
-    OW_EACH_ITEM (entity, ow_value_member(layer->instance, "entityInstances"))
-        OW_TRY(add_entity(builder, entity, layer, grid));
-    return OW_OK;
 }
 
 bool ow_ldtk_share_grid(const ow_ldtk_layer *a, const ow_ldtk_layer *b)

@@ -257,7 +257,7 @@ static ow_status set_walls(ow_map_builder *builder, ow_ldtk_layer *layers, size_
     for (size_t i = 0; option && i < option->count; i++)
         OW_TRY(require_name(&l, option, option->items[i], false));
     for (size_t i = 0; i < builder->options.terrain_count; i++)
-        OW_TRY(require_name(&l, &builder->options.of[OW_SET_COST],
+        OW_TRY(require_name(&l, ow_options_naming(&builder->options, i),
                             builder->options.terrains[i].name, true));
 
     OW_TRY(read_layers(&l));

@@ -31,22 +31,48 @@ static ow_status find_sprite(ow_tiled *map, const ow_tileset *tileset, const ow_
     return OW_OK;
 }
 
+/* The last tile that was drawn, since the next is often the same. */
+typedef struct brush {
+    uint32_t gid;
+    const ow_tiled_tile *tile;
+    ow_sprite sprite;
+} brush;
+
+static ow_status draw_tile(ow_tiled *map, const ow_tile_cursor *at, brush *b)
+{
+    ow_tileset *tileset = ow_tiled_tileset_of(map, at->gid);
+    if (!tileset)
+        return OW_OK;
+    if (b->gid != at->gid) {
+        b->gid = at->gid;
+        OW_TRY(ow_tiled_tile_in(map, tileset, b->gid, false, &b->tile));
+        OW_TRY(find_sprite(map, tileset, b->tile, b->gid, &b->sprite));
+    }
+    if (!b->sprite.image)
+        return OW_OK;
+    return ow_art_draw(map->builder, b->sprite, ow_tile_on_screen(at, b->tile), at->layer->opacity);
+}
+
+/* Draws the shifted or the other tiles of the row that the cursor is in, and moves it past them. */
+static ow_status draw_row(ow_tiled *map, ow_tile_cursor *at, bool shifted, brush *b, bool *has_more)
+{
+    for (int32_t row = at->cell.y; *has_more && at->cell.y == row;
+         *has_more = ow_tiled_next_tile(at)) {
+        if (ow_grid_is_shifted(ow_tiled_grid(map), at->cell) == shifted)
+            OW_TRY(draw_tile(map, at, b));
+    }
+    return OW_OK;
+}
+
+/* Hexagons in shifted columns lie lower, so they overlap the others of their row. */
 static ow_status draw_tiles(ow_tiled *map, const ow_tiled_layer *layer)
 {
-    const ow_tiled_tile *tile = NULL;
-    ow_sprite sprite = {0};
-    uint32_t gid = 0;
-    for (ow_tile_cursor at = {map, layer}; ow_tiled_next_tile(&at);) {
-        ow_tileset *tileset = ow_tiled_tileset_of(map, at.gid);
-        if (!tileset)
-            continue;
-        if (gid != at.gid) {
-            gid = at.gid;
-            OW_TRY(ow_tiled_tile_in(map, tileset, gid, false, &tile));
-            OW_TRY(find_sprite(map, tileset, tile, gid, &sprite));
-        }
-        if (sprite.image)
-            OW_TRY(ow_art_draw(map->builder, sprite, ow_tile_on_screen(&at, tile), layer->opacity));
+    brush b = {0};
+    ow_tile_cursor at = {map, layer};
+    for (bool has_more = ow_tiled_next_tile(&at); has_more;) {
+        ow_tile_cursor start = at;
+        OW_TRY(draw_row(map, &start, false, &b, &(bool){true}));
+        OW_TRY(draw_row(map, &at, true, &b, &has_more));
     }
     return OW_OK;
 }
@@ -73,8 +99,7 @@ static ow_status draw_image(ow_tiled *map, const ow_tiled_layer *layer)
     OW_TRY(ow_art_image(map->builder, map->builder->file, layer->image, NULL, &sprite.image));
     if (sprite.image)
         sprite.size = (ow_point){sprite.image->width, sprite.image->height};
-    ow_point corner =
-        ow_transformed(ow_tiled_projection(map), (ow_point){map->corner.x, map->corner.y});
+    ow_point corner = ow_tiled_origin(map);
     ow_point shift = {layer->offset.x - corner.x, layer->offset.y - corner.y};
     return ow_art_draw(map->builder, sprite, ow_scaling((ow_point){1, 1}, shift), layer->opacity);
 }
@@ -82,7 +107,9 @@ static ow_status draw_image(ow_tiled *map, const ow_tiled_layer *layer)
 ow_status ow_tiled_draw_art(ow_tiled *map)
 {
     ow_map_builder *builder = map->builder;
-    OW_TRY(ow_art_open(builder->art, &builder->data, ow_tiled_projection(map), builder->error));
+    ow_point tip = {map->tip.x / map->cell.x, map->tip.y / map->cell.y};
+    OW_TRY(
+        ow_art_open(builder->art, &builder->data, ow_tiled_projection(map), tip, builder->error));
     for (const ow_tiled_layer *layer = map->layers; layer; layer = layer->next) {
         if (!(layer->opacity > 0))
             continue;

@@ -1,5 +1,9 @@
 /* Scanline filling of polygons onto sample points. A cell's points are the bits of one 64-bit
- * mask, at 8 * row + column, so overlapping shapes are not counted twice. */
+ * mask, at 8 * row + column, so overlapping shapes are not counted twice.
+ *
+ * The points are evenly spaced over hexagons too, and each belongs to the cell that holds it. One
+ * in a hexagon's tip lies in the next row's rectangle, and keeps its bit there. The hexagon's own
+ * rectangle has lost just that point to a neighbour's tip, so a cell still has 64. */
 #include "formats/tiled/canvas.h"
 
 #include "base/bits.h"
@@ -15,19 +19,42 @@ enum {
     LEAST_WORK = 1 << 27,
 };
 
-/* The points between a cell's centre and that of each neighbour. */
-#define TOWARD_EAST UINT64_C(0x000000f0f0000000)
-#define TOWARD_WEST UINT64_C(0x0000000f0f000000)
-#define TOWARD_SOUTH UINT64_C(0x1818181800000000)
-#define TOWARD_NORTH UINT64_C(0x0000000018181818)
-
 static_assert(SAMPLES * SAMPLES == 64, "a cell's points fill one mask");
+
+static uint64_t point_at(double column, double row)
+{
+    return UINT64_C(1) << ((int)row * SAMPLES + (int)column);
+}
+
+/* The points on either side of the line from a cell's centre, half way to a neighbour's. */
+static uint64_t points_toward(ow_point offset)
+{
+    uint64_t points = 0;
+    for (int i = 0; i < SAMPLES / 2; i++) {
+        ow_point on = {SAMPLES / 2.0 + (i + 0.5) * offset.x, SAMPLES / 2.0 + (i + 0.5) * offset.y};
+        points |= point_at(on.x - 0.4, on.y - 0.4) | point_at(on.x + 0.4, on.y + 0.4);
+    }
+    return points;
+}
+
+static void find_points_between_centres(ow_canvas *canvas)
+{
+    ow_grid grid = ow_tiled_grid(canvas->map);
+    for (ow_cell cell = {0}; cell.x < 2; cell = (ow_cell){cell.x + 1, cell.y + 1}) {
+        for (unsigned side = 0; side < 8; side++) {
+            if (ow_directions_have(ow_grid_sides(grid, cell), side))
+                canvas->toward[ow_grid_is_shifted(grid, cell)][side] =
+                    points_toward(ow_grid_offset(grid, cell, side));
+        }
+    }
+}
 
 ow_status ow_canvas_open(ow_canvas *canvas, ow_tiled *map)
 {
     const ow_option *options = map->builder->options.of;
     int64_t percent = 50;
     *canvas = (ow_canvas){map, OW_LINES_UNDECIDED};
+    find_points_between_centres(canvas);
     if (options[OW_SET_COVER].text &&
         !ow_parse_integer(options[OW_SET_COVER].text, 1, 100, &percent))
         return ow_option_refuse(&options[OW_SET_COVER], "a percentage from 1 to 100",
@@ -70,10 +97,12 @@ static void cover(ow_canvas *canvas, uint32_t x, uint32_t y, uint64_t points)
     canvas->masks[cell] |= points;
 }
 
-/* The first sample at or after a coordinate, within the grid. */
-static int first_sample(double pixels, double cell, uint32_t cells)
+/* The first sample at or after a coordinate, within the grid. Hexagons reach past its rectangle. */
+static int first_sample(const ow_tiled *map, double pixels, double cell, uint32_t cells)
 {
-    return (int)fmin(fmax(ceil(pixels * SAMPLES / cell - 0.5), 0), (double)cells * SAMPLES);
+    double margin = ow_tiled_grid(map) == OW_GRID_SQUARE ? 0 : SAMPLES / 2;
+    return (int)fmin(fmax(ceil(pixels * SAMPLES / cell - 0.5), -margin),
+                     (double)cells * SAMPLES + margin);
 }
 
 static int by_value(const void *a, const void *b)
@@ -110,6 +139,22 @@ static void cover_run(ow_canvas *canvas, int row, int first, int end)
     }
 }
 
+static void cover_hexagons(ow_canvas *canvas, int row, int first, int end)
+{
+    const ow_map_data *data = &canvas->map->builder->data;
+    ow_grid grid = data->geometry.grid;
+    for (int column = first; column < end; column++) {
+        ow_point point = {(column + 0.5) / SAMPLES, (row + 0.5) / SAMPLES};
+        ow_cell cell, rectangle = {(int32_t)floor(point.x), (int32_t)floor(point.y)};
+        if (!ow_grid_cell_at(data, point, &cell))
+            continue;
+        ow_point middle = ow_grid_middle(grid, rectangle);
+        double across = point.x - middle.x + 0.5, down = point.y - middle.y + 0.5;
+        cover(canvas, (uint32_t)cell.x, (uint32_t)cell.y,
+              point_at((across - floor(across)) * SAMPLES, (down - floor(down)) * SAMPLES));
+    }
+}
+
 /* Fills by the even-odd rule. A point on a top or left edge is inside. */
 ow_status ow_canvas_fill(ow_canvas *canvas)
 {
@@ -122,9 +167,10 @@ ow_status ow_canvas_fill(ow_canvas *canvas)
         low = (ow_point){fmin(low.x, p->x), fmin(low.y, p->y)};
         high = (ow_point){fmax(high.x, p->x), fmax(high.y, p->y)};
     }
-    int top = first_sample(low.y, map->cell.y, height),
-        past = first_sample(high.y, map->cell.y, height);
-    double span = fmin((high.x - low.x) / map->cell.x, width);
+    int top = first_sample(map, low.y, map->cell.y, height),
+        past = first_sample(map, high.y, map->cell.y, height);
+    bool is_square = ow_tiled_grid(map) == OW_GRID_SQUARE;
+    double span = fmin((high.x - low.x) / map->cell.x, width) * (is_square ? 1 : SAMPLES);
     OW_TRY(ow_canvas_add_work(canvas, (past - top + 1) * ((double)canvas->outline.count + span)));
     if (!OW_RESERVE(&canvas->crossings, canvas->outline.count))
         return OW_FAIL_MEMORY(map->builder->error);
@@ -133,13 +179,13 @@ ow_status ow_canvas_fill(ow_canvas *canvas)
     for (int row = top; row < past; row++) {
         size_t count = find_crossings(canvas, (row + 0.5) / SAMPLES * map->cell.y);
         for (size_t i = 0; i + 1 < count; i += 2) {
-            int first = first_sample(canvas->crossings.items[i], map->cell.x, width);
-            int end = first_sample(canvas->crossings.items[i + 1], map->cell.x, width);
-            cover_run(canvas, row, first, end);
+            int first = first_sample(map, canvas->crossings.items[i], map->cell.x, width);
+            int end = first_sample(map, canvas->crossings.items[i + 1], map->cell.x, width);
+            (is_square ? cover_run : cover_hexagons)(canvas, row, first, end);
             covered |= first < end;
         }
     }
-    canvas->too_thin += !covered;
+    canvas->too_thin += !covered && canvas->pen != OW_PEN_THICK;
     return OW_OK;
 }
 
@@ -157,8 +203,9 @@ ow_status ow_canvas_stroke(ow_canvas *canvas)
         for (uint64_t piece = 0; (double)piece < pieces; piece++) {
             double x = a.x + d.x * ((double)piece + 0.5) / pieces,
                    y = a.y + d.y * ((double)piece + 0.5) / pieces;
-            if (x >= 0 && y >= 0 && x < data->width && y < data->height)
-                cover(canvas, (uint32_t)x, (uint32_t)y, UINT64_MAX);
+            ow_cell cell;
+            if (ow_grid_cell_at(data, (ow_point){x, y}, &cell))
+                cover(canvas, (uint32_t)cell.x, (uint32_t)cell.y, UINT64_MAX);
         }
     }
     return OW_OK;
@@ -168,17 +215,18 @@ ow_status ow_canvas_stroke(ow_canvas *canvas)
 static bool holds_thin_wall(const ow_canvas *canvas, uint32_t cell)
 {
     const ow_map_builder *builder = canvas->map->builder;
-    const uint8_t *cells = builder->cells;
-    uint32_t width = builder->data.width, height = builder->data.height;
-    uint32_t x = cell % width, y = cell / width;
-    uint64_t mask = canvas->masks[cell];
-    return !ow_map_builder_blocks(builder, cells[cell]) &&
-           ((mask & TOWARD_EAST && x + 1 < width &&
-             !ow_map_builder_blocks(builder, cells[cell + 1])) ||
-            (mask & TOWARD_WEST && x && !ow_map_builder_blocks(builder, cells[cell - 1])) ||
-            (mask & TOWARD_SOUTH && y + 1 < height &&
-             !ow_map_builder_blocks(builder, cells[cell + width])) ||
-            (mask & TOWARD_NORTH && y && !ow_map_builder_blocks(builder, cells[cell - width])));
+    const ow_map_data *data = &builder->data;
+    if (ow_map_builder_blocks(builder, builder->cells[cell]))
+        return false;
+    ow_cell here = {(int32_t)(cell % data->width), (int32_t)(cell / data->width)};
+    const uint64_t *toward = canvas->toward[ow_grid_is_shifted(data->geometry.grid, here)];
+    for (unsigned side = 0; side < 8; side++) {
+        ow_cell next = ow_cell_advance(here, side, 1);
+        if (canvas->masks[cell] & toward[side] && ow_grid_contains(data, next) &&
+            !ow_map_builder_blocks(builder, builder->cells[ow_grid_index(data, next)]))
+            return true;
+    }
+    return false;
 }
 
 void ow_canvas_commit(ow_canvas *canvas, uint8_t tile)
@@ -196,7 +244,8 @@ void ow_canvas_commit(ow_canvas *canvas, uint8_t tile)
     size_t thin = 0;
     for (size_t i = 0; i < canvas->drawn_count; i++) {
         uint32_t cell = drawn[i];
-        if (ow_map_builder_blocks(builder, tile) && holds_thin_wall(canvas, cell))
+        if (canvas->pen != OW_PEN_THICK && ow_map_builder_blocks(builder, tile) &&
+            holds_thin_wall(canvas, cell))
             drawn[thin++] = cell;
         canvas->masks[cell] = 0;
     }

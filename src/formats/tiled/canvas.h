@@ -10,9 +10,21 @@ typedef enum ow_line_rule {
     OW_LINES_BLOCK,
 } ow_line_rule;
 
+/* What drawing a shape does. */
+typedef enum ow_pen {
+    OW_PEN_WALLS,  /* it covers points, and a polyline does as lines= says */
+    OW_PEN_LEDGES, /* the same, but a polyline always covers its cells */
+    OW_PEN_THICK,  /* it covers points, but polylines and thin walls set no cell */
+    OW_PEN_FENCES, /* it bars the steps that its outline crosses */
+} ow_pen;
+
 typedef struct ow_canvas {
     ow_tiled *map;
-    int lines;       /* an ow_line_rule */
+    int lines; /* an ow_line_rule */
+    ow_pen pen;
+    /* By whether a cell is shifted, and by direction: the points between its centre and that
+     * neighbour's. */
+    uint64_t toward[2][8];
     int threshold;   /* how many points make a cell count as covered */
     uint64_t *masks; /* by cell; NULL until something is drawn */
     uint32_t *drawn; /* the cells whose masks are not 0 */

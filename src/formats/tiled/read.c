@@ -1,11 +1,14 @@
 /* Loading a Tiled map: the document is read into the model (model/), which gives the walls
- * (walls/), then the terrain (terrain.c), and then the named areas. */
+ * and barriers (walls/), then the terrain (terrain.c), the areas and warps, and its place in a
+ * world (world.c). */
 #include "base/ascii.h"
 #include "formats/readers.h"
 #include "formats/references.h"
 #include "formats/tiled/art.h"
 #include "formats/tiled/terrain.h"
 #include "formats/tiled/walls/walls.h"
+#include "formats/tiled/world.h"
+#include "formats/warps.h"
 
 #include <math.h>
 #include <string.h>
@@ -97,8 +100,34 @@ static ow_status size_grid(ow_tiled *map)
         return OW_FAIL(map->builder->error, OW_SHAPE,
                        "the map is infinite and has no tiles, so it has no size");
     map->corner = low;
+    map->builder->data.geometry.grid = ow_grid_cropped(ow_tiled_grid(map), low);
     return ow_map_builder_size(map->builder, (uint64_t)(high.x - low.x) + 1,
                                (uint64_t)(high.y - low.y) + 1);
+}
+
+/* The spacing is rounded to whole pixels as Tiled's renderer does it. */
+static ow_status read_hexagons(ow_tiled *map, const ow_value *root)
+{
+    static const ow_grid grids[2][2] = {{OW_GRID_HEX_ODD_ROWS, OW_GRID_HEX_EVEN_ROWS},
+                                        {OW_GRID_HEX_ODD_COLUMNS, OW_GRID_HEX_EVEN_COLUMNS}};
+    ow_error *error = map->builder->error;
+    int axis = ow_find_choice("y|x", ow_value_text(root, "staggeraxis", "y"));
+    int index = ow_find_choice("odd|even", ow_value_text(root, "staggerindex", "odd"));
+    if (axis < 0 || index < 0)
+        return OW_FAIL(error, OW_VALUE, "staggeraxis must be x or y, and staggerindex odd or even");
+    double length = ow_value_number(root, "hexsidelength", 0);
+    ow_point side = axis ? (ow_point){length, 0} : (ow_point){0, length};
+    ow_point slope = {trunc((map->tile.x - side.x) / 2), trunc((map->tile.y - side.y) / 2)};
+    map->cell = axis ? (ow_point){slope.x + length, 2 * slope.y}
+                     : (ow_point){2 * slope.x, slope.y + length};
+    map->tip = axis ? (ow_point){slope.x / 2, 0} : (ow_point){0, slope.y / 2};
+    if (!(length >= 0 && map->cell.x > 0 && map->cell.y > 0))
+        return OW_FAIL(error, OW_VALUE,
+                       "a hexsidelength of %g and tiles of %g x %g make no hexagon", length,
+                       map->tile.x, map->tile.y);
+    map->builder->data.geometry =
+        (ow_geometry){map->cell.x, map->cell.y, .grid = grids[axis][index]};
+    return OW_OK;
 }
 
 static ow_status read_header(ow_tiled *map, const ow_value *root)
@@ -113,33 +142,49 @@ static ow_status read_header(ow_tiled *map, const ow_value *root)
                        "it lacks the size or the tile size of a Tiled map");
     const char *orientation = ow_value_text(root, "orientation", "orthogonal");
     map->isometric = !strcmp(orientation, "isometric");
-    if (!map->isometric && strcmp(orientation, "orthogonal") != 0)
+    bool is_hexagonal = !strcmp(orientation, "hexagonal");
+    if (!map->isometric && !is_hexagonal && strcmp(orientation, "orthogonal") != 0)
         return OW_FAIL(builder->error, OW_UNSUPPORTED,
-                       "the map is \"%s\"; only orthogonal and isometric maps are square grids",
+                       "the map is \"%s\"; only orthogonal, isometric and hexagonal maps are read",
                        ow_quote(orientation).text);
     const ow_value *infinite = ow_value_member(root, "infinite");
     map->infinite = infinite && (infinite->kind == OW_BOOLEAN ? infinite->truth
                                                               : ow_value_as_number(infinite) == 1);
     map->width = (uint32_t)fmin(width, UINT32_MAX);
     map->height = (uint32_t)fmin(height, UINT32_MAX);
+    map->tile = tile;
     map->cell = (ow_point){map->isometric ? tile.y : tile.x, tile.y};
     builder->data.geometry = (ow_geometry){tile.x, tile.y, .isometric = map->isometric};
-    return OW_OK;
+    return is_hexagonal ? read_hexagons(map, root) : OW_OK;
 }
 
-static ow_status add_areas(ow_tiled *map, const ow_tiled_layer *layer)
+static ow_status add_object(ow_tiled *map, const ow_tiled_layer *layer, const ow_object *object,
+                            ow_property_list *room)
 {
-    for (size_t i = 0; layer->objects && i < layer->count; i++) {
-        const ow_object *object = &layer->objects[i];
-        const ow_tiled_tile *tile = NULL;
-        if (!*object->name)
-            continue;
-        OW_TRY(ow_tiled_tile_in(map, object->tileset, object->gid, false, &tile));
-        OW_TRY(ow_map_builder_add_area(map->builder, object->name,
-                                       ow_traits_of(object, tile).class_name,
-                                       ow_object_extent(map, layer, object, tile)));
+    ow_map_builder *builder = map->builder;
+    const ow_tiled_tile *tile = NULL;
+    OW_TRY(ow_tiled_tile_in(map, object->tileset, object->gid, false, &tile));
+    ow_traits traits = ow_traits_of(object, tile);
+    ow_map_object added = {object->name, traits.class_name, .line = object->line};
+    if (!ow_traits_list(&traits, room, &added.properties))
+        return OW_FAIL_MEMORY(builder->error);
+    if (!*object->name && !ow_is_warp(&builder->options, added.properties))
+        return OW_OK;
+    added.extent = ow_object_cells(map, layer, object, tile);
+    OW_TRY(*object->name ? ow_map_builder_add_area(builder, &added) : OW_OK);
+    return ow_read_warp(builder, &added);
+}
+
+static ow_status add_objects(ow_tiled *map)
+{
+    ow_property_list room = {0};
+    ow_status status = OW_OK;
+    for (const ow_tiled_layer *layer = map->layers; layer; layer = layer->next) {
+        for (size_t i = 0; status == OW_OK && layer->objects && i < layer->count; i++)
+            status = add_object(map, layer, &layer->objects[i], &room);
     }
-    return OW_OK;
+    free(room.items);
+    return status;
 }
 
 /* Tiled keeps its rules for automapping as maps, with layers such as input_Ground and output_Walls.
@@ -155,24 +200,33 @@ static bool is_automapping_rules(const ow_tiled *map)
     return has_input && has_output;
 }
 
+static ow_status read_map(ow_tiled *map, const ow_value *root)
+{
+    ow_map_builder *builder = map->builder;
+    OW_TRY(read_header(map, root));
+    OW_TRY(ow_tiled_list_nearby(map));
+    OW_TRY(ow_tiled_list_tilesets(map, root));
+    OW_TRY(read_layers(map, root, NULL));
+    if (builder->caller->was_found && is_automapping_rules(map))
+        return OW_FAIL(builder->error, OW_NOT_A_MAP, "it holds rules for automapping");
+    OW_TRY(size_grid(map));
+    OW_TRY(ow_tiled_set_walls(map));
+    OW_TRY(ow_tiled_set_terrain(map));
+    OW_TRY(add_objects(map));
+
+    ow_point origin = ow_tiled_origin(map);
+    builder->data.geometry.origin_x = origin.x;
+    builder->data.geometry.origin_y = origin.y;
+    builder->data.placement.first = map->corner;
+    builder->is_picture = true;
+    OW_TRY(builder->options.drops_links ? OW_OK : ow_tiled_place_in_world(map));
+    return builder->art ? ow_tiled_draw_art(map) : OW_OK;
+}
+
 ow_status ow_read_tiled(ow_map_builder *builder, const ow_value *root)
 {
     ow_tiled map = {builder, .last_layer = &map.layers};
-    OW_TRY(read_header(&map, root));
-    OW_TRY(ow_tiled_list_tilesets(&map, root));
-    OW_TRY(read_layers(&map, root, NULL));
-    if (builder->caller->was_found && is_automapping_rules(&map))
-        return OW_FAIL(builder->error, OW_NOT_A_MAP, "it holds rules for automapping");
-    OW_TRY(size_grid(&map));
-    OW_TRY(ow_tiled_set_walls(&map));
-    OW_TRY(ow_tiled_set_terrain(&map));
-    for (const ow_tiled_layer *layer = map.layers; layer; layer = layer->next)
-        OW_TRY(add_areas(&map, layer));
-
-    ow_geometry *geometry = &builder->data.geometry;
-    double x = map.corner.x, y = map.corner.y;
-    geometry->origin_x = (map.isometric ? (x - y) / 2 : x) * geometry->tile_width;
-    geometry->origin_y = (map.isometric ? (x + y) / 2 : y) * geometry->tile_height;
-    builder->is_picture = true;
-    return builder->art ? ow_tiled_draw_art(&map) : OW_OK;
+    ow_status status = read_map(&map, root);
+    free(map.nearby.items);
+    return status;
 }

@@ -4,6 +4,8 @@
  *     shape -> its tile (flipped, scaled, anchored) -> its object (turned, moved) -> the layer */
 #include "formats/tiled/shapes.h"
 
+#include "formats/tiled/fences.h"
+
 #include <assert.h>
 #include <math.h>
 
@@ -11,13 +13,18 @@ enum {
     PARTS_OF_A_PIXEL = 256, /* corners are rounded to these */
 };
 
+static ow_transform rotation(double degrees)
+{
+    double angle = degrees * M_PI / 180;
+    return (ow_transform){{cos(angle), sin(angle)}, {-sin(angle), cos(angle)}};
+}
+
 /* Rotates and moves an object. Tiled rotates on the screen, so on an isometric map the rotation
  * comes between the projection and its inverse. */
 static ow_transform object_transform(const ow_tiled *map, const ow_object *object)
 {
-    double angle = object->rotation * M_PI / 180;
-    ow_transform t = {{cos(angle), sin(angle)}, {-sin(angle), cos(angle)}};
-    if (map->isometric && angle != 0) {
+    ow_transform t = rotation(object->rotation);
+    if (map->isometric && object->rotation != 0) {
         const ow_geometry *geometry = &map->builder->data.geometry;
         double wide = geometry->tile_width / geometry->tile_height;
         ow_transform to_screen = {{wide, 1}, {-wide, 1}};
@@ -30,8 +37,10 @@ static ow_transform object_transform(const ow_tiled *map, const ow_object *objec
 
 static ow_transform layer_transform(const ow_tiled *map, const ow_tiled_layer *layer)
 {
-    return ow_scaling((ow_point){1, 1}, (ow_point){layer->offset.x - map->corner.x * map->cell.x,
-                                                   layer->offset.y - map->corner.y * map->cell.y});
+    ow_point corner = {map->corner.x * map->cell.x + map->tip.x,
+                       map->corner.y * map->cell.y + map->tip.y};
+    return ow_scaling((ow_point){1, 1},
+                      (ow_point){layer->offset.x - corner.x, layer->offset.y - corner.y});
 }
 
 /* Flips within the tile. The diagonal flip comes first, and swaps the sides of *size. */
@@ -83,10 +92,11 @@ static ow_status draw(ow_canvas *canvas, const ow_object *shape, ow_transform t)
     ow_error *error = canvas->map->builder->error;
     size_t count = ow_corner_count(shape);
     bool is_line = shape->shape == OW_POLYLINE;
-    canvas->has_met_line |= is_line;
-    if (!count || (is_line && canvas->lines == OW_LINES_IGNORED))
+    int lines = canvas->pen == OW_PEN_WALLS ? canvas->lines : OW_LINES_BLOCK;
+    canvas->has_met_line |= is_line && canvas->pen == OW_PEN_WALLS;
+    if (!count || (is_line && (lines == OW_LINES_IGNORED || canvas->pen == OW_PEN_THICK)))
         return OW_OK;
-    if (is_line && canvas->lines == OW_LINES_UNDECIDED) {
+    if (is_line && lines == OW_LINES_UNDECIDED) {
         ow_hint(canvas->map->builder, "lines=block");
         ow_hint(canvas->map->builder, "lines=ignore");
         return OW_FAIL(error, OW_AMBIGUOUS,
@@ -105,6 +115,8 @@ static ow_status draw(ow_canvas *canvas, const ow_object *shape, ow_transform t)
                            shape->line);
         canvas->outline.items[canvas->outline.count++] = corner;
     }
+    if (canvas->pen == OW_PEN_FENCES)
+        return ow_canvas_fence(canvas, !is_line);
     return is_line ? ow_canvas_stroke(canvas) : ow_canvas_fill(canvas);
 }
 
@@ -124,7 +136,7 @@ static ow_status draw_tile(ow_canvas *canvas, const ow_object *shapes, size_t co
 /* A tile with no tileset has no size of its own, and takes a cell's. */
 static ow_point tile_size(const ow_tiled *map, const ow_tiled_tile *tile)
 {
-    return tile->size.x > 0 && tile->size.y > 0 ? tile->size : map->cell;
+    return tile->size.x > 0 && tile->size.y > 0 ? tile->size : ow_tiled_plain_size(map);
 }
 
 static ow_transform tile_object_transform(const ow_tiled *map, const ow_tiled_layer *layer,
@@ -157,21 +169,42 @@ ow_transform ow_tiled_projection(const ow_tiled *map)
     return ow_scaling((ow_point){wide, high}, (ow_point){0});
 }
 
+ow_point ow_tiled_origin(const ow_tiled *map)
+{
+    return ow_transformed(
+        ow_compose(ow_tiled_projection(map), ow_scaling((ow_point){1, 1}, map->tip)),
+        (ow_point){map->corner.x, map->corner.y});
+}
+
+/* On hexagons a tile is flipped, and then turned about its middle. */
+static ow_transform hexagon_transform(const ow_tileset *tileset, ow_point size, uint32_t gid,
+                                      ow_point drawn)
+{
+    ow_transform t = tile_transform(tileset, size, gid & ~OW_GID_TURN_60, drawn, (ow_point){0, 1});
+    ow_point middle = ow_transformed(t, (ow_point){size.x / 2, size.y / 2});
+    ow_transform turn =
+        rotation((gid & OW_GID_TURN_60 ? 60 : 0) + (gid & OW_GID_TURN_120 ? 120 : 0));
+    ow_point moved = ow_transformed(turn, middle);
+    turn.shift = (ow_point){middle.x - moved.x, middle.y - moved.y};
+    return ow_compose(t, turn);
+}
+
 /* A tile stands on the bottom left corner of its cell's box. */
 ow_transform ow_tile_on_screen(const ow_tile_cursor *at, const ow_tiled_tile *tile)
 {
     const ow_tiled *map = at->map;
-    const ow_geometry *geometry = &map->builder->data.geometry;
     const ow_tileset *tileset = ow_tiled_tileset_of(map, at->gid);
     assert(tileset); /* which the tile came from */
-    ow_point drawn = tileset->fits_grid ? (ow_point){geometry->tile_width, geometry->tile_height}
-                                        : (ow_point){0};
-    ow_transform t = tile_transform(tileset, tile->size, at->gid, drawn, (ow_point){0, 1});
-    ow_point foot = map->isometric ? (ow_point){at->cell.x + 0.5, at->cell.y + 1.5}
-                                   : (ow_point){at->cell.x, at->cell.y + 1};
+    ow_point drawn = tileset->fits_grid ? map->tile : (ow_point){0};
+    ow_transform t = ow_tiled_grid(map) == OW_GRID_SQUARE
+                         ? tile_transform(tileset, tile->size, at->gid, drawn, (ow_point){0, 1})
+                         : hexagon_transform(tileset, tile->size, at->gid, drawn);
+    ow_point middle = ow_grid_middle(ow_tiled_grid(map), at->cell);
+    ow_point foot = map->isometric ? (ow_point){middle.x, middle.y + 1}
+                                   : (ow_point){middle.x - 0.5, middle.y + 0.5};
     foot = ow_transformed(ow_tiled_projection(map), foot);
-    t.shift.x += foot.x + at->layer->offset.x;
-    t.shift.y += foot.y + at->layer->offset.y;
+    t.shift.x += foot.x - map->tip.x + at->layer->offset.x;
+    t.shift.y += foot.y + map->tip.y + at->layer->offset.y;
     return t;
 }
 
@@ -224,4 +257,46 @@ ow_extent ow_object_extent(const ow_tiled *map, const ow_tiled_layer *layer,
     ow_point size = tile_size(map, tile);
     return extent_of(map, &(ow_object){.size = size},
                      tile_object_transform(map, layer, object, size));
+}
+
+static ow_extent transposed(ow_extent box)
+{
+    return (ow_extent){box.top, box.left, box.bottom, box.right};
+}
+
+/* The columns and rows of the centres that lie in a box, if it is rows that are shifted. */
+static ow_extent centres_within(ow_grid grid, ow_extent box)
+{
+    ow_extent cells = {INFINITY, floor(box.top + 0.5), -INFINITY, ceil(box.bottom - 0.5)};
+    bool has_centres[2] = {
+        false}; /* in the first row, and in the second, after which they repeat */
+    for (int i = 0; i < 2 && cells.top + i < cells.bottom; i++) {
+        double shift = ow_grid_shifts(grid, fmod(cells.top + i, 2) != 0) ? 0.5 : 0;
+        double left = floor(box.left + 0.5 - shift), right = ceil(box.right - 0.5 - shift);
+        has_centres[i] = left < right;
+        cells.left = has_centres[i] ? fmin(cells.left, left) : cells.left;
+        cells.right = has_centres[i] ? fmax(cells.right, right) : cells.right;
+    }
+    cells.bottom -= !has_centres[fmod(cells.bottom - cells.top, 2) == 0];
+    cells.top += !has_centres[0];
+    return cells;
+}
+
+ow_extent ow_object_cells(const ow_tiled *map, const ow_tiled_layer *layer, const ow_object *object,
+                          const ow_tiled_tile *tile)
+{
+    ow_extent box = ow_object_extent(map, layer, object, tile);
+    ow_grid grid = ow_tiled_grid(map);
+    if (grid == OW_GRID_SQUARE)
+        return box;
+    ow_extent cells = ow_grid_shifts_columns(grid)
+                          ? transposed(centres_within(grid, transposed(box)))
+                          : centres_within(grid, box);
+    if (cells.left < cells.right && cells.top < cells.bottom)
+        return cells;
+    ow_point middle = {(box.left + box.right) / 2, (box.top + box.bottom) / 2};
+    ow_cell cell;
+    if (!ow_grid_cell_at(&map->builder->data, middle, &cell))
+        cell = (ow_cell){-1, -1};
+    return (ow_extent){cell.x, cell.y, cell.x + 1, cell.y + 1};
 }

@@ -17,6 +17,14 @@ ow_transform ow_tile_on_screen(const ow_tile_cursor *at, const ow_tiled_tile *ti
 ow_transform ow_tile_object_on_screen(const ow_tiled *map, const ow_tiled_layer *layer,
                                       const ow_object *object, const ow_tiled_tile *tile);
 
-/* The object's bounding box, in cells. */
+/* The grid's corner, in pixels from that of Tiled's cell 0,0. */
+ow_point ow_tiled_origin(const ow_tiled *map);
+
+/* The object's bounding box, in tiles. */
 ow_extent ow_object_extent(const ow_tiled *map, const ow_tiled_layer *layer,
                            const ow_object *object, const ow_tiled_tile *tile);
+
+/* The same as columns and rows. On hexagons, those are of the cells whose centres lie in the box,
+ * or else of the cell that holds its middle. */
+ow_extent ow_object_cells(const ow_tiled *map, const ow_tiled_layer *layer, const ow_object *object,
+                          const ow_tiled_tile *tile);

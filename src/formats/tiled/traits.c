@@ -6,6 +6,7 @@
 #include "formats/wall_names.h"
 
 #include <string.h>
+#include <strings.h>
 
 ow_traits ow_traits_of(const ow_object *object, const ow_tiled_tile *tile)
 {
@@ -36,6 +37,18 @@ const ow_property *ow_traits_next(const ow_traits *traits, size_t *at)
         }
     }
     return NULL;
+}
+
+bool ow_traits_list(const ow_traits *traits, ow_property_list *room, ow_properties *properties)
+{
+    size_t at = 0;
+    room->count = 0;
+    for (const ow_property *property; (property = ow_traits_next(traits, &at));) {
+        if (!OW_PUSH(room, *property))
+            return false;
+    }
+    *properties = (ow_properties){room->items, room->count};
+    return true;
 }
 
 static const char *member_name(const ow_property *property)
@@ -105,4 +118,14 @@ ow_claim ow_claim_of(const ow_property *property)
         truth < 0 ? ow_is_wall_name(value) || ow_is_collision_word(value)
                   : (is_flag_set || !strcmp(value, "1")) && ow_may_name_walls(property->name);
     return may_block ? OW_MAY_SAY_BLOCKED : OW_SAYS_NOTHING;
+}
+
+int ow_closed_side_of(const ow_property *property)
+{
+    static const char prefix[] = "ge_collide_";
+    const char *name = member_name(property);
+    if (strncasecmp(name, prefix, strlen(prefix)) != 0 || ow_truth_of(property->value) != 1)
+        return -1;
+    return ow_find_choice("right|down-right|down|down-left|left|up-left|up|up-right",
+                          name + strlen(prefix));
 }

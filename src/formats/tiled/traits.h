@@ -19,6 +19,11 @@ ow_traits ow_traits_of(const ow_object *object, const ow_tiled_tile *tile);
 /* Goes over the properties that are not overridden. Begin with *at 0. NULL after the last. */
 const ow_property *ow_traits_next(const ow_traits *traits, size_t *at);
 
+typedef OW_ARRAY(ow_property) ow_property_list;
+
+/* The same as one list, which is kept in `room` until the next call. False if memory ran out. */
+bool ow_traits_list(const ow_traits *traits, ow_property_list *room, ow_properties *properties);
+
 /* Whether `wanted` is the property's name or, for a member of a class, the last part of that. */
 bool ow_property_is(const ow_property *property, const char *wanted);
 const char *ow_traits_value(const ow_traits *traits, const char *property);
@@ -41,3 +46,6 @@ typedef enum ow_claim {
 } ow_claim;
 
 ow_claim ow_claim_of(const ow_property *property);
+
+/* The side that one of grid-engine's ge_collide_ properties closes, as a direction, or -1. */
+int ow_closed_side_of(const ow_property *property);

@@ -9,6 +9,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef struct table_style {
@@ -26,7 +27,7 @@ static const table_style styles[] = {
     [OW_AS_PYTHON] = {"[\n", "    [", "]", ",\n", "\n]", "{\"" OW_TABLE_OPTIONS "\": \"",
                       "\", \"tiles\": ", "}", "tiles = "},
     [OW_AS_CSV] = {"", "", "", "\n", "", OW_CSV_OPTIONS " ", "\n", "", ""},
-    [OW_AS_NATIVE] = {"[\n", "  [", "]", ",\n", "\n]\n}", .opening = "\"tiles\": "},
+    [OW_AS_NATIVE] = {"[\n", "  [", "]", ",\n", "\n]"},
 };
 
 /* The y of a row that is counted from the top of the picture. */
@@ -83,6 +84,13 @@ static bool has_own_origin(const ow_geometry *geometry)
     return geometry->origin_x != 0 || geometry->origin_y != 0;
 }
 
+/* As grid= gives it for a file whose rows run from the top of the picture. */
+static ow_grid grid_of_picture(const ow_map_data *data)
+{
+    ow_grid grid = data->geometry.grid;
+    return data->geometry.y_axis == OW_Y_UP ? ow_grid_reversed(grid, data->height) : grid;
+}
+
 /* Writes the options without which the file would not load back as the same map. */
 static void write_options(ow_buffer *options, const ow_map *map, ow_format format)
 {
@@ -107,6 +115,10 @@ static void write_options(ow_buffer *options, const ow_map *map, ow_format forma
     if (map->data.geometry.y_axis == OW_Y_UP)
         ow_buffer_print(options, "%sy=up", options->count ? " " : "");
     const ow_geometry *geometry = &map->data.geometry;
+    if (geometry->grid != OW_GRID_SQUARE)
+        ow_buffer_print(
+            options, "%sgrid=%s", options->count ? " " : "",
+            ow_grid_name(format == OW_AS_CSV ? grid_of_picture(&map->data) : geometry->grid));
     if (has_own_diagonal(map))
         write_pair(options, "diagonal", map->data.diagonal_cost, NULL, 0);
     if (has_own_tile_size(geometry))
@@ -116,9 +128,8 @@ static void write_options(ow_buffer *options, const ow_map *map, ow_format forma
 }
 
 /* Only the native format can give 0 and 1 other meanings. */
-static void write_row(ow_buffer *out, const ow_map *map, int32_t y, ow_format format)
+static void write_row(ow_buffer *out, const ow_map *map, const uint8_t *cells, ow_format format)
 {
-    const uint8_t *cells = map->data.cells + ow_map_offset(map, (ow_cell){0, y});
     uint8_t *first = ow_buffer_room(out, map->data.width * sizeof "255"), *at = first;
     for (uint32_t x = 0; first && x < map->data.width; x++) {
         unsigned tile = cells[x] < OW_FIRST_TERRAIN && format != OW_AS_NATIVE
@@ -134,25 +145,44 @@ static void write_row(ow_buffer *out, const ow_map *map, int32_t y, ow_format fo
     out->count += first ? (size_t)(at - first) - 1 : 0;
 }
 
+/* `cells` are the tiles or, in the native format, the barriers. */
+static void write_rows(ow_buffer *out, const ow_map *map, const uint8_t *cells, ow_format format)
+{
+    const table_style *style = &styles[format];
+    for (uint32_t row = 0; row < map->data.height; row++) {
+        int32_t y = format == OW_AS_CSV ? row_at(map, row) : (int32_t)row;
+        ow_buffer_print(out, "%s%s", row ? style->row_gap : style->open, style->row_open);
+        write_row(out, map, cells + ow_map_offset(map, (ow_cell){0, y}), format);
+        ow_buffer_print(out, "%s", style->row_close);
+    }
+    ow_buffer_print(out, "%s", style->close);
+}
+
+static void write_native(ow_buffer *out, const ow_map *map)
+{
+    ow_write_native_head(out, map);
+    if (map->data.barriers) {
+        ow_buffer_print(out, "\"barriers\": ");
+        write_rows(out, map, map->data.barriers, OW_AS_NATIVE);
+        ow_buffer_print(out, ",\n");
+    }
+    ow_buffer_print(out, "\"tiles\": ");
+    write_rows(out, map, map->data.cells, OW_AS_NATIVE);
+    ow_buffer_print(out, "\n}\n");
+}
+
 static void write_table(ow_buffer *out, const ow_map *map, ow_format format)
 {
     assert((size_t)format < OW_COUNT(styles) && styles[format].open);
     const table_style *style = &styles[format];
     ow_buffer options = {0};
-    if (format == OW_AS_NATIVE)
-        ow_write_native_head(out, map);
-    else
-        write_options(&options, map, format);
+    write_options(&options, map, format);
     ow_buffer_print(out, "%s", style->opening);
     if (options.count)
         ow_buffer_print(out, "%s%s%s", style->wrapper_open, ow_buffer_text(&options),
                         style->wrapper_middle);
-    for (uint32_t row = 0; row < map->data.height; row++) {
-        ow_buffer_print(out, "%s%s", row ? style->row_gap : style->open, style->row_open);
-        write_row(out, map, format == OW_AS_CSV ? row_at(map, row) : (int32_t)row, format);
-        ow_buffer_print(out, "%s", style->row_close);
-    }
-    ow_buffer_print(out, "%s%s\n", style->close, options.count ? style->wrapper_close : "");
+    write_rows(out, map, map->data.cells, format);
+    ow_buffer_print(out, "%s\n", options.count ? style->wrapper_close : "");
     out->failed |= options.failed;
     ow_buffer_free(&options);
 }
@@ -163,6 +193,8 @@ void ow_write_map(ow_buffer *out, const ow_map *map, ow_format format)
         write_picture(out, map, '.', '#', "\n");
     else if (format == OW_AS_PNG)
         write_png(out, map);
+    else if (format == OW_AS_NATIVE)
+        write_native(out, map);
     else
         write_table(out, map, format);
 }
@@ -179,6 +211,9 @@ void ow_write_losses(ow_buffer *out, const ow_map *map, ow_format format)
         has_terrain |= tile->value >= OW_FIRST_TERRAIN;
         redefines |= tile->value < OW_FIRST_TERRAIN && !is_plain;
     }
+    char hexagons[64];
+    snprintf(hexagons, sizeof hexagons, "the hexagons, so load it with grid=%s",
+             ow_grid_name(grid_of_picture(data)));
     const struct {
         bool is_lost;
         const char *what;
@@ -186,7 +221,11 @@ void ow_write_losses(ow_buffer *out, const ow_map *map, ow_format format)
         {is_picture && has_terrain, "terrain"},
         {!is_picture && has_names, "the names of terrain"},
         {redefines, "the meaning of tiles 0 and 1"},
+        {data->barriers, "barriers"},
         {data->area_count, "areas"},
+        {data->warp_count, "warps"},
+        {data->placement.world, "its place in a world"},
+        {is_picture && data->geometry.grid != OW_GRID_SQUARE, hexagons},
         {is_picture && has_own_diagonal(map), "the diagonal cost"},
         {is_picture && has_own_tile_size(&data->geometry), "the tile size"},
         {is_picture && has_own_origin(&data->geometry), "the origin"},

@@ -27,7 +27,15 @@ uint8_t *ow_tiled_cell(const ow_tile_cursor *at, uint8_t *cells)
     const ow_map_data *data = &at->map->builder->data;
     ow_point offset = at->layer->offset;
     double x = at->cell.x, y = at->cell.y;
-    if (offset.x != 0 || offset.y != 0) {
+    bool is_moved = offset.x != 0 || offset.y != 0;
+    if (is_moved && data->geometry.grid != OW_GRID_SQUARE) {
+        ow_point centre = ow_grid_middle(data->geometry.grid, at->cell);
+        centre.x += offset.x / at->map->cell.x;
+        centre.y += offset.y / at->map->cell.y;
+        ow_cell under;
+        return ow_grid_cell_at(data, centre, &under) ? &cells[ow_grid_index(data, under)] : NULL;
+    }
+    if (is_moved) {
         x += floor(offset.x / at->map->cell.x + 0.5);
         y += floor(offset.y / at->map->cell.y + 0.5);
     }

@@ -4,6 +4,7 @@
  * map's tilesets, with bits for flipping. Each file here calls only those above it:
  *
  *     document.c      lists and classes, in any of the three syntaxes
+ *     nearby.c        finds the projects and worlds in the map's folder and above
  *     project.c       finds the classes of the .tiled-project
  *     properties.c    reads properties, with the defaults of their classes
  *     layers.c        goes over a layer's tiles, and matches its name
@@ -14,23 +15,20 @@
 #pragma once
 
 #include "formats/builder.h"
+#include "formats/properties.h"
 #include "formats/transform.h"
 
 #define OW_GID_FLIP_X (UINT32_C(1) << 31)
 #define OW_GID_FLIP_Y (UINT32_C(1) << 30)
 #define OW_GID_FLIP_DIAGONAL (UINT32_C(1) << 29)
+#define OW_GID_TURN_60 OW_GID_FLIP_DIAGONAL /* what it means on hexagons */
+#define OW_GID_TURN_120 (UINT32_C(1) << 28)
 #define OW_GID_TILE UINT32_C(0x0fffffff)
 
 enum {
     OW_ELLIPSE_CORNERS = 32, /* of the polygon that stands for an ellipse */
     OW_CACHED_GIDS = 1024,   /* so that a tile is not examined again for each of its cells */
 };
-
-/* The member of a class property is a property too, with a name such as "physics.solid". */
-typedef struct ow_properties {
-    const ow_property *items;
-    size_t count;
-} ow_properties;
 
 typedef enum ow_shape_kind {
     OW_BOX,
@@ -108,9 +106,17 @@ typedef struct ow_tiled_layer {
     const char *image; /* of an image layer, or NULL */
 } ow_tiled_layer;
 
+typedef struct ow_nearby_file {
+    const char *path; /* from the real path of its folder */
+    size_t depth;     /* how many folders above the map's */
+    bool is_project;  /* or else a world */
+} ow_nearby_file;
+
 typedef struct ow_tiled {
     ow_map_builder *builder;
-    ow_point cell;  /* a cell's size, in the units of objects */
+    ow_point tile;  /* the map's tile size, as the file gives it */
+    ow_point cell;  /* the spacing of the columns and rows, in the units of objects */
+    ow_point tip;   /* how far a hexagon reaches past that on each side */
     ow_cell corner; /* Tiled's coordinates of our cell 0,0 */
     bool isometric, infinite;
     uint32_t width, height; /* as the file gives them */
@@ -120,7 +126,20 @@ typedef struct ow_tiled {
     struct ow_template *templates;
     size_t template_points;           /* copied from templates so far, held to a limit */
     struct ow_tiled_project *project; /* NULL until a class is met */
+    const char *folder;               /* the real path of the map's. NULL if it has none */
+    OW_ARRAY(ow_nearby_file) nearby;  /* nearest first, and then by name */
 } ow_tiled;
+
+static inline ow_grid ow_tiled_grid(const ow_tiled *map)
+{
+    return map->builder->data.geometry.grid;
+}
+
+/* Of a tile that does not give its size, in the units of objects. */
+static inline ow_point ow_tiled_plain_size(const ow_tiled *map)
+{
+    return map->isometric ? map->cell : map->tile;
+}
 
 /* document.c */
 
@@ -137,6 +156,9 @@ const char *ow_tiled_image(const ow_value *node);
 /* Refuses a name or class that is too long. */
 ow_status ow_tiled_check_name(ow_tiled *map, uint32_t line, const char *name);
 
+/* nearby.c: sets `folder` and `nearby`. */
+ow_status ow_tiled_list_nearby(ow_tiled *map);
+
 /* project.c */
 
 typedef struct ow_tiled_class_type {
@@ -149,7 +171,8 @@ typedef struct ow_tiled_class_type {
 /* *type is NULL if there is no project, or it has no such class. */
 ow_status ow_tiled_find_class(ow_tiled *map, const char *name, ow_tiled_class_type **type);
 
-/* properties.c */
+/* properties.c. The member of a class property is a property too, with a name such as
+ * "physics.solid". */
 
 ow_status ow_tiled_read_properties(ow_tiled *map, const ow_value *holder,
                                    ow_properties *properties);
@@ -157,9 +180,6 @@ ow_status ow_tiled_class_defaults(ow_tiled *map, const char *class_name, ow_prop
 
 /* `own`, with those of `base` that it does not override. */
 ow_properties ow_merge_properties(ow_tiled *map, ow_properties base, ow_properties own);
-
-/* The value of the last property with that name, or NULL. */
-const char *ow_property_value(ow_properties properties, const char *name);
 
 /* tilesets.c */
 

@@ -1,11 +1,7 @@
-/* The classes of a Tiled project. A map does not name its project, so that is the nearest
- * .tiled-project in the map's folder or above. */
+/* The classes of a Tiled project, which is the nearest .tiled-project. */
 #include "formats/references.h"
 #include "formats/tiled/model/model.h"
-#include "platform/file.h"
 
-#include <dirent.h>
-#include <limits.h>
 #include <string.h>
 
 typedef struct ow_tiled_project {
@@ -13,35 +9,11 @@ typedef struct ow_tiled_project {
     size_t class_count;
 } project;
 
-/* The first by name, or NULL. */
-static const char *project_in(ow_map_builder *builder, const char *folder)
+static const char *find_project(const ow_tiled *map)
 {
-    DIR *entries = opendir(folder);
-    if (!entries)
-        return NULL;
-    const char *first = NULL;
-    for (const struct dirent *entry; (entry = readdir(entries));) {
-        const char *name = entry->d_name;
-        if (*name != '.' && !strcmp(ow_file_extension(name), ".tiled-project") &&
-            (!first || strcmp(name, first) < 0))
-            first = ow_arena_text(&builder->arena, name);
-    }
-    closedir(entries);
-    return first ? ow_map_builder_locate(builder, folder, first) : NULL;
-}
-
-static const char *find_project(ow_map_builder *builder)
-{
-    char folder[PATH_MAX + 1];
-    if (!realpath(ow_map_builder_locate(builder, builder->file, "."), folder))
-        return NULL;
-    for (char *end = folder + strlen(folder); end;) {
-        memcpy(end, "/", sizeof "/");
-        const char *file = project_in(builder, folder);
-        if (file)
-            return file;
-        *end = '\0';
-        end = strrchr(folder, '/');
+    for (size_t i = 0; i < map->nearby.count; i++) {
+        if (map->nearby.items[i].is_project)
+            return map->nearby.items[i].path;
     }
     return NULL;
 }
@@ -54,7 +26,7 @@ static int by_name(const void *a, const void *b)
 static ow_status open_project(ow_tiled *map)
 {
     ow_map_builder *builder = map->builder;
-    const char *file = find_project(builder);
+    const char *file = find_project(map);
     ow_value root = {OW_OBJECT};
     if (file) {
         OW_TRY(ow_map_builder_read_document(builder, file, &root));

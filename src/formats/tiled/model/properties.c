@@ -20,22 +20,6 @@ typedef struct flattening {
     size_t visited;
 } flattening;
 
-static const char *as_text(ow_tiled *map, const ow_value *value)
-{
-    if (!value || value->kind == OW_NULL)
-        return "";
-    if (value->kind == OW_STRING)
-        return value->text;
-    if (value->kind == OW_BOOLEAN)
-        return value->truth ? "true" : "false";
-    char text[40] = "";
-    if (value->kind == OW_NUMBER)
-        snprintf(text, sizeof text, "%.15g", value->number);
-    text[strcspn(text, ",")] = strchr(text, ',') ? '.' : '\0'; /* whatever the locale */
-    const char *kept = ow_arena_text(&map->builder->arena, text);
-    return kept ? kept : "";
-}
-
 static const char *name_within(ow_tiled *map, const char *outer, const char *name)
 {
     if (!*outer)
@@ -90,7 +74,7 @@ static ow_status flatten(flattening *f, const ow_value *holder, const char *oute
             OW_TRY(flatten(f, class_type ? class_type->members : NULL, name, depth + 1, true));
             OW_TRY(flatten(f, value, name, depth + 1, are_defaults));
         } else if (strcmp(type, "list") != 0 && !(value && value->kind == OW_LIST)) {
-            ow_property property = {name, as_text(f->map, value)};
+            ow_property property = {name, ow_property_text(&f->map->builder->arena, value)};
             OW_TRY(*property.value || !are_defaults ? set(f, property) : OW_OK);
         }
     }
@@ -144,13 +128,4 @@ ow_properties ow_merge_properties(ow_tiled *map, ow_properties base, ow_properti
     }
     memcpy(items + count, own.items, own.count * sizeof *items);
     return (ow_properties){items, count + own.count};
-}
-
-const char *ow_property_value(ow_properties properties, const char *name)
-{
-    for (size_t i = properties.count; i--;) {
-        if (ow_same_name(properties.items[i].name, name))
-            return properties.items[i].value;
-    }
-    return NULL;
 }

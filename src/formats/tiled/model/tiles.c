@@ -89,9 +89,10 @@ static ow_status read_tileset(ow_tiled *map, ow_tileset *tileset, const ow_value
 {
     const ow_value *offset = ow_value_member(node, "tileoffset"),
                    *old = ow_value_member(node, "tileproperties");
+    ow_point plain = ow_tiled_plain_size(map);
     tileset->plain = (ow_tiled_tile){0, "",
-                                     .size = {ow_value_number(node, "tilewidth", map->cell.x),
-                                              ow_value_number(node, "tileheight", map->cell.y)},
+                                     .size = {ow_value_number(node, "tilewidth", plain.x),
+                                              ow_value_number(node, "tileheight", plain.y)},
                                      .node = *node};
     tileset->offset = (ow_point){ow_value_number(offset, "x", 0), ow_value_number(offset, "y", 0)};
     const char *alignment = ow_value_text(node, "objectalignment", "unspecified");

@@ -1,13 +1,14 @@
-/* The options that choose sources. also= and ignore= amend a rule, and may name what a map lacks,
- * so that one setting serves a project. layer=, property=, class=, blocked=, free= and shapes=yes
- * replace the default rule, and add up. */
+/* The options that choose sources. also=, fences= and ignore= amend a rule, and may name what a map
+ * lacks, so that one setting serves a project. layer=, property=, class=, blocked=, free= and
+ * shapes=yes replace the default rule, and add up. */
 #include "base/ascii.h"
 #include "formats/tiled/walls/walls.h"
 
 #include <string.h>
 
-static void settle(ow_walls *walls, const ow_option *option, ow_wall_use use)
+static void settle(ow_walls *walls, ow_option_key key, ow_wall_use use)
 {
+    const ow_option *option = &walls->builder->options.of[key];
     if (!option->text || ow_same_name(option->text, OW_NO_SOURCE))
         return;
     for (size_t i = 0; i < option->count; i++) {
@@ -16,6 +17,7 @@ static void settle(ow_walls *walls, const ow_option *option, ow_wall_use use)
             if (!ow_source_is(source, option->items[i]))
                 continue;
             is_there = source->is_settled = true;
+            source->is_fence = key == OW_SET_FENCES;
             source->use = use;
         }
         if (!is_there)
@@ -26,8 +28,9 @@ static void settle(ow_walls *walls, const ow_option *option, ow_wall_use use)
 
 void ow_walls_settle(ow_walls *walls)
 {
-    settle(walls, &walls->builder->options.of[OW_SET_ALSO], OW_USED);
-    settle(walls, &walls->builder->options.of[OW_SET_IGNORE], OW_UNUSED);
+    settle(walls, OW_SET_ALSO, OW_USED);
+    settle(walls, OW_SET_FENCES, OW_USED);
+    settle(walls, OW_SET_IGNORE, OW_UNUSED);
 }
 
 static void choose(ow_source *source)

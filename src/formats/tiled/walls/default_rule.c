@@ -261,7 +261,8 @@ const ow_source *ow_walls_full_layer(const ow_walls *walls)
 bool ow_walls_may_be_open(const ow_walls *walls)
 {
     const ow_options *options = &walls->builder->options;
-    bool meant = options->of[OW_SET_FLOOR].text || uses_any(walls) || has_collision_layer(walls);
+    bool meant = options->of[OW_SET_FLOOR].text || uses_any(walls) || has_collision_layer(walls) ||
+                 walls->has_one_way;
     for (size_t i = 0; i < options->terrain_count; i++)
         meant |= options->terrains[i].blocked;
     OW_EACH_SOURCE (source, walls)

@@ -10,14 +10,29 @@ static void flag(const ow_walls *walls, const ow_source *source)
         ow_occurrence *placement = member->placement;
         if (!ow_source_takes(walls, source, placement))
             continue;
-        placement->has_shapes_drawn |= source->kind == OW_SHAPES_SOURCE;
-        placement->fills |= source->kind != OW_SHAPES_SOURCE;
+        /* A tile of a fence stands for its shapes, if it has any. */
+        bool by_shapes =
+            source->kind == OW_SHAPES_SOURCE || (source->is_fence && placement->tile->shape_count);
+        placement->has_shapes_drawn |= by_shapes;
+        placement->fills |= !by_shapes;
+        placement->is_fence |= source->is_fence;
     }
 }
 
-static bool is_flagged(const ow_occurrence *placement)
+static void flag_those_in_use(const ow_walls *walls)
 {
-    return placement->fills || placement->has_shapes_drawn;
+    OW_EACH_SOURCE (source, walls) {
+        if (source->use == OW_USED)
+            flag(walls, source);
+    }
+}
+
+/* Whether it is drawn with the canvas's present pen. */
+static bool is_flagged(const ow_walls *walls, const ow_occurrence *placement)
+{
+    ow_pen pen = walls->canvas.pen;
+    return (placement->fills || placement->has_shapes_drawn) &&
+           placement->is_fence == (pen == OW_PEN_THICK || pen == OW_PEN_FENCES);
 }
 
 static int against_gid(const void *gid, const void *placement)
@@ -34,7 +49,10 @@ static ow_status draw_tiles(ow_walls *walls, const ow_source *layer)
         if (tile->gid != gid)
             tile =
                 bsearch(&gid, layer->placements, layer->placement_count, sizeof *tile, against_gid);
-        uint8_t *cell = tile->fills ? ow_tiled_cell(&at, walls->builder->cells) : NULL;
+        if (!is_flagged(walls, tile))
+            continue;
+        bool fills = tile->fills && !(tile->is_fence && tile->has_shapes_drawn);
+        uint8_t *cell = fills ? ow_tiled_cell(&at, walls->builder->cells) : NULL;
         if (cell)
             *cell = OW_WALL_TILE;
         if (tile->has_shapes_drawn)
@@ -57,7 +75,7 @@ static ow_status draw_layer(ow_walls *walls, const ow_source *layer)
     walls->work += layer->placement_count;
     for (size_t i = 0; i < layer->placement_count; i++) {
         const ow_occurrence *placement = &layer->placements[i];
-        if (!is_flagged(placement))
+        if (!is_flagged(walls, placement))
             continue;
         if (!placement->object)
             return draw_tiles(walls, layer);
@@ -66,22 +84,41 @@ static ow_status draw_layer(ow_walls *walls, const ow_source *layer)
     return OW_OK;
 }
 
-/* It clears the flags and the canvas, also when it fails. */
-static ow_status draw_flagged(ow_walls *walls, uint8_t *cells)
+/* It clears the canvas, also when it fails. */
+static ow_status draw_flagged(ow_walls *walls, ow_pen pen, uint8_t *cells)
 {
     uint8_t *own = walls->builder->cells;
     ow_status status = OW_OK;
     walls->builder->cells = cells;
+    walls->canvas.pen = pen;
     walls->canvas.work = walls->canvas.too_thin = 0;
     OW_EACH_SOURCE (source, walls) {
         status = status == OW_OK ? draw_layer(walls, source) : status;
-        for (size_t i = 0; i < source->placement_count; i++)
-            source->placements[i].fills = source->placements[i].has_shapes_drawn = false;
         walls->work++;
     }
     ow_canvas_commit(&walls->canvas, OW_WALL_TILE);
     walls->builder->cells = own;
     walls->work += walls->canvas.work + ow_map_builder_cell_count(walls->builder);
+    return status;
+}
+
+static void clear_flags(const ow_walls *walls)
+{
+    OW_EACH_SOURCE (source, walls) {
+        for (size_t i = 0; i < source->placement_count; i++) {
+            ow_occurrence *placement = &source->placements[i];
+            placement->fills = placement->has_shapes_drawn = placement->is_fence = false;
+        }
+    }
+}
+
+static ow_status draw_walls(ow_walls *walls, uint8_t *cells)
+{
+    bool has_fences = walls->builder->options.of[OW_SET_FENCES].text;
+    ow_status status = has_fences ? draw_flagged(walls, OW_PEN_THICK, cells) : OW_OK;
+    if (status == OW_OK)
+        status = draw_flagged(walls, OW_PEN_WALLS, cells);
+    clear_flags(walls);
     return status;
 }
 
@@ -92,16 +129,34 @@ ow_status ow_walls_draw(ow_walls *walls, uint8_t *cells)
         memcpy(cells, walls->bare, count);
     else
         memset(cells, OW_FREE_TILE, count);
-    OW_EACH_SOURCE (source, walls) {
-        if (source->use == OW_USED)
-            flag(walls, source);
-    }
-    return draw_flagged(walls, cells);
+    flag_those_in_use(walls);
+    return draw_walls(walls, cells);
 }
 
 ow_status ow_walls_draw_one(ow_walls *walls, const ow_source *source, uint8_t *cells)
 {
     memset(cells, OW_FREE_TILE, ow_map_builder_cell_count(walls->builder));
     flag(walls, source);
-    return draw_flagged(walls, cells);
+    return draw_walls(walls, cells);
+}
+
+ow_status ow_walls_draw_those(ow_walls *walls, ow_occurrence_test *test, unsigned direction,
+                              uint8_t *cells)
+{
+    memset(cells, OW_FREE_TILE, ow_map_builder_cell_count(walls->builder));
+    OW_EACH_SOURCE (source, walls) {
+        for (size_t i = 0; i < source->placement_count; i++)
+            source->placements[i].fills = test(&source->placements[i], direction);
+    }
+    ow_status status = draw_flagged(walls, OW_PEN_LEDGES, cells);
+    clear_flags(walls);
+    return status;
+}
+
+ow_status ow_walls_draw_fences(ow_walls *walls)
+{
+    flag_those_in_use(walls);
+    ow_status status = draw_flagged(walls, OW_PEN_FENCES, walls->builder->cells);
+    clear_flags(walls);
+    return status;
 }

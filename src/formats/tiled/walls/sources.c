@@ -2,6 +2,7 @@
 #include "base/ascii.h"
 #include "formats/tiled/walls/walls.h"
 #include "formats/wall_names.h"
+#include "formats/warps.h"
 
 #include <search.h>
 #include <string.h>
@@ -19,6 +20,7 @@ typedef struct lister {
     bool needs_tilesets;
     void *by_key; /* the properties and classes, as a tree of <search.h> */
     size_t placements, members;
+    ow_property_list room;
 } lister;
 
 static ow_source *add_source(ow_walls *walls, ow_source source)
@@ -92,8 +94,12 @@ static ow_status join_by_traits(lister *l, ow_occurrence *placement)
             !ow_suggests_wall(traits.name))
             exempt(placement, source, false);
     }
-    size_t at = 0;
-    for (const ow_property *property; (property = ow_traits_next(&traits, &at));) {
+    ow_properties properties;
+    if (!ow_traits_list(&traits, &l->room, &properties))
+        return OW_FAIL_MEMORY(l->walls->builder->error);
+    placement->is_warp = placement->object && ow_is_warp(&l->walls->builder->options, properties);
+    for (size_t i = 0; i < properties.count; i++) {
+        const ow_property *property = &properties.items[i];
         ow_source *source = source_with(l, OW_PROPERTY_SOURCE, *property);
         OW_TRY(join(l, source, placement));
         ow_claim claim = ow_claim_of(property);
@@ -210,11 +216,14 @@ ow_status ow_walls_list_sources(ow_walls *walls, bool needs_tilesets)
     while (l.by_key)
         tdelete(*(void **)l.by_key, &l.by_key, by_key);
     free(list.items);
+    free(l.room.items);
     return status;
 }
 
 bool ow_source_takes(const ow_walls *walls, const ow_source *source, const ow_occurrence *member)
 {
+    if (!ow_may_be_wall(member))
+        return false;
     if (!source->is_chosen && member->exemption == source)
         return member->is_disputed || !source->has_disputes;
     if (!source->is_chosen)

@@ -19,8 +19,9 @@ static bool touches_a_wall(const ow_walls *walls, const ow_occurrence *placement
         int column = i % FOOT_SAMPLES, row = i / FOOT_SAMPLES;
         ow_point at = {box.left + (box.right - box.left) * (column + 0.5) / FOOT_SAMPLES,
                        y - (y - box.top) * row / FOOT_SAMPLES / 2};
-        if (!(at.x >= 0 && at.y >= 0 && at.x < builder->data.width) ||
-            builder->cells[(size_t)at.y * builder->data.width + (size_t)at.x])
+        ow_cell cell;
+        if (!ow_grid_cell_at(&builder->data, at, &cell) ||
+            builder->cells[ow_grid_index(&builder->data, cell)])
             return true;
     }
     return false;
@@ -60,6 +61,7 @@ void ow_walls_doubt_standing_art(ow_walls *walls)
         for (size_t i = 0; i < source->placement_count && source->layer->objects; i++) {
             const ow_occurrence *placement = &source->placements[i];
             if (!placement->gid || placement->tile->shape_count || placement->exemption ||
+                !ow_may_be_wall(placement) ||
                 !(is_any_art_suspect || depicts_an_obstacle(placement)))
                 continue;
             obstacles++;

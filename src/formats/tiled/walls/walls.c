@@ -6,19 +6,12 @@
 
 #include <string.h>
 
-enum {
-    MOST_NAMES = 64, /* in an option that names sources */
-};
-
 static ow_status check_names(const ow_walls *walls)
 {
-    static const ow_option_key keys[] = {OW_SET_PROPERTY, OW_SET_CLASS, OW_SET_ALSO, OW_SET_IGNORE};
-    for (size_t i = 0; i < OW_COUNT(keys); i++) {
-        const ow_option *option = &walls->builder->options.of[keys[i]];
-        if (option->count > MOST_NAMES)
-            return OW_FAIL(walls->builder->error, OW_TOO_LARGE, "%s= takes at most %d names",
-                           option->name, MOST_NAMES);
-    }
+    static const ow_option_key keys[] = {OW_SET_PROPERTY, OW_SET_CLASS, OW_SET_ALSO, OW_SET_IGNORE,
+                                         OW_SET_FENCES};
+    for (size_t i = 0; i < OW_COUNT(keys); i++)
+        OW_TRY(ow_option_check_count(&walls->builder->options.of[keys[i]], walls->builder->error));
     return OW_OK;
 }
 
@@ -81,6 +74,32 @@ static bool scratch_differs(const ow_walls *walls)
                   ow_map_builder_cell_count(walls->builder)) != 0;
 }
 
+static bool has_polyline(const ow_source *source)
+{
+    for (const ow_member *m = source->members; m; m = m->next) {
+        const ow_occurrence *placement = m->placement;
+        bool has = placement->object && placement->object->shape == OW_POLYLINE;
+        for (size_t i = 0; i < placement->tile->shape_count; i++)
+            has |= placement->tile->shapes[i].shape == OW_POLYLINE;
+        if (has)
+            return true;
+    }
+    return false;
+}
+
+static void hint_at_fences(ow_walls *walls)
+{
+    ow_buffer items = {0};
+    OW_EACH_SOURCE (source, walls) {
+        if (source->use != OW_USED || !(source->is_fence || has_polyline(source)))
+            continue;
+        ow_buffer_print(&items, "%s", items.count ? "," : "");
+        ow_source_write_item(source, &items);
+    }
+    ow_hint(walls->builder, "fences=%s", ow_buffer_text(&items));
+    ow_buffer_free(&items);
+}
+
 /* Polylines need lines= only if they would change a cell. */
 static ow_status draw_those_in_use(ow_walls *walls)
 {
@@ -95,6 +114,8 @@ static ow_status draw_those_in_use(ow_walls *walls)
     canvas->lines = OW_LINES_UNDECIDED;
     if (status == OW_OK && canvas->has_met_line && scratch_differs(walls))
         status = ow_walls_draw(walls, walls->scratch);
+    if (status == OW_AMBIGUOUS)
+        hint_at_fences(walls);
     return status;
 }
 
@@ -150,29 +171,46 @@ static ow_status judge_default_rule(ow_walls *walls)
     return doubt ? refuse_doubt(walls, doubt) : OW_OK;
 }
 
+static void note_source(const ow_walls *walls, const char *what, const ow_source *source)
+{
+    ow_buffer name = {0};
+    ow_source_describe(source, &name);
+    ow_map_builder_note(walls->builder, "%s come from %s", what, ow_buffer_text(&name));
+    ow_buffer_free(&name);
+}
+
+static bool is_unread_one_way(const ow_source *source)
+{
+    return source->kind == OW_PROPERTY_SOURCE && ow_claim_of(&source->key) == OW_SAYS_ONE_WAY &&
+           !source->closes_sides && source->use != OW_USED && !source->members->placement->ledge;
+}
+
 static void note_how(ow_walls *walls, size_t too_thin)
 {
     ow_map_builder *builder = walls->builder;
     const ow_source *one_way = NULL;
     OW_EACH_SOURCE (source, walls) {
-        if (source->kind == OW_PROPERTY_SOURCE && ow_claim_of(&source->key) == OW_SAYS_ONE_WAY)
-            one_way = source;
-        if (source->use != OW_USED || builder->caller->list_sources)
-            continue;
-        ow_buffer what = {0};
-        ow_source_describe(source, &what);
-        ow_map_builder_note(builder, "walls come from %s", ow_buffer_text(&what));
-        ow_buffer_free(&what);
+        one_way = is_unread_one_way(source) ? source : one_way;
+        if (source->use == OW_USED && !builder->caller->list_sources)
+            note_source(walls, "walls", source);
+        if (builder->barriers && (source->is_fence || source->closes_sides))
+            note_source(walls, source->is_fence ? "fences" : "one-way sides", source);
     }
     if (one_way)
-        ow_map_builder_note(
-            builder, "passed over one-way properties such as \"%s\", which a grid cannot hold",
-            ow_quote(one_way->key.name).text);
+        ow_map_builder_note(builder,
+                            "passed over one-way properties such as \"%s\"; ledges= can name them",
+                            ow_quote(one_way->key.name).text);
     if (too_thin)
         ow_map_builder_note(
             builder,
             "passed over %zu shapes that are off the map, or too thin to cover a sample point",
             too_thin);
+}
+
+static ow_status set_barriers(ow_walls *walls)
+{
+    OW_TRY(walls->builder->options.of[OW_SET_FENCES].text ? ow_walls_draw_fences(walls) : OW_OK);
+    return ow_walls_bar_one_way(walls);
 }
 
 static ow_status apply_rule(ow_walls *walls, bool options_choose)
@@ -182,6 +220,7 @@ static ow_status apply_rule(ow_walls *walls, bool options_choose)
     OW_TRY(require_layers(walls, &options[OW_SET_FLOOR]));
     OW_TRY(add_floor_shapes(walls));
     ow_walls_settle(walls);
+    walls->has_one_way = ow_walls_find_one_way(walls);
     if (options_choose)
         OW_TRY(ow_walls_by_options(walls));
     else
@@ -189,6 +228,7 @@ static ow_status apply_rule(ow_walls *walls, bool options_choose)
     OW_TRY(draw_those_in_use(walls));
     size_t too_thin = walls->canvas.too_thin;
     OW_TRY(options_choose ? OW_OK : judge_default_rule(walls));
+    OW_TRY(walls->builder->options.drops_barriers ? OW_OK : set_barriers(walls));
     note_how(walls, too_thin);
     return OW_OK;
 }
@@ -220,8 +260,10 @@ static ow_status set_walls(ow_walls *walls)
                          options[OW_SET_CLASS].text;
     bool chooses_layers =
         options[OW_SET_LAYER].text || options[OW_SET_BLOCKED].text || options[OW_SET_FREE].text;
+    bool adds_sources =
+        options[OW_SET_ALSO].text || options[OW_SET_FENCES].text || options[OW_SET_LEDGES].text;
     ow_status status =
-        ow_walls_list_sources(walls, chooses_marks || !chooses_layers || options[OW_SET_ALSO].text);
+        ow_walls_list_sources(walls, chooses_marks || !chooses_layers || adds_sources);
     if (status == OW_MISSING_FILE)
         hint_at_collision_layers(walls);
     OW_TRY(status);

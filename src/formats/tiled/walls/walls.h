@@ -9,6 +9,7 @@
  *     default_rule.c    chooses sources by what the file says
  *     standing_art.c    doubts trees and houses that the default rule leaves on free cells
  *     chosen_rule.c     chooses them by the options
+ *     one_way.c         bars steps at ledges, and at the closed sides of tiles
  *     survey.c          measures and lists every source, and suggests options
  *     walls.c           applies a rule, and refuses a map whose walls are in doubt */
 #pragma once
@@ -26,8 +27,11 @@ typedef struct ow_occurrence {
     /* A class such as door, or a property such as sensor, which says that it is no wall. */
     struct ow_source *exemption;
     bool is_surely_exempt;
-    bool is_disputed;             /* a source in use would take it, but for that */
-    bool fills, has_shapes_drawn; /* for draw.c */
+    bool is_disputed; /* a source in use would take it, but for that */
+    bool is_warp;     /* no option makes a wall of a warp, or of a ledge */
+    const ow_ledge *ledge;
+    uint8_t closed_sides;                   /* the directions that it cannot be entered from */
+    bool fills, has_shapes_drawn, is_fence; /* for draw.c */
 } ow_occurrence;
 
 typedef struct ow_member {
@@ -54,8 +58,10 @@ typedef struct ow_source {
     struct ow_source *next;
 
     ow_wall_use use;
-    bool is_chosen;  /* by an option such as layer=, which takes even what is exempt */
-    bool is_settled; /* by also= or ignore= */
+    bool is_chosen;    /* by an option such as layer=, which takes even what is exempt */
+    bool is_settled;   /* by also=, fences= or ignore= */
+    bool is_fence;     /* its thin shapes and polylines are walls between cells */
+    bool closes_sides; /* it is a ge_collide_ property of tiles */
     ow_wall_counts counts;
 } ow_source;
 
@@ -74,6 +80,7 @@ typedef struct ow_walls {
     ow_source *sources, **last_source;
     uint8_t *bare;    /* by cell: it lacks the floor that floor= asks for, or else any tile */
     uint8_t *scratch; /* a second grid */
+    bool has_one_way; /* ledges or closed sides, which are marking enough */
     uint64_t work;    /* the cells, tiles and sample points visited in drawing */
 } ow_walls;
 
@@ -82,6 +89,11 @@ typedef struct ow_walls {
 
 /* sources.c. Without `needs_tilesets`, one that is missing has plain tiles. */
 ow_status ow_walls_list_sources(ow_walls *walls, bool needs_tilesets);
+
+static inline bool ow_may_be_wall(const ow_occurrence *placement)
+{
+    return !placement->is_warp && !placement->ledge;
+}
 
 /* Whether the source makes a wall of one of its members. */
 bool ow_source_takes(const ow_walls *walls, const ow_source *source, const ow_occurrence *member);
@@ -98,6 +110,19 @@ void ow_source_describe(const ow_source *source, ow_buffer *out);
 /* draw.c. The first draws those in use, over any bare floor. Both overwrite `cells`. */
 ow_status ow_walls_draw(ow_walls *walls, uint8_t *cells);
 ow_status ow_walls_draw_one(ow_walls *walls, const ow_source *source, uint8_t *cells);
+
+/* The same for the placements that pass a test, which are not walls. */
+typedef bool ow_occurrence_test(const ow_occurrence *placement, unsigned direction);
+ow_status ow_walls_draw_those(ow_walls *walls, ow_occurrence_test *test, unsigned direction,
+                              uint8_t *cells);
+
+/* Once the builder has its walls: bars the steps that cross the fences in use. */
+ow_status ow_walls_draw_fences(ow_walls *walls);
+
+/* one_way.c. The first marks the placements that are ledges or have closed sides, and returns
+ * whether there are any. The second bars their steps, once the builder has its walls. */
+bool ow_walls_find_one_way(ow_walls *walls);
+ow_status ow_walls_bar_one_way(ow_walls *walls);
 
 /* default_rule.c. It leaves alone the sources that are settled. */
 void ow_walls_by_default(ow_walls *walls);
@@ -118,8 +143,8 @@ bool ow_walls_may_be_open(const ow_walls *walls);
  * stand on free cells. */
 void ow_walls_doubt_standing_art(ow_walls *walls);
 
-/* chosen_rule.c. The first applies also= and ignore=, and the second those that replace the default
- * rule. */
+/* chosen_rule.c. The first applies also=, fences= and ignore=, and the second those that replace
+ * the default rule. */
 void ow_walls_settle(ow_walls *walls);
 ow_status ow_walls_by_options(ow_walls *walls);
 
@@ -133,5 +158,5 @@ void ow_walls_hint_at_doubts(ow_walls *walls);
 void ow_walls_hint_at_sources(ow_walls *walls);
 void ow_walls_hint_at_gids(ow_walls *walls, const ow_source *layer);
 
-/* walls.c: sets the walls in the builder's cells. */
+/* walls.c: sets the builder's walls and barriers. */
 ow_status ow_tiled_set_walls(ow_tiled *map);
