@@ -1,11 +1,13 @@
 /* Map files. FUZZ_FILE gives the name, and so the format. An input has up to three parts, with a
  * line of %% between them: the file, whatever other file it names, and options. In
- * fuzz/project, that other file is the Tiled project. A name with "art." is also drawn. */
+ * fuzz/project, that other file is the Tiled project, and in fuzz/world the world. A name with
+ * "art." is also drawn. */
 #include "formats/write/map.h"
 #include "base/error.h"
 #include "base/utf8.h"
 #include "formats/art/art.h"
 #include "fuzz.h"
+#include "path/cell.h"
 
 #define BETWEEN "\n%%\n"
 
@@ -57,6 +59,43 @@ static bool redefines_plain_tiles(const ow_map_data *data)
     return redefines;
 }
 
+static bool same_text(const char *a, const char *b)
+{
+    return a && b ? !strcmp(a, b) : a == b;
+}
+
+static void check_area(const ow_area *a, const ow_area *b)
+{
+    PROMISE(same_text(a->name, b->name) && a->property_count == b->property_count);
+    for (size_t i = 0; i < a->property_count; i++)
+        PROMISE(same_text(a->properties[i].name, b->properties[i].name) &&
+                same_text(a->properties[i].value, b->properties[i].value));
+}
+
+static void check_warp(const ow_warp *a, const ow_warp *b)
+{
+    PROMISE(same_text(a->name, b->name) && same_text(a->kind, b->kind) && a->cost == b->cost);
+    PROMISE(a->x == b->x && a->y == b->y && a->width == b->width && a->height == b->height);
+    PROMISE(same_text(a->to_map, b->to_map) && same_text(a->to_area, b->to_area));
+    PROMISE(a->to_area || ow_same_cell(a->to, b->to));
+}
+
+/* What the hash, which has the grid and the barriers, leaves out. */
+static void check_features(const ow_map_data *a, const ow_map_data *b)
+{
+    PROMISE(a->area_count == b->area_count && a->warp_count == b->warp_count);
+    for (size_t i = 0; i < a->area_count; i++)
+        check_area(&a->areas[i], &b->areas[i]);
+    for (size_t i = 0; i < a->warp_count; i++)
+        check_warp(&a->warps[i], &b->warps[i]);
+    const ow_geometry *g = &a->placement.geometry, *h = &b->placement.geometry;
+    PROMISE(ow_same_cell(a->placement.first, b->placement.first));
+    PROMISE(same_text(a->placement.world, b->placement.world));
+    PROMISE(!a->placement.world ||
+            (g->origin_x == h->origin_x && g->origin_y == h->origin_y && g->grid == h->grid &&
+             g->tile_width == h->tile_width && g->tile_height == h->tile_height));
+}
+
 static void check_conversion(const ow_map *map)
 {
     const ow_map_data *data = ow_map_contents(map);
@@ -69,6 +108,7 @@ static void check_conversion(const ow_map *map)
     PROMISE(ow_map_read("again.json", text.items, text.count, NULL, &again, NULL) == OW_OK);
     PROMISE(ow_map_contents(again)->width == data->width);
     PROMISE(ow_map_blocked_cells(again) == ow_map_blocked_cells(map));
+    PROMISE(ow_map_contents(again)->geometry.grid == data->geometry.grid);
     PROMISE(redefines_plain_tiles(data) ||
             !memcmp(ow_map_contents(again)->cells, data->cells, cells));
     ow_map_release(again);
@@ -76,6 +116,7 @@ static void check_conversion(const ow_map *map)
     ow_write_map(&text, map, OW_AS_NATIVE);
     PROMISE(ow_map_read("again.json", text.items, text.count, NULL, &again, NULL) == OW_OK);
     PROMISE(!strcmp(ow_map_hash(again), ow_map_hash(map)));
+    check_features(ow_map_contents(again), data);
     ow_map_release(again);
     ow_buffer_free(&text);
 }

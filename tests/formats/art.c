@@ -84,6 +84,45 @@ TEST(with_no_art_the_cells_are_drawn_the_right_way_up)
     ow_art_free(&art);
 }
 
+TEST(hexagons_are_drawn_where_tiled_has_them)
+{
+    write_sheet();
+    ow_art art = picture_of(
+        "m.tmx",
+        "<map orientation='hexagonal' width='1' height='2' tilewidth='16' tileheight='16' "
+        "hexsidelength='8'>" TILESET(
+            "<image source='sheet.png'/>") "<layer name='Ground' width='1' height='2'><data "
+                                           "encoding='csv'>0,2</data></layer>" OBJECTS("") "</"
+                                                                                           "map>");
+    assert_int_equal(art.width, 24);
+    assert_int_equal(art.height, 28);
+    assert_int_equal(colour_at(&art, 8 + 10, 12 + 6), GREEN);
+    assert_int_equal(colour_at(&art, 8 + 6, 12 + 6), BLUE);
+    ow_art_free(&art);
+}
+
+TEST(a_blocked_hexagon_is_drawn_in_its_shape)
+{
+    ow_art art = picture_of("m.json", "{'octway': 'grid=hex-odd-rows', 'tiles': [[1], [0]]}");
+    assert_int_equal(colour_at(&art, 8, 2), 0xe61414);
+    assert_int_equal(colour_at(&art, 8, 16), 0xe61414);
+    assert_int_equal(colour_at(&art, 1, 1), 0);
+    assert_int_equal(colour_at(&art, 14, 16), 0xebebe6);
+    ow_art_free(&art);
+}
+
+TEST(a_wall_is_a_line_and_a_one_way_side_points_across)
+{
+    ow_art art = picture_of(
+        "m.json",
+        "{'format': 'octway-map', 'version': 2, 'tiles': [[0, 0, 0]], 'barriers': [[1, 16, 16]]}");
+    assert_int_equal(colour_at(&art, 16, 8), 0x820000);
+    assert_int_equal(colour_at(&art, 32, 8), 0xff6e00);
+    assert_int_equal(colour_at(&art, 36, 8), 0xff6e00);
+    assert_int_equal(colour_at(&art, 28, 8), 0xebebe6);
+    ow_art_free(&art);
+}
+
 TEST(the_command_warns_of_missing_art_and_overwrites_none)
 {
     write_sheet();
@@ -104,6 +143,9 @@ int main(void)
         cmocka_unit_test(tiles_are_drawn_with_their_flips_under_the_walls),
         cmocka_unit_test(an_ldtk_tile_flips_too),
         cmocka_unit_test(with_no_art_the_cells_are_drawn_the_right_way_up),
+        cmocka_unit_test(hexagons_are_drawn_where_tiled_has_them),
+        cmocka_unit_test(a_blocked_hexagon_is_drawn_in_its_shape),
+        cmocka_unit_test(a_wall_is_a_line_and_a_one_way_side_points_across),
         cmocka_unit_test(the_command_warns_of_missing_art_and_overwrites_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
