@@ -74,7 +74,7 @@ static void draw_map(ow_buffer *out, uint64_t time, ow_catalog *catalog, const u
     ow_cell *cells = calloc(count, sizeof *cells);
     ow_entry *entry = NULL;
     out->failed |= !cells;
-    ow_catalog_get(catalog, first->map, "", &entry, NULL);
+    ow_catalog_get(catalog, NULL, first->map, "", &entry, NULL);
     const ow_map *map = entry ? entry->map : NULL;
     for (size_t i = 0; cells && i < count; i++)
         cells[i] = cell_under(map, &first[i].place);

@@ -240,8 +240,10 @@ static ow_status start_local_service(engine *e, ow_error *error)
 {
     if (!e->all.catalog) {
         e->all.catalog = ow_catalog_create();
-        OW_TRY(e->all.catalog ? ow_catalog_replace(e->all.catalog, NULL, 0, &e->entry, 1, 0, error)
-                              : OW_FAIL_MEMORY(error));
+        if (!e->all.catalog)
+            return OW_FAIL_MEMORY(error);
+        OW_TRY(ow_catalog_replace(e->all.catalog, NULL, 0, &e->entry, 1, 0, error));
+        OW_TRY(ow_catalog_publish(e->all.catalog, NULL, error));
     }
     return local_service_create(e->all.catalog, &e->local, error);
 }
