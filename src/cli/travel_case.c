@@ -92,6 +92,19 @@ static ow_status write_stage(const engine *e, const ow_stage *stage, cJSON *json
     return written ? OW_OK : OW_FAIL_MEMORY(error);
 }
 
+/* As text that begins a line, so that a stage is laid out as a description is by itself. */
+static bool append_document(cJSON *list, const cJSON *object)
+{
+    ow_buffer text = {0};
+    ow_buffer_print(&text, "\n");
+    ow_json_write_document(&text, object);
+    text.count -= !text.failed; /* its last line's end */
+    const char *raw = ow_buffer_text(&text);
+    bool added = !text.failed && cJSON_AddItemToArray(list, cJSON_CreateRaw(raw));
+    ow_buffer_free(&text);
+    return added;
+}
+
 ow_status write_travel_case(const engine *e, const Octway__V1__Travel *travel,
                             const ow_itinerary *itinerary, cJSON *json, ow_error *error)
 {
@@ -105,11 +118,15 @@ ow_status write_travel_case(const engine *e, const Octway__V1__Travel *travel,
     cJSON *stages = ow_json_set(json, "cost", cJSON_CreateNumber(itinerary->cost))
                         ? cJSON_AddArrayToObject(json, "stages")
                         : NULL;
+    if (!stages)
+        return OW_FAIL_MEMORY(error);
     for (size_t i = 0; i < itinerary->stage_count; i++) {
-        cJSON *stage = stages ? cJSON_CreateObject() : NULL;
-        if (!cJSON_AddItemToArray(stages, stage))
-            return OW_FAIL_MEMORY(error);
-        OW_TRY(write_stage(e, &itinerary->stages[i], stage, error));
+        cJSON *stage = cJSON_CreateObject();
+        ow_status status = write_stage(e, &itinerary->stages[i], stage, error);
+        if (status == OW_OK && !append_document(stages, stage))
+            status = OW_FAIL_MEMORY(error);
+        cJSON_Delete(stage);
+        OW_TRY(status);
     }
     return OW_OK;
 }

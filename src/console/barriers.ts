@@ -19,6 +19,11 @@ export function drawBarriers(pen: Pen, map: GridMap): void {
   if (!map.barriers || pen.scale < LEAST_BARRIER_SCALE) return;
   const { tiling } = map;
   const bars = (cell: Cell, direction: number) => barredFrom(map, cell) & (1 << direction);
+  const barsWayRound = ({ x, y }: Cell, diagonal: number) =>
+    [diagonal - 1, (diagonal + 1) % 8].some((first, i, both) => {
+      const via = { x: x + (STEPS[first]?.x ?? 0), y: y + (STEPS[first]?.y ?? 0) };
+      return bars({ x, y }, first) || bars(via, both[1 - i] ?? 0);
+    });
   const walls: (readonly Point[])[] = [];
   const oneWays: (readonly Point[])[] = [];
 
@@ -37,8 +42,9 @@ export function drawBarriers(pen: Pen, map: GridMap): void {
         const tip = between(between(a, b, 0.5), centre, 0.45);
         lines.push([between(a, b, 0.3), tip, between(a, b, 0.7)]);
       }
-      // A square's diagonal step has no side, so it gets a tick across the corner.
-      if (!ends && !tiling.hexagons) {
+      // A square's diagonal step has no side, so it gets a tick across the corner. Beside a
+      // fence that would only be clutter.
+      if (!ends && !tiling.hexagons && !barsWayRound(cell, direction)) {
         const { x, y } = between(centre, centreOf(tiling, to), 0.36);
         lines.push([-0.1, 0.1].map((along) => ({ x: x + step.y * along, y: y - step.x * along })));
       }

@@ -6,6 +6,8 @@ import { INK } from "./palette.js";
 import type { Viewport } from "./viewport.js";
 
 const LEAST_GRID_SCALE = 8;
+/** Each hexagon takes a stroke of its own, where squares share theirs. */
+const LEAST_HEXAGON_GRID_SCALE = 20;
 
 /** Draws things that are placed in cells, but keep a legible size at any zoom. */
 export class Pen {
@@ -39,6 +41,7 @@ export class Pen {
     const part = overlap(this.viewport.map, this.viewport.visibleCells());
     if (!part || this.scale < LEAST_GRID_SCALE) return;
     if (this.#showsHexagons) {
+      if (this.scale < LEAST_HEXAGON_GRID_SCALE) return;
       Object.assign(this.context, { strokeStyle: INK.gridLine, lineWidth: 1 });
       this.context.setLineDash([]);
       this.#traceHexagons(cellsIn(part), (hexagon) => this.context.stroke(hexagon));

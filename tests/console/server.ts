@@ -56,7 +56,10 @@ export class Server {
   constructor({ maps, token, recorder, flags = [] }: ServerOptions) {
     const command = recorder ? ["observe", this.recording, "--maps"] : ["serve"];
     const words = (this.#words = [...command, "maps", ...flags]);
-    for (const [name, text] of Object.entries(maps ?? {})) words.push(this.write(name, text));
+    for (const [name, text] of Object.entries(maps ?? {})) {
+      if (recorder) words.push("--maps");
+      words.push(this.write(name, text));
+    }
     if (token) words.push("--token-file", this.write("token", token));
     this.#running = launch(words, "127.0.0.1:0");
     this.origin = this.#running.origin;

@@ -20,8 +20,8 @@ function mapOf(fields: object): string {
   return JSON.stringify({ format: "octway-map", version: 2, tiles, ...fields });
 }
 
-/** A wall between 2,1 and 3,1, and a ledge from 6,4 down to 6,5. */
-const BARRED: Partial<Record<string, number>> = { "2,1": 1, "3,1": 16, "6,5": 64 };
+/** A wall between 2,1 and 3,1, a ledge from 6,4 down to 6,5, and no way SE from 7,1. */
+const BARRED: Partial<Record<string, number>> = { "2,1": 1, "3,1": 16, "6,5": 64, "7,1": 2 };
 const barriers = table((x, y) => BARRED[`${x},${y}`] ?? 0);
 const warps = [{ name: "gate", x: 9, y: 7, to_map: "<b>far" }];
 const maps = {
@@ -112,6 +112,7 @@ suite("hexagons, barriers and links", () => {
     await ui.sees("headline", "1 step");
     assert.equal(await ui.colourOf(await pixelAt(ui, 3, 1.5)), INK);
     assert.equal(await ui.colourOf(await pixelAt(ui, 6.2, 5)), ONE_WAY);
+    assert.notEqual(await ui.colourOf(await pixelAt(ui, 7.86, 1.86)), FLOOR);
     await ui.page.mouse.move(...(await pixelAt(ui, 6.5, 5.5)));
     await ui.sees("pointed", /barred N$/);
     await ui.page.mouse.move(...(await pixelAt(ui, 9.5, 7.5)));

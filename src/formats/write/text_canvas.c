@@ -28,6 +28,26 @@ typedef struct crossing {
     bool there_barred, back_barred;
 } crossing;
 
+static bool bars(const ow_text_canvas *c, ow_cell from, unsigned direction)
+{
+    return ow_directions_have(ow_text_canvas_at(c, from.x, from.y)->barred, direction);
+}
+
+/* Whether one of the four straight steps round a square's diagonal step is barred. */
+static bool bars_way_round(const ow_text_canvas *c, ow_cell from, unsigned diagonal)
+{
+    unsigned left = diagonal - 1, right = (diagonal + 1) % 8;
+    return bars(c, from, left) || bars(c, ow_cell_advance(from, left, 1), right) ||
+           bars(c, from, right) || bars(c, ow_cell_advance(from, right, 1), left);
+}
+
+/* The diagonals beside a fence would clutter it, and say no more than the fence does. */
+static bool shows_barred(const ow_text_canvas *c, ow_cell from, unsigned direction)
+{
+    bool passes_corner = c->grid == OW_GRID_SQUARE && ow_direction_is_diagonal(direction);
+    return bars(c, from, direction) && !(passes_corner && bars_way_round(c, from, direction));
+}
+
 /* False unless the neighbour is on the canvas, and one of the steps is barred. */
 static bool barred_crossing(const ow_text_canvas *c, ow_cell from, unsigned direction, crossing *x)
 {
@@ -37,10 +57,8 @@ static bool barred_crossing(const ow_text_canvas *c, ow_cell from, unsigned dire
     if (!exists || !ow_text_canvas_has(c, (int64_t)from.x + step.x, (int64_t)from.y + step.y))
         return false;
     ow_cell to = ow_cell_add(from, step);
-    *x = (crossing){from, to,
-                    ow_directions_have(ow_text_canvas_at(c, from.x, from.y)->barred, direction),
-                    ow_directions_have(ow_text_canvas_at(c, to.x, to.y)->barred,
-                                       ow_direction_opposite(direction))};
+    *x = (crossing){from, to, shows_barred(c, from, direction),
+                    shows_barred(c, to, ow_direction_opposite(direction))};
     return x->there_barred || x->back_barred;
 }
 
