@@ -56,7 +56,8 @@ export function drawPatches(pen: Pen, map: GridMap, patches: readonly Patch[]): 
 export function drawPath(pen: Pen, path: GridPath, size: number, colour: string): void {
   // On hexagons a run of moves may zigzag.
   const zigzags = pen.viewport.map.tiling.hexagons && path.steps <= MOST_DRAWN_STEPS;
-  const places = Array.from(zigzags ? path.cells() : cornersOf(path), (cell) => middle(square(cell, size)));
+  const turns = zigzags ? path.cells() : cornersOf(path);
+  const places = Array.from(turns, (cell) => middle(square(cell, size)));
   const width = clamp(pen.scale / 6, 2.5, 7);
   pen.line(places, INK.light, width + 3);
   pen.line(places, colour, width);

@@ -120,10 +120,12 @@ suite("hexagons, barriers and links", () => {
     assert.notEqual(await ui.colourOf(await pixelAt(ui, 9.15, 7.15)), FLOOR);
   });
 
-  scenario("a copy keeps the grid and barriers, and warns of a file's loss", { maps }, async (ui) => {
+  scenario("a copy keeps the grid and barriers, or warns", { maps }, async (ui) => {
     await ui.open("map=hive&mode=edit&start=2,1&goal=3,1");
     await ui.sees("cost", /^2$/);
-    const asked = ui.page.waitForResponse((r) => Boolean(r.request().postData()?.includes("cells")));
+    const asked = ui.page.waitForResponse((response) =>
+      Boolean(response.request().postData()?.includes("cells")),
+    );
     await ui.press("Paint a copy of this map");
     assert.match(await (await asked).text(), /"cost": ?2[,}]/);
 

@@ -263,7 +263,7 @@ TEST(find_describes_a_path_that_is_legal_for_its_own_request)
 TEST(our_own_cases_pass)
 {
     outcome run = octway("test tests/cases");
-    assert_string_equal(run.out, "10 passed, 0 failed\n");
+    assert_string_equal(run.out, "15 passed, 0 failed\n");
     assert_int_equal(run.code, 0);
 }
 

@@ -72,8 +72,10 @@ TEST(the_stagger_follows_the_cell_and_not_the_crop)
 TEST(a_wall_is_a_line_and_a_one_way_side_an_arrow)
 {
     static const uint8_t barriers[] = {E | S | SE, W | E, 0, N, N | W, NW};
-    assert_drawn(OW_GRID_SQUARE, barriers, OW_Y_DOWN, "y 0 x\n0 .|.<.\n  - vx\n1 .>. #\n");
-    assert_drawn(OW_GRID_SQUARE, barriers, OW_Y_UP, "y 0 x\n1 .>. #\n  - ^x\n0 .|.<.\n");
+    assert_drawn(OW_GRID_SQUARE, barriers, OW_Y_DOWN, "y 0 x\n0 .|.<.\n  - v\n1 .>. #\n");
+    assert_drawn(OW_GRID_SQUARE, barriers, OW_Y_UP, "y 0 x\n1 .>. #\n  - ^\n0 .|.<.\n");
+    assert_drawn(OW_GRID_SQUARE, (const uint8_t[6]){SE}, OW_Y_DOWN,
+                 "y 0 x\n0 . . .\n   x\n1 . . #\n");
 }
 
 TEST(barriers_lie_on_the_sides_of_hexagons)
