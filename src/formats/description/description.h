@@ -7,7 +7,10 @@
 #include <octway/description.h>
 
 enum {
-    OW_DESCRIPTION_VERSION = 1,
+    OW_SQUARES_VERSION = 1,
+    /* A reader of version 1 would pass over grid.tiling, and give wrong positions. */
+    OW_HEXAGONS_VERSION = 2,
+    OW_DESCRIPTION_VERSION = OW_HEXAGONS_VERSION, /* the newest */
     /* Past this the points are left out, so that what we write is small enough to read back. */
     OW_MOST_LISTED_STEPS = 100000,
 };

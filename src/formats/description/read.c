@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/utf8.h"
+#include "formats/cells.h"
 #include "formats/description/check.h"
 #include "formats/description/description.h"
 #include "text/encoding.h"
@@ -168,9 +169,12 @@ static void read_grid(reader *r, ow_description *d)
     d->anchor = (ow_anchor)read_choice(r, "anchor", OW_ANCHOR_NAMES, OW_ANCHOR_CENTER);
     expect(r, !isometric || cJSON_IsBool(isometric), "isometric", "true or false");
     g->isometric = cJSON_IsTrue(isometric);
+    const char *tiling = read_text(r, "tiling");
+    expect(r, !tiling || ow_grid_parse(tiling, &g->grid), "tiling", "a grid, such as hex-odd-rows");
+    expect(r, !g->isometric || g->grid == OW_GRID_SQUARE, "isometric", "false on hexagons");
 }
 
-static void read_walk(reader *r, ow_walk *walk)
+static void read_walk(reader *r, ow_grid grid, ow_walk *walk)
 {
     ow_cell lead = {0};
     read_cell(r, "lead", &lead);
@@ -181,6 +185,8 @@ static void read_walk(reader *r, ow_walk *walk)
     walk->offset = read_count(r, "offset", OW_MAX_WALK_NUMBER);
     walk->speed = (uint32_t)read_count(r, "speed", UINT32_MAX);
     walk->diagonal = (uint32_t)read_count(r, "diagonal", UINT32_MAX);
+    if (grid != OW_GRID_SQUARE && !get(r, "diagonal"))
+        walk->diagonal = OW_CELL_LENGTH;
 }
 
 static void read_stated_path(reader *r, ow_stated_path *c)
@@ -205,7 +211,7 @@ static ow_status read_all(const cJSON *json, bool steps, owned_description *owne
     d->map_name = read_text(&r, "name");
     d->map_hash = read_text(&r, "hash");
     enter(&r, json, "walk", "walk.");
-    read_walk(&r, &owned->walk);
+    read_walk(&r, d->geometry.grid, &owned->walk);
     d->walk = r.section && steps ? &owned->walk : NULL;
     enter(&r, json, "path", "path.");
     const cJSON *cost = get(&r, "cost");
