@@ -1,9 +1,9 @@
 /* Writing a description in each form of `path convert`. */
 #include "cli/forms.h"
 
-#include "formats/description/turns.h"
 #include "formats/write/path_text.h"
 #include "formats/write/picture.h"
+#include "path/turns.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -8,7 +8,6 @@ formats_sources = files(
   'description/check.c',
   'description/read.c',
   'description/steps.c',
-  'description/turns.c',
   'description/write.c',
   'folder.c',
   'grid/ascii.c',

@@ -3,6 +3,7 @@
 
 #include "path/grid.h"
 #include "path/run_writer.h"
+#include "path/turns.h"
 
 #include <math.h>
 
@@ -129,22 +130,14 @@ static void drive_stretches(driver *d, const ow_path *path)
 /* On hexagons a run of moves may zigzag, and a straight line may be many runs. */
 static void drive_hexagons(driver *d, const ow_path *path)
 {
-    ow_cell from = path->start, at = from;
-    unsigned ahead = ow_move_direction(path->moves[0]);
-    for (ow_cursor next = {path, at}; ow_cursor_step(&next); at = next.cell) {
-        unsigned direction = ow_direction_toward(next.cell.x - at.x, next.cell.y - at.y);
-        if (direction != ahead) {
-            drive(d, from, at);
-            from = at;
-        }
-        ahead = ow_grid_straight_on(d->geometry->grid, next.cell, direction);
-    }
-    drive(d, from, at);
+    ow_cursor at = {path, path->start};
+    for (ow_cell from = at.cell; ow_cursor_go_straight(&at, d->geometry->grid); from = at.cell)
+        drive(d, from, at.cell);
 }
 
 static size_t drive_path(driver d, const ow_path *path)
 {
-    if (d.geometry->grid != OW_GRID_SQUARE && path->move_count)
+    if (d.geometry->grid != OW_GRID_SQUARE)
         drive_hexagons(&d, path);
     else
         drive_stretches(&d, path);

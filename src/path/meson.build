@@ -12,6 +12,7 @@ path_sources = files(
   'timeline/rest.c',
   'timeline/timeline.c',
   'token.c',
+  'turns.c',
   'walk.c',
   'wire.c',
 )

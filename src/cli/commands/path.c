@@ -2,8 +2,8 @@
 #include "cli/case.h"
 #include "cli/forms.h"
 #include "cli/query.h"
-#include "formats/description/turns.h"
 #include "path/cell.h"
+#include "path/turns.h"
 #include "rpc/messages.h"
 
 #include <string.h>

@@ -3,9 +3,9 @@
  * field that a request gains is logged with no code here. */
 #include "service/path_log/write.h"
 
-#include "formats/description/turns.h"
 #include "formats/write/path_text.h"
 #include "formats/write/picture.h"
+#include "path/turns.h"
 #include "rpc/json.h"
 #include "service/describe.h"
 

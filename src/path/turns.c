@@ -1,4 +1,4 @@
-#include "formats/description/turns.h"
+#include "path/turns.h"
 
 #include "path/grid.h"
 
