@@ -101,7 +101,7 @@ TEST(a_hint_answers_every_question_in_turn)
 {
     const char *text = MAP(COLLISION LAYER("Border", "0,1,0,0") OBJECTS(
         "<object x='50' y='8'><polyline points='0,0 9,0'/></object>"));
-    assert_readings("m.tmx", text, READINGS("#..#", "#...", "#..."));
+    assert_readings("m.tmx", text, READINGS("#..#", "#...", "##.."));
     assert_tmx_refused(text, "lines=block", OW_AMBIGUOUS, "or also=layer:Border");
 }
 

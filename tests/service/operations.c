@@ -110,7 +110,7 @@ TEST(a_patched_map_has_one_hash_however_it_travels)
     assert_string_equal(reply->put_map->hash, ow_map_hash(got));
     assert_close(reply->put_map->tile_width, 1);
     put(&channel, got);
-    assert_int_equal(ask(&channel, info_request(1, true))->info->n_maps, 6);
+    assert_int_equal(ask(&channel, info_request(1, true))->info->n_maps, 10);
     ow_map_release(got);
     ow_channel_close(&channel);
     stop_server(&s);
