@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <xxhash.h>
 
 enum {
     MAX_DEPTH = 32,
@@ -125,6 +126,8 @@ static void add_folder(ow_map_files *files, const char *folder, size_t root_leng
         else if (path && has_map_extension(path) &&
                  strcmp(entries[i]->d_name, OW_SETTINGS_FILE) != 0)
             add_file(files, path, path + root_length, true);
+        else if (path && ow_find_choice(".world|.tiled-project", ow_file_extension(path)) >= 0)
+            files->shared_files += XXH3_64bits(path, strlen(path));
         free(entries[i]);
     }
     free((void *)entries);

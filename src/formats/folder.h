@@ -19,6 +19,7 @@ typedef struct ow_map_file {
 typedef struct ow_map_files {
     OW_ARRAY(ow_map_file) found;
     OW_ARRAY(const char *) unlisted; /* the folders that could not be read */
+    uint64_t shared_files;           /* a digest of the paths of the Tiled projects and worlds */
     ow_error failure;                /* the first */
     ow_arena text;                   /* has `failed` if memory ran out */
 } ow_map_files;

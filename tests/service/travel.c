@@ -206,6 +206,22 @@ TEST(a_million_links_are_refused_and_the_connection_lives)
     stop_server(&s);
 }
 
+TEST(a_world_that_is_added_joins_its_maps)
+{
+    write_room("land/north.tmx", "");
+    write_room("land/south.tmx", "");
+    server s = start_server("@/land --reload-ms 5");
+    ow_client *client = client_of(&s);
+    ow_travel across = {.from_map = "north", .to_map = "south"};
+    assert_int_equal(travel(client, across).outcome, OW_UNREACHABLE);
+    write_scratch(
+        "land/all.world",
+        "{\"maps\": [{\"fileName\": \"north.tmx\"}, {\"fileName\": \"south.tmx\", \"y\": 8}]}");
+    wait_until(travel(client, across).cost == 1);
+    ow_client_destroy(client);
+    stop_server(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -214,6 +230,7 @@ int main(void)
         cmocka_unit_test(a_client_puts_again_each_map_that_a_travel_lacks),
         cmocka_unit_test(bad_input_is_refused_by_name),
         cmocka_unit_test(a_million_links_are_refused_and_the_connection_lives),
+        cmocka_unit_test(a_world_that_is_added_joins_its_maps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -375,9 +375,15 @@ static double remoteness(const oracle *o, ow_cell at)
 {
     double least = INFINITY;
     for (const ow_goal *g = o->find->goals; g < o->find->goals + o->find->goal_count; g++) {
-        for (int y = g->y; y < g->y + (int)OW_MAX(g->height, 1); y++) {
-            for (int x = g->x; x < g->x + (int)OW_MAX(g->width, 1); x++)
-                least = fmin(least, squared_gap(o->grid, at, (ow_cell){x, y}));
+        /* The goal's cells round the one that is nearest by columns and rows. */
+        int64_t x = (int64_t)fmin(fmax(at.x, g->x), g->x + fmax(g->width, 1) - 1);
+        int64_t y = (int64_t)fmin(fmax(at.y, g->y), g->y + fmax(g->height, 1) - 1);
+        for (int i = 0; i < 25; i++) {
+            int64_t column = OW_MIN(x + i % 5 - 2, INT32_MAX),
+                    row = OW_MIN(y + i / 5 - 2, INT32_MAX);
+            if (inside(column, row, g->x, g->y, g->width, g->height))
+                least =
+                    fmin(least, squared_gap(o->grid, at, (ow_cell){(int32_t)column, (int32_t)row}));
         }
     }
     return o->find->flee ? -least : least;

@@ -33,7 +33,8 @@ typedef struct bucket_search {
     bool found, pruned;
 } bucket_search;
 
-/* A blocked cell costs 0, so that no way to it is ever an improvement. */
+/* A blocked cell costs 0, so that no way to it is ever an improvement. Lines and a large
+ * agent's weights are slow to work out, so once the work has failed the rest are left blocked. */
 static void copy_block(bucket_search *s, int column, int row)
 {
     ow_space *space = s->space;
@@ -42,11 +43,14 @@ static void copy_block(bucket_search *s, int column, int row)
     int width = OW_MIN(1 << BLOCK_BITS, (int)data->width + 2 - low.x);
     int past = OW_MIN(low.y + (1 << BLOCK_BITS), (int)data->height + 2);
     uint32_t stamp = (uint32_t)s->astar->stamp;
+    bool is_large = space->rules->size > 1;
     for (int y = low.y; y < past; y++) {
         ow_astar_node *nodes = ow_astar_node_at(s->astar, (ow_pos){low.x, y});
-        uint64_t open = ow_space_line(space, OW_ROWS, y)[low.x >> 6].open >> (low.x & 63);
+        uint64_t open = ow_lines_may_get(&space->lines, OW_ROWS, y)
+                            ? ow_space_line(space, OW_ROWS, y)[low.x >> 6].open >> (low.x & 63)
+                            : 0;
         for (int i = 0; i < width; i++) {
-            bool fits = open >> i & 1;
+            bool fits = open >> i & 1 && !(is_large && ow_work_has_failed(space->work));
             uint32_t weight = fits ? ow_space_weight(space, (ow_pos){low.x + i, y}) : OW_BLOCKED;
             nodes[i] = (ow_astar_node){fits ? OW_INFINITE_COST : 0, stamp, .weight = weight};
         }

@@ -84,6 +84,12 @@ ow_status ow_listing_update(ow_listing *listing, char *const *paths, size_t path
     ow_map_files files = {0};
     for (size_t i = 0; i < path_count; i++)
         ow_map_files_add(&files, paths[i], NULL);
+    /* No map names its project or world, so any of them may have gained one. */
+    if (files.failure.status == OW_OK && files.shared_files != listing->shared_files) {
+        listing->shared_files = files.shared_files;
+        for (size_t i = 0; i < listing->sources.count; i++)
+            listing->sources.items[i]->is_outdated = true;
+    }
     take_files(listing, &files, first);
     *error = files.failure;
     ow_map_files_free(&files);

@@ -21,6 +21,7 @@ typedef struct ow_source {
 
     uint64_t pending; /* the change that the last poll saw */
     bool due;         /* it is to be loaded as soon as may be */
+    bool is_outdated; /* a project or world has come or gone since its load began */
     bool hurried;     /* SIGHUP came during its load, so if that proves stale it is due again */
     bool has_writer;  /* the log has said that it waits for one */
     bool gone;        /* it is absent, or has become a part of another map */
@@ -35,6 +36,7 @@ typedef struct ow_source {
 typedef struct ow_listing {
     OW_ARRAY(ow_source *) sources; /* in order of file */
     OW_ARRAY(uint64_t) referred;   /* the identities of the files that they name, in order */
+    uint64_t shared_files;         /* as in ow_map_files */
 } ow_listing;
 
 /* Adds the new files, and sets the presence of each. It lists all that it can, and returns the

@@ -154,7 +154,7 @@ static void begin_load(ow_reloader *reloader, ow_source *s)
                         .stage = OW_STAGE_READ,
                         .was_map = s->served.entries.count};
     s->loading = true;
-    s->hurried = false;
+    s->hurried = s->is_outdated = false;
     s->pending = 0;
     if (ow_loader_is_idle(&reloader->loader))
         reloader->begun = reloader->finished = 0;
@@ -283,7 +283,8 @@ static void note_change(ow_reloader *reloader, ow_source *s, bool at_once, bool 
     const ow_load_result *latest = ow_source_latest(s);
     uint64_t change =
         latest->watched.count ? ow_load_result_changes(latest) : ow_file_stamp(s->file.file);
-    s->due = has_settled(s, change, at_once) || (retry && s->failed.watched.count);
+    s->due = has_settled(s, change, at_once) || (s->is_outdated && latest->watched.count) ||
+             (retry && s->failed.watched.count);
 }
 
 static void note_changes(ow_reloader *reloader, bool at_once)
