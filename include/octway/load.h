@@ -31,6 +31,9 @@ typedef struct ow_load_options {
     /* The file was found in a folder, and not named. Unless it is plainly meant as a map, any fault
      * in it is then OW_NOT_A_MAP. */
     bool was_found;
+    /* For a reload: the map's `placement.world` as it was. If that world is still there but cannot
+     * be read, the map is refused, where otherwise it would load without its place. */
+    const char *last_world;
 } ow_load_options;
 
 /* A file that cannot be read for certain is refused. The status is the cause, and the message is

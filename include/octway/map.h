@@ -80,6 +80,9 @@ typedef struct ow_placement {
      * NULL: it is in none. */
     const char *world;
     ow_geometry geometry; /* of the cells in that world, with the top left one as 0,0 */
+    /* The barred steps off the map, and onto it from just outside, with cells numbered likewise. */
+    const ow_barrier *edge_barriers;
+    size_t edge_barrier_count;
 } ow_placement;
 
 /* Everything that a map is made from. Zero is the default of each field after `cells`. */

@@ -3,8 +3,12 @@
 static void bar(ow_map_builder *builder, ow_cell from, unsigned direction)
 {
     const ow_map_data *data = &builder->data;
-    if (!ow_grid_contains(data, from) ||
-        !ow_grid_contains(data, ow_cell_advance(from, direction, 1)))
+    int ends_on_map =
+        ow_grid_contains(data, from) + ow_grid_contains(data, ow_cell_advance(from, direction, 1));
+    if (ends_on_map == 1 &&
+        !OW_PUSH(&builder->edge_barriers, (ow_barrier){from.x, from.y, 1U << direction}))
+        builder->arena.failed = true;
+    if (ends_on_map < 2)
         return;
     if (!builder->barriers && !builder->arena.failed)
         builder->barriers = ow_arena_array(&builder->arena, ow_map_builder_cell_count(builder), 1);

@@ -176,6 +176,10 @@ static ow_status create_map(ow_map_builder *builder, ow_map **map)
     data.barriers = builder->options.drops_barriers ? NULL : builder->barriers;
     data.warps = builder->warps.items;
     data.warp_count = builder->warps.count;
+    if (data.placement.world && !builder->options.drops_barriers) {
+        data.placement.edge_barriers = builder->edge_barriers.items;
+        data.placement.edge_barrier_count = builder->edge_barriers.count;
+    }
     if (builder->options.drops_links) {
         data.warp_count = 0;
         data.placement = (ow_placement){data.placement.first};
@@ -206,7 +210,7 @@ ow_status ow_map_builder_finish(ow_map_builder *builder)
     builder->sources.count = builder->hints.count = 0;
     builder->data = (ow_map_data){0};
     builder->cells = builder->barriers = NULL;
-    builder->areas.count = builder->warps.count = 0;
+    builder->areas.count = builder->warps.count = builder->edge_barriers.count = 0;
     memset((void *)builder->ledges, 0, sizeof builder->ledges);
     memset(builder->tiles, 0, sizeof builder->tiles);
     return builder->take(builder->taker, builder->level, map, builder->error);
@@ -216,5 +220,6 @@ void ow_map_builder_free(ow_map_builder *builder)
 {
     free(builder->areas.items);
     free(builder->warps.items);
+    free(builder->edge_barriers.items);
     ow_arena_free(&builder->arena);
 }

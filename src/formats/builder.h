@@ -41,6 +41,7 @@ typedef struct ow_map_builder {
     const char *level;
     OW_ARRAY(ow_area) areas;
     OW_ARRAY(ow_warp) warps;
+    OW_ARRAY(ow_barrier) edge_barriers;
     ow_map_data data;  /* a reader that sets its `tiles` defines none in those below */
     uint8_t *cells;    /* tile values, row by row */
     uint8_t *barriers; /* likewise. NULL until a step is barred */

@@ -5,6 +5,8 @@
 #include "path/grid.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 ow_status ow_check_geometry(ow_geometry *geometry, ow_error *error)
 {
@@ -103,8 +105,44 @@ static ow_status adopt_warps(ow_map *map, const ow_map_data *data, ow_error *err
     return OW_OK;
 }
 
+static int barrier_order(const void *a, const void *b)
+{
+    const ow_barrier *one = a, *other = b;
+    return one->y != other->y ? OW_COMPARE(one->y, other->y) : OW_COMPARE(one->x, other->x);
+}
+
+/* They are kept in reading order, with one for each cell. */
+static void adopt_edge_barriers(ow_map *map, ow_placement *placement)
+{
+    size_t given = placement->edge_barrier_count, count = 0;
+    ow_barrier *kept = given ? ow_arena_array(&map->storage, given, sizeof *kept) : NULL;
+    if (kept) {
+        memcpy(kept, placement->edge_barriers, given * sizeof *kept);
+        qsort(kept, given, sizeof *kept, barrier_order);
+    }
+    for (size_t i = 0; kept && i < given; i++) {
+        if (count && !barrier_order(&kept[count - 1], &kept[i]))
+            kept[count - 1].directions |= kept[i].directions;
+        else
+            kept[count++] = kept[i];
+    }
+    placement->edge_barriers = kept;
+    placement->edge_barrier_count = count;
+}
+
+bool ow_placement_bars(const ow_placement *placement, ow_cell from, unsigned direction)
+{
+    const ow_barrier *found =
+        placement->edge_barrier_count
+            ? bsearch(&(ow_barrier){from.x, from.y}, placement->edge_barriers,
+                      placement->edge_barrier_count, sizeof *found, barrier_order)
+            : NULL;
+    return found && ow_directions_have(found->directions, direction);
+}
+
 static ow_status adopt_placement(ow_map *map, ow_placement placement, ow_error *error)
 {
+    adopt_edge_barriers(map, &placement);
     ow_status status = adopt_optional_text(map, &placement.world)
                            ? ow_check_geometry(&placement.geometry, error)
                            : OW_FAIL(error, OW_INVALID, "world: it must be UTF-8");

@@ -11,3 +11,6 @@ ow_status ow_map_adopt_features(ow_map *map, const ow_map_data *data, ow_error *
  * also fills in the defaults. */
 ow_status ow_check_geometry(ow_geometry *geometry, ow_error *error);
 ow_status ow_check_link_cost(double cost, ow_error *error);
+
+/* Whether a step across a map's edge is barred. The placement is a map's own. */
+bool ow_placement_bars(const ow_placement *placement, ow_cell from, unsigned direction);

@@ -207,6 +207,22 @@ TEST(bad_options_are_refused)
     ow_buffer_free(&many);
 }
 
+TEST(barriers_on_the_edge_of_a_map_hold_in_its_world)
+{
+    write_scratch("land/all.world",
+                  "{'maps': [{'fileName': 'a.tmx'}, {'fileName': 'b.tmx', 'y': 16}]}");
+    write_scratch("land/a.tmx", MAP(LAYER("Collision", "0,1,1,1")));
+    write_scratch("land/b.tmx", MAP(TILE_WITH("ge_collide_up") LAYER("Ground", "1,0,0,0")));
+    assert_contains(octway("travel @/land b@0,0 a@0,0").out, "cost 1");
+    assert_contains(octway("travel @/land a@0,0 b@0,0").out, "unreachable");
+    assert_contains(octway("travel @/land a@0,0 b@0,0 --set barriers=no").out, "cost 1");
+
+    write_scratch("copy/a.json", octway("map convert @/land/a.tmx --to octway").out);
+    write_scratch("copy/b.json", octway("map convert @/land/b.tmx --to octway").out);
+    assert_contains(octway("travel @/copy b@0,0 a@0,0").out, "cost 1");
+    assert_contains(octway("travel @/copy a@0,0 b@0,0").out, "unreachable");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -224,6 +240,7 @@ int main(void)
         cmocka_unit_test(a_polyline_in_doubt_suggests_a_fence),
         cmocka_unit_test(the_notes_say_what_made_barriers_and_do_not_miss_walls),
         cmocka_unit_test(bad_options_are_refused),
+        cmocka_unit_test(barriers_on_the_edge_of_a_map_hold_in_its_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

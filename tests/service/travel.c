@@ -222,6 +222,47 @@ TEST(a_world_that_is_added_joins_its_maps)
     stop_server(&s);
 }
 
+enum {
+    ROOMS = 60,
+};
+
+/* The rooms lie in a column, which begins at `top`. */
+static void write_column(int top)
+{
+    ow_buffer text = {0};
+    for (int i = 0; i < ROOMS; i++)
+        ow_buffer_print(&text, "%s{'fileName': 'r%d.tmx', 'y': %d}", i ? "," : "{'maps': [", i,
+                        top + 8 * i);
+    ow_buffer_print(&text, "]}");
+    require(!rename(write_scratch("column/next", ow_buffer_text(&text)).text,
+                    scratch("column/all.world").text));
+    ow_buffer_free(&text);
+}
+
+TEST(a_world_that_is_moved_or_broken_keeps_its_maps_joined)
+{
+    char name[32];
+    for (int i = 0; i < ROOMS; i++) {
+        snprintf(name, sizeof name, "column/r%d.tmx", i);
+        write_room(name, "");
+    }
+    write_column(0);
+    server s = start_server("@/column --reload-ms 5" WITH_HTTP);
+    ow_client *client = client_of(&s);
+    ow_travel down = {.from_map = "r0", .to_map = "r59"};
+    write_column(800);
+    double cost = 0;
+    wait_until((cost = travel(client, down).cost) != ROOMS - 1 ||
+               metric(http_get(&s, "/metrics").body, "octway_reloads_total{outcome=\"ok\"}") >=
+                   ROOMS);
+    assert_close(cost, ROOMS - 1);
+    write_scratch("column/all.world", "{'maps': [");
+    wait_until(metric(http_get(&s, "/metrics").body, "octway_broken_map_files") == ROOMS);
+    assert_close(travel(client, down).cost, ROOMS - 1);
+    ow_client_destroy(client);
+    stop_server(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -231,6 +272,7 @@ int main(void)
         cmocka_unit_test(bad_input_is_refused_by_name),
         cmocka_unit_test(a_million_links_are_refused_and_the_connection_lives),
         cmocka_unit_test(a_world_that_is_added_joins_its_maps),
+        cmocka_unit_test(a_world_that_is_moved_or_broken_keeps_its_maps_joined),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

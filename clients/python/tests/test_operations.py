@@ -72,6 +72,9 @@ class Operations(unittest.TestCase):
         result = self.client.reach("yard", (15, 0), 1, agent=pb.Agent(diagonal_cost=1))
         self.assertEqual((result.outcome, result.costs), (pb.OUTCOME_FOUND, [0, 1, 1, 1]))
         self.assertCountEqual(result.cells, [(15, 0), (14, 0), (14, 1), (15, 1)])
+        field = self.client.reach("yard", (15, 0), 1, toward=True, directions=True)
+        self.assertEqual(dict(zip(field.cells, field.directions)),
+                         {(15, 0): 8, (14, 0): 0, (15, 1): 6})
 
     def test_sight(self):
         view = "yard", (1, 5), [(3, 5), (6, 5)]

@@ -157,10 +157,19 @@ static ow_geometry get_geometry(reader *r, const ow_value *object)
 
 static void read_placement(reader *r, const ow_value *object)
 {
-    check_members(r, object, "first_x|first_y|world|" GEOMETRY_MEMBERS);
+    check_members(r, object, "first_x|first_y|world|edge_barriers|" GEOMETRY_MEMBERS);
     r->builder->data.placement =
         (ow_placement){get_cell(r, object, "first_x", "first_y"), get_text(r, object, "world"),
                        get_geometry(r, object)};
+    ow_value barriers = get(r, object, "edge_barriers", OW_LIST);
+    OW_EACH_ITEM (item, &barriers) {
+        check_members(r, item, "x|y|directions");
+        ow_cell cell = get_cell(r, item, "x", "y");
+        ow_barrier barrier = {cell.x, cell.y,
+                              (uint32_t)get_whole(r, item, "directions", 0, UINT8_MAX)};
+        if (r->status == OW_OK && !OW_PUSH(&r->builder->edge_barriers, barrier))
+            r->status = OW_FAIL_MEMORY(r->builder->error);
+    }
 }
 
 /* The table has the builder's size. */

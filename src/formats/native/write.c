@@ -89,7 +89,13 @@ static void write_placement(ow_buffer *out, const ow_placement *placement)
         write_text(out, ", \"world\": ", placement->world);
         write_geometry(out, &placement->geometry, ", ");
     }
-    ow_buffer_print(out, "},\n");
+    for (size_t i = 0; i < placement->edge_barrier_count; i++) {
+        const ow_barrier *barrier = &placement->edge_barriers[i];
+        ow_buffer_print(out, ",%s\n  {\"x\": %d, \"y\": %d, \"directions\": %u}",
+                        i ? "" : " \"edge_barriers\": [", barrier->x, barrier->y,
+                        barrier->directions);
+    }
+    ow_buffer_print(out, "%s},\n", placement->edge_barrier_count ? "\n]" : "");
 }
 
 void ow_write_native_head(ow_buffer *out, const ow_map *map)

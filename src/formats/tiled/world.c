@@ -129,6 +129,9 @@ static ow_status try_world(ow_tiled *map, const ow_nearby_file *world)
     ow_map_builder_free(&s.reader);
     if (status == OW_NO_MEMORY)
         return OW_FAIL_MEMORY(builder->error);
+    const char *last = builder->caller->last_world;
+    if (status != OW_OK && last && !strcmp(last, ow_map_builder_utf8(builder, relative)))
+        return OW_FAIL(builder->error, OW_VALUE, "its world cannot be read: %s", why.message);
     if (status != OW_OK)
         ow_map_builder_note(builder, OW_WARNING "passed over the world %.*s",
                             (int)strcspn(why.message, "\n"), why.message);

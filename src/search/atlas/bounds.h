@@ -20,3 +20,10 @@ OW_INLINE uint64_t ow_key_of_cost(double cost)
     memcpy(&key, &cost, sizeof key);
     return key;
 }
+
+OW_INLINE double ow_cost_of_key(uint64_t key)
+{
+    double cost = 0;
+    memcpy(&cost, &key, sizeof cost);
+    return cost;
+}

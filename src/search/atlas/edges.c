@@ -1,6 +1,7 @@
 /* Links where the maps of a world touch. Each side of a cell that faces off its map is tested for
  * another map just beyond it. That is done in the world's own units, so it holds for any grid and
  * tile size. Cells here are the editor's, until they go into a link. */
+#include "map/features.h"
 #include "path/grid.h"
 #include "search/atlas/linker.h"
 
@@ -9,6 +10,11 @@
 static ow_position centre_of(const ow_map *map, ow_cell cell)
 {
     return ow_cell_to_world(&map->data.placement.geometry, OW_ANCHOR_CENTER, cell.x, cell.y);
+}
+
+static ow_position part_way(ow_position from, ow_position to, double share)
+{
+    return (ow_position){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
 }
 
 static bool holds(const ow_map *map, ow_position position, ow_cell *cell)
@@ -36,27 +42,46 @@ ow_world_place ow_place_in_world(ow_linker *linker, const ow_atlas_entry *entry)
     return place;
 }
 
+static bool bars_exit(const ow_map *map, ow_cell cell, unsigned side)
+{
+    ow_cell from = ow_editor_cell(map, cell),
+            to = ow_editor_cell(map, ow_cell_advance(cell, side, 1));
+    unsigned barred = map->data.barriers ? map->data.barriers[ow_map_offset(map, from)] : 0;
+    return ow_directions_have(barred, ow_direction_toward(to.x - from.x, to.y - from.y)) ||
+           ow_placement_bars(&map->data.placement, cell, side);
+}
+
+/* Whether a map bars the step onto one of its cells, from a position just outside it. */
+static bool bars_entry(const ow_map *map, ow_position outside, ow_cell to)
+{
+    const ow_placement *placement = &map->data.placement;
+    ow_cell from;
+    if (ow_world_to_cell(&placement->geometry, outside, &from, NULL) != OW_OK)
+        return false;
+    unsigned direction = ow_direction_toward(OW_COMPARE(to.x, from.x), OW_COMPARE(to.y, from.y));
+    return ow_placement_bars(placement, ow_cell_advance(to, ow_direction_opposite(direction), 1),
+                             direction);
+}
+
 static void link_side(ow_linker *linker, const ow_atlas_entry *other, ow_cell cell, unsigned side)
 {
-    const double just_past_the_side = 0.51; /* of the way to the next centre */
     const ow_map *map = linker->from->map;
     if (!ow_directions_have(ow_grid_sides(map->data.placement.geometry.grid, cell), side))
         return;
     ow_cell next = ow_cell_advance(cell, side, 1), to;
     ow_position here = centre_of(map, cell), there = centre_of(map, next);
-    ow_position beyond = {here.x + (there.x - here.x) * just_past_the_side,
-                          here.y + (there.y - here.y) * just_past_the_side};
+    ow_position before = part_way(here, there, 0.49), beyond = part_way(here, there, 0.51);
     /* Maps that overlap have no edge in common there. */
     if (holds(other->map, here, &to) || !holds(other->map, beyond, &to))
         return;
-    ow_cell from = ow_editor_cell(map, cell), off_map = ow_editor_cell(map, next);
-    unsigned barred = map->data.barriers ? map->data.barriers[ow_map_offset(map, from)] : 0;
+    if (bars_exit(map, cell, side) || bars_entry(other->map, before, to))
+        return;
+    ow_cell from = ow_editor_cell(map, cell);
     ow_link link = {"",       "edge",      linker->from->name,
                     from.x,   from.y,      1,
                     1,        other->name, ow_editor_cell(other->map, to),
                     .cost = 1};
-    if (!ow_directions_have(barred, ow_direction_toward(off_map.x - from.x, off_map.y - from.y)) &&
-        ow_linker_allow(linker, &link, 1))
+    if (ow_linker_allow(linker, &link, 1))
         ow_linker_add(linker, link);
 }
 

@@ -26,6 +26,7 @@ static bool absorb(ow_link *low, const ow_link *high)
 
 static bool join(ow_link *kept, ow_link added)
 {
+    /* By address, so that only the parts of one warp or edge are joined. */
     if (kept->name != added.name || kept->to_map != added.to_map)
         return false;
     if (absorb(kept, &added))

@@ -12,10 +12,12 @@ typedef struct ow_visit {
     ow_world world;
     uint32_t last_own_exit; /* of the query's portals, each of which names the one before */
     uint32_t own_exit_count, own_arrival_count;
-    uint32_t last_open; /* of the open nodes that land here, likewise. Only for a sweep */
+    uint32_t last_unswept; /* of the nodes that have landed here since its last sweep, likewise */
+    uint32_t unswept_count;
+    uint64_t find_work; /* spent on Finds since then */
 
     bool is_prepared; /* and the rest is known */
-    bool is_swept;
+
     const ow_crossings *crossings; /* NULL if they are not known, or do not hold */
 } ow_visit;
 
@@ -25,8 +27,8 @@ typedef struct ow_travel_node {
     uint32_t stamp;
     uint32_t parent;
     uint32_t end; /* the packed position where the path from its parent ends */
-    uint32_t earlier_open;
-    bool is_open;
+    uint32_t earlier_unswept;
+    bool is_open, is_unswept;
 } ow_travel_node;
 
 typedef struct ow_travel_scratch {

@@ -131,7 +131,8 @@ static void narrow_keys(const ow_agent_index *index, ow_connectors *connectors)
     const ow_graph *graph = &index->graph;
     if (index->facts.method != OW_INDEX_LABELS || graph->weights)
         return;
-    for (ow_connector *c = connectors->items; c < connectors->items + connectors->count; c++) {
+    for (size_t i = 0; i < connectors->count; i++) {
+        ow_connector *c = &connectors->items[i];
         ow_pos node = ow_pos_unpack(c->node), end = ow_pos_unpack(c->end);
         int dx = node.x - end.x, dy = node.y - end.y;
         uint32_t in_column = ow_line_corner_number(graph->lines[OW_COLUMNS][node.x], node.y);

@@ -4,11 +4,8 @@
 #include "search/travel/sweep.h"
 
 enum {
-    /* Finds are made between at most so many pairs of portals on a map that needs a search, and for
-     * at most so many of the query's own on one that has crossings. */
-    FEW_PAIRS = 8,
-    FEW_OWN_PORTALS = 16,
     CROSSINGS_PER_NODE = 8,
+    POSTPONED_PER_NODE = 2,
 };
 
 static bool is_unchanged(const ow_visit *visit)
@@ -18,7 +15,7 @@ static bool is_unchanged(const ow_visit *visit)
            !world->occupied_count && !world->barrier_count;
 }
 
-/* Decides how a map is crossed. */
+/* Finds the map's crossings, if they hold. */
 static bool prepare(ow_traveller *t, uint32_t map, ow_visit *visit)
 {
     if (visit->is_prepared)
@@ -29,11 +26,6 @@ static bool prepare(ow_traveller *t, uint32_t map, ow_visit *visit)
     const ow_agent_index *indexed = t->search->agent_index;
     if (indexed && is_unchanged(visit) && entry->crossings[indexed - entry->index->agents].first)
         visit->crossings = &entry->crossings[indexed - entry->index->agents];
-    uint64_t arrivals = (uint64_t)visit->own_arrival_count + (entry ? entry->arrival_count : 0);
-    uint64_t exits = (uint64_t)visit->own_exit_count + (entry ? entry->exit_count : 0);
-    visit->is_swept = visit->crossings
-                          ? visit->own_arrival_count + visit->own_exit_count > FEW_OWN_PORTALS
-                          : (arrivals + 1) * (exits + 1) > FEW_PAIRS;
     return visit->is_prepared = true;
 }
 
@@ -62,16 +54,32 @@ static void postpone(ow_traveller *t, uint32_t from, uint32_t to)
     double cost = ow_traveller_cost(t, from) + ow_traveller_link_cost(t, to) +
                   (double)length * space->least_weight / ow_plain_step_cost(space->rules);
     double estimate = cost + ow_traveller_bound(t, to);
-    ow_work_add_overhead(space->work, to % 2);
     if (cost < ow_traveller_cost(t, to) && estimate < ow_traveller_cost(t, t->goal))
         ow_traveller_push(t, estimate, from, to);
 }
 
-static void cross_by_find(ow_traveller *t, uint32_t from, uint32_t to)
+/* Sweeps a map, if that is less work than its Finds so far and those to come. */
+static bool sweep_if_cheaper(ow_traveller *t, uint32_t map, uint64_t work_to_come)
 {
+    ow_visit *visit = ow_traveller_visit(t, map);
+    if (visit->find_work + work_to_come <= ow_map_cell_count(visit->world.map))
+        return false;
+    visit->find_work = 0;
+    ow_sweep_map(t, map);
+    return true;
+}
+
+static void cross_by_find(ow_traveller *t, double estimate, uint32_t from, uint32_t to)
+{
+    uint32_t map = ow_traveller_map_at(t, from);
+    bool may_improve = t->scratch->nodes.items[from].is_unswept &&
+                       estimate < ow_traveller_cost(t, to) + ow_traveller_bound(t, to);
+    if (!may_improve || sweep_if_cheaper(t, map, 0))
+        return;
+    uint64_t done_before = t->search->work.done;
     ow_cell start = ow_traveller_cell_at(t, from);
     ow_goal goal = ow_traveller_goal_for(t, to);
-    ow_find find = ow_traveller_find(t, ow_traveller_map_at(t, from), &t->agent, &start, &goal);
+    ow_find find = ow_traveller_find(t, map, &t->agent, &start, &goal);
     find.max_nodes = ow_traveller_nodes_left(t);
     ow_route route;
     if (ow_find_routes(t->search, &find, &route, NULL) != OW_OK) {
@@ -79,6 +87,7 @@ static void cross_by_find(ow_traveller *t, uint32_t from, uint32_t to)
         return;
     }
     ow_builder_discard(&t->search->builder);
+    ow_traveller_visit(t, map)->find_work += t->search->work.done - done_before;
     t->gave_up |= route.outcome == OW_NODE_LIMIT;
     if (route.outcome == OW_FOUND)
         ow_traveller_relax(t, to, from, ow_traveller_cost(t, from) + route.cost,
@@ -91,19 +100,19 @@ static void expand(ow_traveller *t, uint32_t node)
     ow_visit *visit = ow_traveller_visit(t, map);
     if (!prepare(t, map, visit))
         return;
-    if (visit->is_swept) {
-        ow_sweep_map(t, map);
-        return;
-    }
     t->scratch->nodes.items[node].is_open = false;
     bool by_table = visit->crossings && node < t->atlas->portals.count;
     if (by_table)
         cross_by_table(t, visit, node);
-    bool needs_finds = !by_table || visit->own_exit_count || map == t->to_map;
-    if (!needs_finds || ow_traveller_enter(t, map, NULL) != OW_OK ||
-        !ow_traveller_can_stand(t, node))
+    uint32_t shared_exits = !by_table && visit->entry ? visit->entry->exit_count : 0;
+    uint64_t finds = (uint64_t)shared_exits + visit->own_exit_count + (map == t->to_map);
+    uint64_t work = (finds + 1) / POSTPONED_PER_NODE;
+    if (!finds || sweep_if_cheaper(t, map, work * visit->unswept_count) ||
+        ow_traveller_enter(t, map, NULL) != OW_OK || !ow_traveller_can_stand(t, node))
         return;
-    for (uint32_t i = 0; !by_table && visit->entry && i < visit->entry->exit_count; i++)
+    visit->find_work += work;
+    ow_work_add_overhead(&t->search->work, work);
+    for (uint32_t i = 0; i < shared_exits; i++)
         postpone(t, node, visit->entry->first_exit + i);
     for (uint32_t own = visit->last_own_exit; own != OW_NO_NUMBER;
          own = ow_traveller_earlier_exit(t, own))
@@ -121,10 +130,10 @@ void ow_portal_search(ow_traveller *t)
         t->gave_up |= t->travel->max_nodes && work->done > t->travel->max_nodes;
         if (t->gave_up || !ow_work_spend(work, 1))
             return;
-        uint64_t entry = ow_heap_pop(open).tie_break;
-        uint32_t parent = (uint32_t)(entry >> 32), node = (uint32_t)entry;
+        ow_heap_entry entry = ow_heap_pop(open);
+        uint32_t parent = (uint32_t)(entry.tie_break >> 32), node = (uint32_t)entry.tie_break;
         if (parent != OW_NO_NUMBER)
-            cross_by_find(t, parent, node);
+            cross_by_find(t, ow_cost_of_key(entry.key), parent, node);
         else if (t->scratch->nodes.items[node].is_open)
             expand(t, node);
     }

@@ -32,23 +32,24 @@ static ow_cost cost_limit(const sweep *s)
     return limit < FARTHEST_SOURCE ? (ow_cost)fmax(limit, 0) + 1 : OW_INFINITE_COST;
 }
 
-/* Nodes that are too dear to count beside the others stay open, for a later sweep. */
+/* Nodes that are too dear to count beside the others are left for later. */
 static bool add_sources(sweep *s)
 {
-    for (uint32_t node = s->visit->last_open; node != OW_NO_NUMBER;
-         node = node_at(s, node)->earlier_open)
+    for (uint32_t node = s->visit->last_unswept; node != OW_NO_NUMBER;
+         node = node_at(s, node)->earlier_unswept)
         s->base = fmin(s->base, node_at(s, node)->cost);
-    for (uint32_t *place = &s->visit->last_open; *place != OW_NO_NUMBER;) {
+    for (uint32_t *place = &s->visit->last_unswept; *place != OW_NO_NUMBER;) {
         uint32_t node = *place;
         ow_travel_node *state = node_at(s, node);
         if (!ow_work_spend(&s->t->search->work, 1))
             return false;
         if (scaled(s, state->cost) >= FARTHEST_SOURCE) {
-            place = &state->earlier_open;
+            place = &state->earlier_unswept;
             continue;
         }
-        *place = state->earlier_open;
-        state->is_open = false;
+        *place = state->earlier_unswept;
+        state->is_open = state->is_unswept = false;
+        s->visit->unswept_count--;
         ow_pos pos = ow_pos_of(ow_traveller_cell_at(s->t, node));
         ow_cost cost = (ow_cost)scaled(s, state->cost);
         if (!ow_traveller_can_stand(s->t, node) || cost >= ow_astar_cost(s->astar, pos))

@@ -1,5 +1,5 @@
-/* Crossing a map whose crossings are not known: one Dijkstra search over its cells, from all the
- * open nodes that land on it. So a wide edge costs no more than a door. */
+/* Crossing a map by one Dijkstra search over its cells, from all the nodes that have landed on it
+ * since its last sweep. That stands for a Find from each of them to each exit. */
 #pragma once
 
 #include "search/travel/traveller.h"

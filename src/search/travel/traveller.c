@@ -6,6 +6,7 @@
 
 enum {
     NAMES_PER_NODE = 8, /* comparing this many takes about as long as one node of a search */
+    NAME_BYTES_PER_NODE = 1024,
 };
 
 ow_visit *ow_traveller_visit(ow_traveller *t, uint32_t map)
@@ -14,7 +15,7 @@ ow_visit *ow_traveller_visit(ow_traveller *t, uint32_t map)
     if (visit->stamp == t->scratch->stamp)
         return visit;
     *visit = (ow_visit){(uint32_t)t->scratch->stamp, .last_own_exit = OW_NO_NUMBER,
-                        .last_open = OW_NO_NUMBER};
+                        .last_unswept = OW_NO_NUMBER};
     if (map < t->atlas->count) {
         visit->entry = &t->atlas->entries[map];
         visit->name = visit->entry->name;
@@ -54,9 +55,17 @@ uint64_t ow_traveller_nodes_left(const ow_traveller *t)
     return most ? most - OW_MIN(done, most - 1) : 0;
 }
 
+static uint64_t work_to_compare(const char *const *names, size_t count)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < count; i++)
+        bytes += names[i] ? strlen(names[i]) : 0;
+    return count / NAMES_PER_NODE + bytes / NAME_BYTES_PER_NODE;
+}
+
 static bool is_closed(ow_traveller *t, const ow_link *link)
 {
-    ow_work_add_overhead(&t->search->work, t->travel->closed_count / NAMES_PER_NODE);
+    ow_work_add_overhead(&t->search->work, t->closed_work);
     for (size_t i = 0; i < t->travel->closed_count; i++) {
         const char *closed = t->travel->closed[i];
         if (closed && *closed &&
@@ -69,6 +78,7 @@ static bool is_closed(ow_traveller *t, const ow_link *link)
 
 static bool suits(const ow_traveller *t, const ow_visit *visit)
 {
+    assert(visit->world.map);
     return ow_agent_suits_grid(&t->travel->agent, visit->world.map);
 }
 
@@ -79,17 +89,20 @@ void ow_traveller_relax(ow_traveller *t, uint32_t node, uint32_t parent, double 
     if (cost >= ow_traveller_cost(t, node) || estimate >= ow_traveller_cost(t, t->goal))
         return;
     ow_visit *there = node == t->goal ? NULL : ow_traveller_visit(t, ow_traveller_map_at(t, node));
-    if (node < t->start && (is_closed(t, ow_traveller_portal(t, node)->link) || !suits(t, there)))
+    if (there && node < t->start &&
+        (is_closed(t, ow_traveller_portal(t, node)->link) || !suits(t, there)))
         return;
     ow_travel_node *state = &t->scratch->nodes.items[node];
-    bool was_open = state->stamp == t->scratch->stamp && state->is_open;
+    bool was_unswept = state->stamp == t->scratch->stamp && state->is_unswept;
     *state = (ow_travel_node){
-        cost, (uint32_t)t->scratch->stamp, parent, ow_pos_pack(end), state->earlier_open, true};
+        cost, (uint32_t)t->scratch->stamp, parent, ow_pos_pack(end), state->earlier_unswept, true,
+        true};
     if (!there)
         return;
-    if (!was_open) {
-        state->earlier_open = there->last_open;
-        there->last_open = node;
+    if (!was_unswept) {
+        state->earlier_unswept = there->last_unswept;
+        there->last_unswept = node;
+        there->unswept_count++;
     }
     ow_traveller_push(t, estimate, OW_NO_NUMBER, node);
 }
@@ -241,6 +254,7 @@ ow_status ow_traveller_begin(ow_traveller *t, ow_search *search, const ow_travel
     const ow_atlas *atlas = travel->atlas ? travel->atlas : &empty;
     *t = (ow_traveller){search, scratch, travel, atlas, on_the_grid(travel->agent), atlas->count};
     OW_TRY(check_counts_and_tiles(travel, error));
+    t->closed_work = work_to_compare(travel->closed, travel->closed_count);
     if (ow_stamp_advance(&scratch->stamp, 1, UINT32_MAX))
         scratch->visits.capacity = scratch->nodes.capacity = 0;
     scratch->open.count = scratch->portals.count = scratch->earlier_exits.count = 0;

@@ -16,6 +16,7 @@ typedef struct ow_traveller {
     uint32_t map_count, from_map, to_map;
     uint32_t start, goal;
     const double *bounds; /* by portal. NULL: there are none that hold */
+    uint64_t closed_work; /* of testing whether one link is closed */
     bool gave_up;
 } ow_traveller;
 

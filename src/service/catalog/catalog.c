@@ -288,6 +288,7 @@ ow_status ow_catalog_get(ow_catalog *catalog, const ow_edition *edition, const c
 
     if (*entry)
         return OW_OK;
+    /* For a Travel, a client learns which map to put again from the hash in quotes. */
     if (*hash)
         return OW_FAIL(error, OW_UNKNOWN_VERSION,
                        "world.map_hash: this server does not hold \"%s\"; put the map again, or "

@@ -62,7 +62,7 @@ static void *run(void *context)
 {
     ow_load *load = context;
     if (load->stage == OW_STAGE_READ)
-        ow_source_read(load->file, load->loader->options, load->was_map, &load->result);
+        ow_source_read(load->file, load->loader->options, &load->result);
     else
         ow_source_index(load->file, &(ow_budget){.interrupted = must_stop, .context = load},
                         &load->result);

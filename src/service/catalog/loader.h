@@ -18,7 +18,7 @@ typedef struct ow_load {
     const ow_map_file *file;
     uint64_t size; /* smaller ones are read first */
     ow_load_stage stage;
-    bool was_map;          /* for ow_source_read */
+
     atomic_bool cancelled; /* the result is of no use */
     ow_load_result result; /* while it is being indexed, the owner may read its lists of files */
 

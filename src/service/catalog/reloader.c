@@ -24,6 +24,7 @@ struct ow_reloader {
     size_t gone, broken;    /* sources */
     size_t begun, finished; /* loads, since the loader was last idle */
     size_t unpublished;     /* reloads that are in no edition yet */
+    bool moved_a_map;       /* one of those was for a change to a world */
     bool owes_notice;       /* that all is done which SIGHUP asked for */
     ow_error trouble;       /* with the last listing */
 };
@@ -104,7 +105,9 @@ static ow_status publish_edition(ow_reloader *reloader, const ow_budget *budget,
 
 static void reload(ow_reloader *reloader, ow_source *s)
 {
+    bool may_move = ow_load_result_world_changed(&s->served);
     if (adopt(reloader, s) == OW_OK) {
+        reloader->moved_a_map |= may_move;
         reloader->unpublished++;
         return;
     }
@@ -151,8 +154,8 @@ static void begin_load(ow_reloader *reloader, ow_source *s)
         return;
     s->load = (ow_load){.file = &s->file,
                         .size = reloader->started ? ow_file_size(s->file.file) : 0,
-                        .stage = OW_STAGE_READ,
-                        .was_map = s->served.entries.count};
+                        .stage = OW_STAGE_READ};
+    ow_load_result_follow(&s->load.result, &s->served);
     s->loading = true;
     s->hurried = s->is_outdated = false;
     s->pending = 0;
@@ -318,11 +321,26 @@ void ow_reloader_poll(ow_reloader *reloader, bool at_once)
     ow_reloader_resume(reloader);
 }
 
+/* Maps at their old and new places in a world would be joined wrongly, so none is published until
+ * all that read the world's file have read it again. */
+static bool awaits_a_world(const ow_reloader *reloader)
+{
+    for (size_t i = 0; reloader->moved_a_map && i < reloader->listing.sources.count; i++) {
+        const ow_source *s = reloader->listing.sources.items[i];
+        if (!s->gone && !s->has_writer && (s->loading || s->due || s->pending) &&
+            ow_load_result_world_changed(ow_source_latest(s)))
+            return true;
+    }
+    return false;
+}
+
 bool ow_reloader_publish(ow_reloader *reloader, const ow_budget *budget)
 {
     bool any = collect_loads(reloader), idle = ow_loader_is_idle(&reloader->loader);
     if (reloader->gone)
         withdraw_leaving(reloader);
+    if (awaits_a_world(reloader))
+        return false;
     ow_error error;
     if (publish_edition(reloader, budget, &error) != OW_OK) {
         if (error.status != OW_INTERRUPTED)
@@ -331,6 +349,7 @@ bool ow_reloader_publish(ow_reloader *reloader, const ow_budget *budget)
     }
     ow_counter_add(&reloader->options.metrics->reloads, reloader->unpublished);
     reloader->unpublished = 0;
+    reloader->moved_a_map = false;
     bool expired =
         ow_catalog_expire(reloader->catalog, ow_now_ns(), reloader->options.retired_bytes);
     ow_counter_set(&reloader->options.metrics->broken_files,

@@ -48,6 +48,10 @@ static void append_warps_and_placement(ow_buffer *out, const ow_map_data *data)
                               in_world->isometric,   in_world->grid};
     append_text(out, placement->world);
     append_numbers(out, numbers, OW_COUNT(numbers));
+    for (size_t i = 0; i < placement->edge_barrier_count; i++) {
+        const ow_barrier *barrier = &placement->edge_barriers[i];
+        append_numbers(out, (const double[]){barrier->x, barrier->y, barrier->directions}, 3);
+    }
 }
 
 /* Frees both. */

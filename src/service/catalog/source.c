@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/utf8.h"
 #include "platform/clock.h"
+#include "platform/file.h"
 
 #include <octway/load.h>
 
@@ -15,7 +16,7 @@
 
 typedef struct reader {
     const ow_map_file *source;
-    bool was_map;
+
     ow_load_result *result;
     ow_buffer notes;
     uint64_t began_ns;
@@ -50,6 +51,17 @@ uint64_t ow_load_result_changes(const ow_load_result *result)
         changes += stamp == result->watched.items[i].stamp ? 0 : stamp;
     }
     return changes;
+}
+
+bool ow_load_result_world_changed(const ow_load_result *result)
+{
+    for (size_t i = 0; i < result->watched.count; i++) {
+        const ow_watched *watched = &result->watched.items[i];
+        if (ow_same_name(ow_file_extension(watched->file), ".world") &&
+            ow_file_stamp(watched->file) != watched->stamp)
+            return true;
+    }
+    return false;
 }
 
 static void watch(void *context, const char *file)
@@ -208,7 +220,8 @@ static ow_status read_maps(reader *r, const ow_source_options *options, ow_error
                             on_reference,
                             r,
                             .hint = on_hint,
-                            .was_found = r->source->in_folder && !r->was_map};
+                            .was_found = r->source->in_folder && !result->was_map,
+                            .last_world = result->last_world};
     ow_status status = ow_map_load_all(r->source->file, &load, take_map, r, error);
     if (status != OW_NOT_A_MAP || !load.was_found)
         return status == OW_OK && result->text.failed ? OW_FAIL_MEMORY(error) : status;
@@ -217,10 +230,18 @@ static ow_status read_maps(reader *r, const ow_source_options *options, ow_error
     return OW_OK;
 }
 
-void ow_source_read(const ow_map_file *source, const ow_source_options *options, bool was_map,
+void ow_load_result_follow(ow_load_result *result, const ow_load_result *before)
+{
+    result->was_map = before->entries.count;
+    const char *world =
+        result->was_map ? ow_map_contents(before->entries.items[0]->map)->placement.world : NULL;
+    result->last_world = world ? ow_arena_text(&result->text, world) : NULL;
+}
+
+void ow_source_read(const ow_map_file *source, const ow_source_options *options,
                     ow_load_result *result)
 {
-    reader r = {source, was_map, result, .began_ns = ow_now_ns()};
+    reader r = {source, result, .began_ns = ow_now_ns()};
     result->error.status = read_maps(&r, options, &result->error);
     ow_entries_sort(result->entries.items, result->entries.count);
     ow_buffer_free(&r.notes);

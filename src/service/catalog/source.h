@@ -40,13 +40,18 @@ typedef struct ow_load_result {
     ow_buffer report, warnings;        /* for the log */
     ow_arena text;
 
+    bool was_map;
+    const char *last_world; /* as in ow_load_options */
     ow_settings settings;
     OW_ARRAY(ow_new_map) new_maps;
     size_t indexed; /* how many of those have been */
 } ow_load_result;
 
-/* Reads the file's maps. A file in a folder that holds none is skipped, unless it `was_map`. */
-void ow_source_read(const ow_map_file *source, const ow_source_options *options, bool was_map,
+/* Prepares an empty result for the reading of a file that last gave `before`. */
+void ow_load_result_follow(ow_load_result *result, const ow_load_result *before);
+
+/* Reads the file's maps. A file in a folder that holds none is skipped, unless it was a map. */
+void ow_source_read(const ow_map_file *source, const ow_source_options *options,
                     ow_load_result *result);
 
 /* A map that is the same as in `before` keeps its entry, and so is not indexed again. */
@@ -64,6 +69,9 @@ void ow_load_result_free(ow_load_result *result);
 
 /* 0 if no watched file has changed. Otherwise a number that changes whenever they do. */
 uint64_t ow_load_result_changes(const ow_load_result *result);
+
+/* Whether a Tiled world is among those that have. */
+bool ow_load_result_world_changed(const ow_load_result *result);
 
 /* A number for the present state of a file, after following links. */
 uint64_t ow_file_stamp(const char *file);

@@ -71,10 +71,11 @@ class AsyncClient:
         return self._call(pb.Request(check=check), results.read_check, timeout)
 
     def reach(self, world: str | pb.World, start: tuple[int, int], max_cost: float, *,
-              agent: pb.Agent | None = None,
+              agent: pb.Agent | None = None, toward: bool = False, directions: bool = False,
               timeout: float | None = None) -> Pending[results.ReachResult]:
         """Every cell within a cost, cheapest first."""
-        reach = pb.Reach(world=_world(world), agent=agent, start=_cell(start), max_cost=max_cost)
+        reach = pb.Reach(world=_world(world), agent=agent, start=_cell(start), max_cost=max_cost,
+                         toward=toward, directions=directions)
         return self._call(pb.Request(reach=reach), results.read_reach, timeout)
 
     def sight(self, world: str | pb.World, eye: tuple[int, int],

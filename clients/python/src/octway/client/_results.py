@@ -41,6 +41,7 @@ class ReachResult:
     cells: list[Cell]
     costs: list[float]
     map_hash: str
+    directions: bytes = b""
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def read_check(response: pb.Response) -> CheckResult:
 def read_reach(response: pb.Response) -> ReachResult:
     reply = response.reach
     cells = list(map(Cell, reply.cells[::2], reply.cells[1::2]))
-    return ReachResult(reply.outcome, cells, list(reply.costs), response.map_hash)
+    return ReachResult(reply.outcome, cells, list(reply.costs), response.map_hash, reply.directions)
 
 
 def read_sight(response: pb.Response) -> SightResult:
