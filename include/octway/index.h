@@ -14,8 +14,8 @@ extern "C" {
 
 /* All zero, or NULL, indexes the default agent. */
 typedef struct ow_index_options {
-    /* Each must move on the grid and cut no corners. A query's agent matches one if it has the same
-     * size and diagonal cost, and pays the same for each tile on the map. */
+    /* A query's agent matches one if it takes the same steps on this map, at the same costs. One
+     * that moves at any angle counts as eight-way, with a diagonal of the square root of 2. */
     const ow_agent *agents;
     size_t agent_count;
     /* Hub labels are given up past this many entries, of about 20 bytes, for one agent. It is
@@ -36,6 +36,9 @@ typedef struct ow_index_facts {
     uint32_t nodes; /* corners, and cells beside a barrier or a different cost. Or all hexagons */
     uint64_t label_entries;
     size_t bytes;
+    /* Every cell has landmarks, for searches where edits spoil the indexed path. Maps get them that
+     * have terrain, barriers or hexagons, and at most 2^22 cells. */
+    bool has_cell_landmarks;
 } ow_index_facts;
 
 /* Retains the map. */

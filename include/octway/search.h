@@ -45,6 +45,7 @@ typedef enum ow_corners {
 } ow_corners;
 
 /* How a unit moves. On hexagons it must have size 1 and the default movement. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): initializers rely on this order
 typedef struct ow_agent {
     ow_movement movement;
     /* These two are for eight-way movement. */
@@ -79,7 +80,7 @@ typedef enum ow_algorithm {
     OW_AUTO, /* the fastest that can */
     OW_ASTAR,
     OW_DIJKSTRA,
-    OW_JPS,   /* needs squares of one cost with no barriers, and no corner cutting */
+    OW_JPS,   /* needs squares of one cost, with no barriers */
     OW_INDEX, /* needs an index of the agent, and small goals */
 } ow_algorithm;
 
@@ -96,7 +97,7 @@ typedef struct ow_find {
     /* End on the cheapest cell that does not count as arriving. With `nearest`, failing that, on
      * the one farthest from its closest goal. */
     bool flee;
-    bool fewest_turns; /* among the cheapest paths. Slower */
+    bool fewest_turns; /* among the cheapest paths */
     bool has_max_cost;
     double max_cost;    /* a path that costs exactly this is found */
     uint64_t max_nodes; /* give up after this much search for a start. 0: never */

@@ -47,8 +47,7 @@ OW_INLINE unsigned ow_line_is_open(const ow_word *line, int position)
     return line[position >> 6].open >> (position & 63) & 1;
 }
 
-/* The diagonal step, as every scan takes it: from x in one row to x + dx in the next, cutting no
- * corner. 1 or 0. */
+/* A diagonal step that cuts no corner, from x in one row to x + dx in the next. 1 or 0. */
 OW_INLINE unsigned ow_line_diagonal_is_open(const ow_word *row, const ow_word *next_row, int x,
                                             int dx)
 {

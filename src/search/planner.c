@@ -4,14 +4,14 @@
 #include "search/planner.h"
 
 #include "base/error.h"
+#include "search/world/price.h"
 
 /* What an algorithm needs of a request. A refusal names the first that is not met. */
 typedef enum need {
     GRID_MOVEMENT,
-    NO_FEWEST_TURNS,
     SQUARES,
+    COUNTABLE_TURNS,
     NO_BARRIERS,
-    NO_CORNER_CUTTING,
     UNIFORM_COST,
     INDEXED_AGENT,
     NO_FEWEST_TURNS_OR_FLEE,
@@ -22,10 +22,10 @@ typedef enum need {
 
 static const char *const need_texts[] = {
     [GRID_MOVEMENT] = "movement on the grid",
-    [NO_FEWEST_TURNS] = "a request without fewest_turns",
+    [COUNTABLE_TURNS] = "for fewest_turns, a diagonal that costs more than 1 and less than 2",
     [SQUARES] = "a map of squares",
     [NO_BARRIERS] = "a world without barriers, or an agent that ignores them",
-    [NO_CORNER_CUTTING] = "an agent that cuts no corners",
+
     [UNIFORM_COST] = "ground of one cost",
     [INDEXED_AGENT] = "an agent for which this map is indexed",
     [NO_FEWEST_TURNS_OR_FLEE] = "a request without fewest_turns or flee",
@@ -38,8 +38,7 @@ static const unsigned needs[] = {
     [OW_AUTO] = 0,
     [OW_ASTAR] = 0,
     [OW_DIJKSTRA] = 1 << GRID_MOVEMENT,
-    [OW_JPS] = 1 << GRID_MOVEMENT | 1 << NO_FEWEST_TURNS | 1 << SQUARES | 1 << NO_BARRIERS |
-               1 << NO_CORNER_CUTTING | 1 << UNIFORM_COST,
+    [OW_JPS] = 1 << SQUARES | 1 << COUNTABLE_TURNS | 1 << NO_BARRIERS | 1 << UNIFORM_COST,
     [OW_INDEX] = 1 << INDEXED_AGENT | 1 << NO_FEWEST_TURNS_OR_FLEE | 1 << NO_CHEAPER_CELLS |
                  1 << NO_LIFTED_BARRIERS | 1 << SMALL_GOALS,
 };
@@ -50,10 +49,10 @@ static unsigned unmet_needs(const ow_planner *planner, const ow_goals *goals)
     const ow_agent_index *index = planner->search->agent_index;
     unsigned unmet = 0;
     unmet |= (space->rules->movement == OW_ANY_ANGLE) << GRID_MOVEMENT;
-    unmet |= planner->fewest_turns << NO_FEWEST_TURNS;
+    unmet |= (planner->fewest_turns && !ow_jps_can_count_turns(space->rules)) << COUNTABLE_TURNS;
     unmet |= (space->rules->grid != OW_GRID_SQUARE) << SQUARES;
     unmet |= space->is_barred << NO_BARRIERS;
-    unmet |= !ow_lines_match_steps(space->rules) << NO_CORNER_CUTTING;
+
     unmet |= !ow_space_is_uniform(space) << UNIFORM_COST;
     unmet |= (!index || index->facts.method == OW_INDEX_NONE) << INDEXED_AGENT;
     unmet |= (planner->fewest_turns || planner->find->flee) << NO_FEWEST_TURNS_OR_FLEE;
@@ -217,7 +216,9 @@ static ow_method_result try_short_astar(const ow_planner *planner, ow_query *que
 
 static ow_method_result try_jps(const ow_planner *planner, ow_query *query)
 {
-    return query->algorithm == OW_JPS ? ow_jps_solve(&planner->search->jps, query) : OW_PASSED_ON;
+    return query->algorithm == OW_JPS
+               ? ow_jps_solve(&planner->search->jps, &planner->search->cells.turns, query)
+               : OW_PASSED_ON;
 }
 
 /* A caller who names A* gets the plain one, which the rest are measured against. */
@@ -227,16 +228,15 @@ static ow_method_result try_bucket_search(const ow_planner *planner, ow_query *q
     const uint32_t widest_weights = 1000;
     ow_search *search = planner->search;
     const ow_space *space = query->space;
-    if (query->algorithm != OW_ASTAR || planner->requested == OW_ASTAR || query->fewest_turns ||
-        space->rules->movement == OW_ANY_ANGLE || planner->find->flee ||
+    if (query->algorithm != OW_ASTAR || planner->requested == OW_ASTAR || planner->find->flee ||
         space->greatest_weight > widest_weights * space->least_weight)
         return OW_PASSED_ON;
-    const ow_agent_index *index = planner->index;
-    const ow_cell_landmarks *landmarks = index && index->cells.lanes ? &index->cells : NULL;
-    if (ow_bucket_search_solve(&search->buckets, &search->cells.astar, landmarks, query) ==
-        OW_PASSED_ON)
+    const ow_agent_index *index = search->agent_index;
+    const ow_cell_landmarks *landmarks =
+        index && index->cells.lanes && !ow_space_has_short_cuts(space) ? &index->cells : NULL;
+    if (ow_bucket_search_solve(&search->buckets, &search->cells, landmarks, query) == OW_PASSED_ON)
         return OW_PASSED_ON;
-    query->algorithm = landmarks && !index->graph.nodes ? OW_INDEX : OW_ASTAR;
+    query->algorithm = planner->index && !index->graph.nodes ? OW_INDEX : OW_ASTAR;
     return OW_SOLVED;
 }
 
@@ -271,11 +271,33 @@ static void try_methods(const ow_planner *planner, ow_query *query)
     }
 }
 
+/* Any-angle paths are grid paths pulled taut, unless Theta* has made them. Pulling lowers the cost,
+ * so the grid path may be well past the limit. */
+static void try_methods_at_any_angle(const ow_planner *planner, ow_query *query)
+{
+    ow_space *space = query->space;
+    ow_cost limit = query->max_cost,
+            margin = 2 * ow_step_cost_at(space->rules, 1, space->greatest_weight);
+    query->max_cost = limit < OW_INFINITE_COST / 2 ? limit + limit / 2 + margin : OW_INFINITE_COST;
+    try_methods(planner, query);
+    query->max_cost = limit;
+    if (query->outcome != OW_FOUND || !ow_work_may_continue(space->work))
+        return;
+    ow_pull_taut(&planner->search->bends, query);
+    ow_path path = ow_builder_path(query->builder, ow_cell_of(query->start));
+    if (limit != OW_INFINITE_COST &&
+        (ow_cost)(ow_price_path(space, &path).legs * space->rules->lengths.straight) > limit)
+        query->outcome = OW_COST_LIMIT;
+}
+
 void ow_planner_solve(const ow_planner *planner, ow_query *query)
 {
     ow_work *work = query->space->work;
     ow_work_begin_limit(work, planner->find->max_nodes);
-    try_methods(planner, query);
+    if (query->space->rules->movement == OW_ANY_ANGLE && planner->requested != OW_ASTAR)
+        try_methods_at_any_angle(planner, query);
+    else
+        try_methods(planner, query);
     bool enclosed = query->outcome != OW_FOUND && ow_goal_flood_advance(query->goal_flood);
     /* A method that was stopped does not know why, so the reason replaces its outcome. Even a path
      * does not stand then, since its goal test may have been cut short. */

@@ -16,7 +16,8 @@ ow_search *ow_search_create(void)
 #define SCRATCH_ARRAYS(X, s)                                                              \
     OW_SPACE_ARRAYS(X, (s)->space) OW_BUILDER_ARRAYS(X, (s)->builder)                     \
     X((s)->goal_storage.boxes) X((s)->goal_storage.box_goals) X((s)->goal_regions.stamps) \
-    X((s)->cells.astar.nodes) X((s)->cells.astar.open) X((s)->cells.turns)                \
+    X((s)->cells.astar.nodes) X((s)->cells.astar.open) OW_TURNS_ARRAYS(X, (s)->cells.turns)                \
+    X((s)->jps.ties) X((s)->jps.tied_ends) X((s)->bends.done) X((s)->bends.to_do) \
     X((s)->jps.nodes) X((s)->jps.successors) OW_BUCKETS_ARRAYS(X, (s)->jps.open)          \
     X((s)->index_scratch.entries) X((s)->index_scratch.exits)                             \
     X((s)->index_scratch.of_one_goal) X((s)->index_scratch.ends)                          \

@@ -7,6 +7,7 @@
 #include "search/methods/cell_search.h"
 #include "search/methods/goal_flood.h"
 #include "search/methods/jps.h"
+#include "search/methods/taut.h"
 #include "search/world/paces.h"
 
 /* What Find keeps for each start. */
@@ -38,6 +39,7 @@ struct ow_search {
     ow_cell_search cells;
     ow_bucket_search buckets;
     ow_jps jps;
+    ow_bends bends;
     ow_index_scratch index_scratch;
     ow_goal_flood goal_flood;
 

@@ -165,7 +165,7 @@ TEST(a_preferred_algorithm_is_used_wherever_it_can_serve)
     find.algorithm = OW_JPS;
     assert_int_equal(route_between(find, (ow_cell){2, 2}, (ow_goal){4, 0}).algorithm, OW_JPS);
     find = (ow_find){.world = {map}, .agent = {OW_ANY_ANGLE}};
-    assert_int_equal(route_between(find, (ow_cell){2, 2}, (ow_goal){4, 0}).algorithm, OW_ASTAR);
+    assert_int_equal(route_between(find, (ow_cell){2, 2}, (ow_goal){4, 0}).algorithm, OW_JPS);
     ow_search_prefer(shared_search(), OW_AUTO);
     ow_map_release(map);
 }

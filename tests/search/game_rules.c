@@ -254,7 +254,7 @@ TEST(values_out_of_range_are_refused_by_field)
          {0},
          OW_INVALID,
          "sight_tiles[0].cost"},
-        {{{map}, .fewest_turns = true, .algorithm = OW_JPS}, {0}, OW_INVALID, "algorithm"},
+        {{{map}, .fewest_turns = true, .algorithm = OW_INDEX}, {0}, OW_INVALID, "algorithm"},
         {{{map}, {OW_ANY_ANGLE}, .algorithm = OW_DIJKSTRA}, {0}, OW_INVALID, "algorithm"},
     };
     ow_route route;

@@ -25,7 +25,6 @@ static size_t try_indexed(uint64_t seed, int maps, uint64_t budget, void (*vary)
         random_query model, q;
         begin_query(&model, map, &random);
         vary_movement(&model);
-        model.find.agent.corners = OW_CORNERS_BOTH_FREE;
         model.find.agent.size = one_in(&random, 5) ? 2 : 0;
         ow_index *index = index_of(map, &model.find.agent, budget);
         for (int i = 0; i < 15; i++) {
@@ -120,9 +119,9 @@ TEST(what_cannot_be_indexed_is_refused)
 {
     ow_map *map = map_drawn(".."), *other = map_drawn("..");
     ow_index *index = NULL;
-    ow_agent agents[] = {{0}, {.corners = OW_CORNERS_IGNORE}};
+    ow_agent agents[] = {{0}, {.size = 65}};
     assert_refused(ow_index_create(map, &(ow_index_options){agents, 2}, &index, &error),
-                   OW_UNSUPPORTED, "index[1]: ");
+                   OW_TOO_LARGE, "index[1]: ");
     index = index_of(map, agents, 0);
     ow_route route;
     assert_refused(

@@ -21,7 +21,7 @@ static void for_random_cells(bool for_lines, void (*check)(ow_space *, ow_pos))
             vary_barriers(&q);
         ow_search *search = shared_search();
         assert_ok(ow_search_open(search, &q.find.world, &q.find.agent, NULL, &error));
-        require(!for_lines || ow_lines_match_steps(&search->rules));
+
         ow_box all = ow_whole_map(map);
         OW_EACH_POS (pos, all) {
             if (ow_space_fits(&search->space, pos))

@@ -54,7 +54,7 @@ static ow_map *with_warps(realm *r, ow_map *const plain[MAPS], int number)
                              names[to],
                              i % 3 == 2 ? "landing" : NULL,
                              random_free_cell(plain[to], r->random),
-                             i % 2 * 2.5};
+                             i % 2 ? 2.5 : 0};
     }
     data.areas = &area;
     data.area_count = 1;
@@ -83,7 +83,6 @@ static void begin_realm(realm *r, ow_random *random)
     if (below(r, 2))
         vary_movement(&r->model);
     ow_agent *agent = &r->model.find.agent;
-    agent->corners = OW_CORNERS_BOTH_FREE;
     agent->size = below(r, 5) ? 0 : 2;
     for (int i = 0; i < MAPS; i++) {
         ow_index *index = NULL;
@@ -518,6 +517,10 @@ TEST(maps_of_a_world_are_joined_where_their_edges_touch)
     ow_map_data fenced = {.barriers = (uint8_t[25]){[19] = 1}};
     assert_string_equal(links_at_edge(fenced, cases[0].other),
                         "4,2 1x1 -> b@0,0\n4,4 1x1 -> b@0,2\n");
+    ow_placement ledge = cases[0].other;
+    ledge.edge_barriers = (ow_barrier[]){{-1, 2, 1 << 1}, {-1, 0, 1 << 0}, {-1, 0, 1 << 7}};
+    ledge.edge_barrier_count = 3;
+    assert_string_equal(links_at_edge((ow_map_data){0}, ledge), "4,3 1x2 => b@0,1\n");
 }
 
 TEST(a_query_may_bring_its_own_maps_and_tiles_that_some_lack)
@@ -578,6 +581,56 @@ TEST(bad_queries_are_refused_by_name)
     ow_map_release(map);
 }
 
+/* A row of open maps in one world, each with an index. */
+static ow_atlas *row_of_fields(ow_atlas_map *maps, const uint32_t *sizes, size_t count)
+{
+    for (size_t i = 0, left = 0; i < count; left += sizes[i++]) {
+        uint8_t *cells = calloc((size_t)sizes[i] * sizes[i], 1);
+        ow_map_data data = {sizes[i], sizes[i], cells,
+                            .placement = {.world = "w", {1, 1, (double)left}}};
+        assert_ok(ow_map_create(&data, &maps[i].map, &error));
+        free(cells);
+        assert_ok(ow_index_create(maps[i].map, NULL, (ow_index **)&maps[i].index, &error));
+    }
+    ow_atlas *atlas = NULL;
+    assert_ok(ow_atlas_create(maps, count, NULL, &atlas, &error));
+    return atlas;
+}
+
+TEST(a_unit_on_a_large_map_does_not_make_a_travel_search_all_of_it)
+{
+    enum {
+        FIELD = 512
+    };
+    ow_atlas_map maps[] = {{"town"}, {"field"}, {"keep"}};
+    ow_atlas *atlas = row_of_fields(maps, (uint32_t[]){40, FIELD, 40}, OW_COUNT(maps));
+    ow_named_world crowded = {"field", {.occupied = &(ow_cell){200, 20}, 1}};
+    const struct {
+        ow_travel travel;
+        double cost;
+    } cases[] = {
+        {{.from_map = "town", {5, 9}, "keep", {5, 9}}, 40 + FIELD},
+        {{.from_map = "field", {1, 9}, "town", {38, 9}}, 3},
+        {{.from_map = "field", {9, 9}, "field", {500, 9}}, 491},
+    };
+    for (size_t i = 0; i < OW_COUNT(cases); i++) {
+        ow_travel travel = cases[i].travel;
+        travel.atlas = atlas;
+        travel.worlds = &crowded;
+        travel.world_count = 1;
+        travel.max_nodes = FIELD * FIELD / 8;
+        ow_itinerary itinerary;
+        assert_ok(ow_search_travel(shared_search(), &travel, NULL, &itinerary, &error));
+        assert_int_equal(itinerary.outcome, OW_FOUND);
+        assert_close(itinerary.cost, cases[i].cost);
+    }
+    ow_atlas_destroy(atlas);
+    for (size_t i = 0; i < OW_COUNT(maps); i++) {
+        ow_index_destroy((ow_index *)maps[i].index);
+        ow_map_release(maps[i].map);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -591,6 +644,7 @@ int main(void)
         cmocka_unit_test(maps_of_a_world_are_joined_where_their_edges_touch),
         cmocka_unit_test(a_query_may_bring_its_own_maps_and_tiles_that_some_lack),
         cmocka_unit_test(bad_queries_are_refused_by_name),
+        cmocka_unit_test(a_unit_on_a_large_map_does_not_make_a_travel_search_all_of_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

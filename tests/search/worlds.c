@@ -76,7 +76,6 @@ static size_t find_on_index(ow_map *map, uint64_t label_budget, ow_random *rando
     random_query model, q;
     begin_query(&model, map, random);
     vary_movement(&model);
-    model.find.agent.corners = OW_CORNERS_BOTH_FREE;
     model.find.agent.size = one_in(random, 4) ? 2 : 0;
     vary_barriers(&model);
     ow_index *index = NULL;

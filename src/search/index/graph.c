@@ -65,31 +65,57 @@ static void mark_weight_changes(ow_graph *graph, ow_space *space, const ow_walka
     }
 }
 
-/* The steps of the graph that barriers rule out. Four-way, a diagonal stands for both its ways
- * round. */
-static ow_directions barred_steps(ow_space *space, ow_pos pos)
+/* The steps from a cell by a corner rule, barriers aside. Four-way, a diagonal stands for both its
+ * ways round. */
+static ow_directions steps_by(ow_space *space, ow_pos pos, ow_corners corners)
 {
     const ow_ways_round all = {OW_ALL_DIRECTIONS, OW_ALL_DIRECTIONS};
     ow_directions open = ow_open_neighbours(space, pos);
-    ow_directions steps =
-        open & (OW_STRAIGHT_DIRECTIONS | ow_corners_allowed(space->rules->corners, open, all));
-    return steps & ~ow_steps_past_barriers(space, pos);
+    return open & (OW_STRAIGHT_DIRECTIONS | ow_corners_allowed(corners, open, all));
 }
 
-static void mark_barred_steps(ow_graph *graph, ow_space *space, const ow_walkable *walkable)
+static ow_directions barred_steps(ow_space *space, ow_pos pos, ow_corners corners)
+{
+    return space->is_barred
+               ? steps_by(space, pos, corners) & ~ow_steps_past_barriers(space, pos, corners)
+               : 0;
+}
+
+static ow_directions cutting_steps(ow_space *space, ow_pos pos)
+{
+    return steps_by(space, pos, space->rules->corners) &
+           ~steps_by(space, pos, OW_CORNERS_BOTH_FREE);
+}
+
+/* Makes nodes round each step on which the scans and the agent disagree. */
+static void mark_special_steps(ow_graph *graph, ow_space *space, const ow_walkable *walkable,
+                               ow_pos pos)
+{
+    ow_corners corners = space->rules->corners;
+    OW_EACH_BIT (direction, barred_steps(space, pos, OW_CORNERS_BOTH_FREE)) {
+        ow_pos next = ow_pos_advance(pos, (unsigned)direction, 1);
+        const ow_pos square[] = {pos, next, {pos.x, next.y}, {next.x, pos.y}};
+        for (size_t i = 0; i < OW_COUNT(square); i++)
+            mark_node(graph, walkable, square[i]);
+    }
+    OW_EACH_BIT (direction, barred_steps(space, pos, corners)) {
+        ow_directions back =
+            barred_steps(space, ow_pos_advance(pos, (unsigned)direction, 1), corners);
+        graph->has_one_way_steps |=
+            !ow_directions_have(back, ow_direction_opposite((unsigned)direction));
+    }
+    if (graph->cuts_corners && cutting_steps(space, pos))
+        mark_node(graph, walkable, pos);
+}
+
+static void mark_all_special_steps(ow_graph *graph, ow_space *space, const ow_walkable *walkable)
 {
     ow_box map = ow_whole_map(space->map);
     OW_EACH_POS (pos, map) {
         if (!ow_work_spend(space->work, 1))
             return;
-        OW_EACH_BIT (direction, ow_space_fits(space, pos) ? barred_steps(space, pos) : 0) {
-            ow_pos next = ow_pos_advance(pos, (unsigned)direction, 1);
-            const ow_pos square[] = {pos, next, {pos.x, next.y}, {next.x, pos.y}};
-            for (size_t i = 0; i < OW_COUNT(square); i++)
-                mark_node(graph, walkable, square[i]);
-            graph->has_one_way_steps |= !ow_directions_have(
-                barred_steps(space, next), ow_direction_opposite((unsigned)direction));
-        }
+        if (ow_space_fits(space, pos))
+            mark_special_steps(graph, space, walkable, pos);
     }
 }
 
@@ -127,7 +153,7 @@ static bool list_nodes(ow_graph *graph, ow_space *space, const ow_walkable *walk
                 if (weighted)
                     graph->weights[node] = ow_space_weight(space, pos) / graph->weight_unit;
                 if (graph->barred)
-                    graph->barred[node] = (uint8_t)barred_steps(space, pos);
+                    graph->barred[node] = (uint8_t)barred_steps(space, pos, space->rules->corners);
                 graph->nodes[node++] = (ow_node){(uint16_t)pos.x, (uint16_t)pos.y};
             }
         }
@@ -136,15 +162,26 @@ static bool list_nodes(ow_graph *graph, ow_space *space, const ow_walkable *walk
     return true;
 }
 
-static ow_status add_edges(ow_graph *graph, ow_work *work)
+/* There is room for them. */
+static void add_cutting_edges(ow_graph *graph, ow_space *space, ow_pos pos)
 {
+    OW_EACH_BIT (direction, graph->cuts_corners ? cutting_steps(space, pos) : 0) {
+        ow_pos next = ow_pos_advance(pos, (unsigned)direction, 1);
+        graph->edges.items[graph->edges.count++] =
+            ow_line_corner_number(graph->lines[OW_ROWS][next.y], next.x);
+    }
+}
+
+static ow_status add_edges(ow_graph *graph, ow_space *space)
+{
+    ow_work *work = space->work;
     ow_connectors connectors = {0};
     ow_status status = OW_OK;
     for (uint32_t node = 0; node < graph->node_count && status == OW_OK; node++) {
         ow_scan_area scanned;
         connectors.count = 0;
         if (!ow_graph_connect(graph, ow_graph_pos(graph, node), &connectors, &scanned) ||
-            !OW_RESERVE(&graph->edges, connectors.count))
+            !OW_RESERVE(&graph->edges, connectors.count + 4))
             status = OW_NO_MEMORY;
         else if (graph->edges.count > MOST_EDGES)
             status = OW_TOO_LARGE;
@@ -152,6 +189,8 @@ static ow_status add_edges(ow_graph *graph, ow_work *work)
             status = work->status;
         for (size_t i = 0; i < connectors.count && status == OW_OK; i++)
             graph->edges.items[graph->edges.count++] = connectors.items[i].key;
+        if (status == OW_OK)
+            add_cutting_edges(graph, space, ow_graph_pos(graph, node));
         graph->nodes[node + 1].first_edge = (uint32_t)graph->edges.count;
     }
     free(connectors.items);
@@ -162,8 +201,9 @@ static ow_status add_edges(ow_graph *graph, ow_work *work)
 
 ow_status ow_graph_build(ow_graph *graph, ow_space *space, const ow_walkable *walkable)
 {
-    assert(ow_lines_match_steps(space->rules));
-    *graph = (ow_graph){.four_way = space->rules->movement == OW_FOUR_WAY};
+    assert(space->rules->grid == OW_GRID_SQUARE);
+    *graph = (ow_graph){.four_way = space->rules->movement == OW_FOUR_WAY,
+                        .cuts_corners = space->rules->corners != OW_CORNERS_BOTH_FREE};
     for (int i = 0; i < space->map->used_count; i++)
         graph->weight_unit =
             greatest_common_divisor(graph->weight_unit, space->rules->weights[space->map->used[i]]);
@@ -174,15 +214,15 @@ ow_status ow_graph_build(ow_graph *graph, ow_space *space, const ow_walkable *wa
         return OW_NO_MEMORY;
     if (!ow_space_is_uniform(space))
         mark_weight_changes(graph, space, walkable);
-    if (space->is_barred)
-        mark_barred_steps(graph, space, walkable);
+    if (space->is_barred || graph->cuts_corners)
+        mark_all_special_steps(graph, space, walkable);
     if (!ow_work_may_continue(space->work))
         return space->work->status;
     number_nodes(graph, walkable, OW_ROWS);
     number_nodes(graph, walkable, OW_COLUMNS);
     if (graph->node_count > MOST_NODES)
         return OW_TOO_LARGE;
-    return list_nodes(graph, space, walkable) ? add_edges(graph, space->work) : OW_NO_MEMORY;
+    return list_nodes(graph, space, walkable) ? add_edges(graph, space) : OW_NO_MEMORY;
 }
 
 void ow_graph_free(ow_graph *graph)

@@ -12,7 +12,8 @@
  *
  * Reaching directly is mutual, so a node has one list of neighbours, and scanning from a goal finds
  * the ways to it. A step that a barrier rules out has nodes on both its ends, and on both its ways
- * round, so only an edge of one step can be barred. All that may differ between an edge's two
+ * round, so only an edge of one step can be barred. A step that cuts a corner is an edge too.
+ * All that may differ between an edge's two
  * directions is in ow_graph_edge_cost. */
 #pragma once
 
@@ -45,7 +46,7 @@ typedef struct ow_graph {
     uint32_t weight_unit, least_weight;
     uint8_t *barred; /* by node: the steps out of it that barriers rule out. NULL: there are none */
     bool has_one_way_steps;
-    bool four_way;
+    bool four_way, cuts_corners;
     size_t bytes;
 } ow_graph;
 
@@ -97,7 +98,7 @@ OW_INLINE ow_cost ow_length_between(ow_lengths lengths, ow_pos a, ow_pos b)
 /* Whether the nodes are just the corners of the agent's lines, and edges cost their lengths. */
 OW_INLINE bool ow_graph_is_plain(const ow_graph *graph)
 {
-    return !graph->weights && !graph->barred;
+    return !graph->weights && !graph->barred && !graph->cuts_corners;
 }
 
 /* OW_INFINITE_COST if it is barred. */

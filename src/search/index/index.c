@@ -75,8 +75,7 @@ static ow_status build_for_cells(ow_agent_index *indexed, ow_space *space)
     space->regions = &indexed->walkable->regions;
     if (!ow_cell_landmarks_build(&indexed->cells, space))
         return OW_NO_MEMORY;
-    indexed->facts.method = indexed->cells.lanes ? OW_INDEX_LANDMARKS : OW_INDEX_NONE;
-    indexed->facts.nodes = (uint32_t)ow_map_cell_count(space->map);
+    indexed->facts.has_cell_landmarks = indexed->cells.lanes;
     return OW_OK;
 }
 
@@ -88,8 +87,16 @@ static ow_status build_from_space(ow_agent_index *indexed, ow_space *space, uint
     if (indexed->walkable == &indexed->own_walkable &&
         !build_walkable(&indexed->own_walkable, space))
         return OW_NO_MEMORY;
-    if (space->rules->grid != OW_GRID_SQUARE)
-        return build_for_cells(indexed, space);
+    /* Wherever JPS cannot take over from the graph, the bucket search does. */
+    bool is_hexagonal = space->rules->grid != OW_GRID_SQUARE;
+    if ((is_hexagonal || space->is_barred || !ow_space_is_uniform(space)) &&
+        build_for_cells(indexed, space) != OW_OK)
+        return OW_NO_MEMORY;
+    if (is_hexagonal) {
+        indexed->facts.method = indexed->cells.lanes ? OW_INDEX_LANDMARKS : OW_INDEX_NONE;
+        indexed->facts.nodes = (uint32_t)ow_map_cell_count(space->map);
+        return OW_OK;
+    }
     ow_status status = ow_graph_build(&indexed->graph, space, indexed->walkable);
     indexed->facts.nodes = indexed->graph.node_count;
     if (status == OW_TOO_LARGE) {
@@ -106,9 +113,7 @@ static ow_status build_agent_index(ow_agent_index *indexed, const ow_map *map,
 {
     OW_TRY(ow_rules_set(&indexed->rules, map, agent, error));
     indexed->key = ow_agent_key_of(agent);
-    if (indexed->rules.grid == OW_GRID_SQUARE && !ow_lines_match_steps(&indexed->rules))
-        return OW_FAIL(error, OW_UNSUPPORTED,
-                       "only an agent that moves on the grid and cuts no corners can be indexed");
+
     ow_space space = {0};
     bool built =
         ow_space_open(&space, &(ow_world){map}, &indexed->rules, NULL, work, error) == OW_OK &&
@@ -189,7 +194,8 @@ ow_index_facts ow_index_describe(const ow_index *index, size_t agent)
 
 static bool move_alike(const ow_rules *a, const ow_rules *b, const ow_map *map)
 {
-    bool alike = a->movement == b->movement && a->corners == b->corners && a->size == b->size &&
+    bool alike = (a->movement == OW_FOUR_WAY) == (b->movement == OW_FOUR_WAY) &&
+                 a->corners == b->corners && a->size == b->size &&
                  a->diagonal_cost == b->diagonal_cost &&
                  (a->ignore_barriers == b->ignore_barriers || !map->barred_cells);
     for (int i = 0; alike && a->weights != b->weights && i < map->used_count; i++)

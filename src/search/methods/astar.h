@@ -18,7 +18,7 @@ typedef struct ow_astar_node {
         struct {
             uint32_t
                 steps : 8; /* once expanded: the directions in which the search could leave it */
-            uint32_t rays : 8;   /* fewest_turns.c's */
+
             uint32_t marked : 1; /* for a pass over the cells, after the search */
             uint32_t source
                 : OW_SOURCE_BITS; /* going backward: the best-ranked source that it leads to */

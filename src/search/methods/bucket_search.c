@@ -1,6 +1,5 @@
 #include "search/methods/bucket_search.h"
 
-#include "search/methods/goal_flood.h"
 #include "search/parts/stamp.h"
 
 enum {
@@ -21,7 +20,8 @@ typedef struct bucket_search {
     ow_astar *astar;
     ow_space *space;
     ow_query *query; /* NULL unless it is TO_GOALS */
-    int shift;       /* from a cost to its bucket */
+    ow_turns *turns;
+    int shift; /* from a cost to its bucket */
     size_t blocks_across;
     uint64_t expansions_left;
 
@@ -142,14 +142,19 @@ OW_INLINE void expand(bucket_search *s, ow_pos pos, ow_astar_node *node, search_
     }
 }
 
-/* Only a cheaper way is of use from now on, or for a partial path one as cheap. */
+/* Only a cheaper way is of use from now on, or one as cheap where ties matter. */
 static void arrive(bucket_search *s, ow_pos pos, ow_cost cost)
 {
     ow_query *query = s->query;
-    if (!s->found || cost < ow_astar_cost(s->astar, query->end) || ow_pos_precedes(pos, query->end))
+    bool by_order = query->goals->test == OW_TEST_CLOSEST;
+    bool is_cheaper =
+        !s->found || cost < ow_astar_cost(s->astar, query->end) || ow_same_pos(pos, query->end);
+    if (is_cheaper || (by_order && ow_pos_precedes(pos, query->end)))
         query->end = pos;
+    if (query->fewest_turns && !by_order && (!is_cheaper || ow_turns_begin(s->turns, s->space)))
+        ow_turns_add_end(s->turns, pos);
     s->found = true;
-    s->limit = cost - (query->goals->test != OW_TEST_CLOSEST);
+    s->limit = by_order || query->fewest_turns ? cost : cost - 1;
 }
 
 /* False if it was stopped, or has given up. */
@@ -230,22 +235,24 @@ static bool add_goal_lanes(void *context, ow_pos pos)
     return true;
 }
 
-ow_method_result ow_bucket_search_solve(ow_bucket_search *buckets, ow_astar *astar,
+ow_method_result ow_bucket_search_solve(ow_bucket_search *buckets, ow_cell_search *cells,
                                         const ow_cell_landmarks *landmarks, ow_query *query)
 {
-    bucket_search s = {buckets, astar, query->space, query, .limit = query->max_cost};
+    bucket_search s = {buckets, &cells->astar, query->space,
+                       query,   &cells->turns, .limit = query->max_cost};
     const ow_goals *goals = query->goals;
     if (landmarks && !goals->sight_cells && ow_goals_box_area(goals) <= MOST_GOAL_CELLS) {
         s.lanes = landmarks->lanes;
         s.lane_unit = landmarks->unit;
         ow_goals_for_each(goals, add_goal_lanes, &s);
     }
-    if (!search_from(&s, query->start, TO_GOALS))
+    if ((query->fewest_turns && !ow_turns_begin(s.turns, s.space)) ||
+        !search_from(&s, query->start, TO_GOALS))
         return OW_PASSED_ON;
     query->outcome = s.pruned ? OW_COST_LIMIT : OW_UNREACHABLE;
     if (s.found) {
         query->outcome = OW_FOUND;
-        ow_astar_trace(astar, query->end, query->builder);
+        ow_cell_search_trace(cells, query);
     }
     return OW_SOLVED;
 }

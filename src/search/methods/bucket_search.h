@@ -6,12 +6,12 @@
  * of a cell's neighbours are compared with no branch, and no test of edits or stamps.
  *   - Its heuristic can use landmarks.
  *
- * It keeps its costs in an ow_astar's nodes, so that traces the path. */
+ * It keeps its costs in the plain search's nodes, so that traces the path. */
 #pragma once
 
-#include "search/methods/astar.h"
 #include "search/methods/cell_landmarks.h"
-#include "search/methods/query.h"
+#include "search/methods/cell_search.h"
+
 #include "search/parts/buckets.h"
 
 typedef struct ow_bucket_search {
@@ -26,7 +26,7 @@ typedef struct ow_bucket_search {
 /* `landmarks` may be NULL, and must hold in the query's world. Of goal cells that tie, the first in
  * reading order is the end, if the goals are a partial path's. The query is passed on if so many
  * cells are opened again that a heap would be quicker. */
-ow_method_result ow_bucket_search_solve(ow_bucket_search *buckets, ow_astar *astar,
+ow_method_result ow_bucket_search_solve(ow_bucket_search *buckets, ow_cell_search *cells,
                                         const ow_cell_landmarks *landmarks, ow_query *query);
 
 /* Settles every cell that a root leads to, or going backward that leads to it. False if the work

@@ -18,11 +18,25 @@ bool ow_cell_search_next(ow_astar *astar, ow_cost bound, ow_goal_flood *goal_flo
     return true;
 }
 
-static bool begin(ow_astar *astar, const ow_query *query, ow_cost max_cost)
+static bool begin(ow_cell_search *cells, const ow_query *query, ow_cost max_cost)
 {
+    ow_astar *astar = &cells->astar;
     const ow_goals *toward = query->algorithm == OW_DIJKSTRA ? NULL : query->goals;
     return ow_astar_begin(astar, query->space, (ow_astar_options){toward, max_cost}) &&
-           ow_astar_add_source(astar, query->start, 0);
+           ow_astar_add_source(astar, query->start, 0) &&
+           (!query->fewest_turns || ow_turns_begin(&cells->turns, query->space));
+}
+
+void ow_cell_search_trace(ow_cell_search *cells, ow_query *query)
+{
+    if (!query->fewest_turns) {
+        ow_astar_trace(&cells->astar, query->end, query->builder);
+        return;
+    }
+    if (!cells->turns.queue.count)
+        ow_turns_add_end(&cells->turns, query->end);
+    ow_turns_mark_settled(&cells->turns, &cells->astar);
+    ow_turns_trace(&cells->turns, query->start, query->builder, &query->end);
 }
 
 /* Writes the path to the query's end, and returns its cost. */
@@ -31,13 +45,7 @@ static ow_cost trace(ow_cell_search *cells, ow_query *query)
     ow_astar *astar = &cells->astar;
     if (is_any_angle(query->space))
         return ow_theta_star_trace(astar, query->end, query->builder);
-    if (query->fewest_turns) {
-        cells->turns.count = 0;
-        ow_turns_add_end(&cells->turns, astar, query->end);
-        ow_turns_trace(&cells->turns, astar, query->builder, &query->end);
-    } else {
-        ow_astar_trace(astar, query->end, query->builder);
-    }
+    ow_cell_search_trace(cells, query);
     return ow_astar_cost(astar, query->end);
 }
 
@@ -49,23 +57,19 @@ static void trace_best_of_ties(ow_cell_search *cells, ow_query *query)
     bool by_turns = query->goals->test != OW_TEST_CLOSEST;
     assert(query->fewest_turns || !by_turns);
     ow_cost cost = ow_astar_cost(astar, query->end);
-    cells->turns.count = 0;
     ow_pos pos = query->end;
     do {
         if (ow_astar_cost(astar, pos) != cost || !ow_goals_met(query->goals, pos))
             continue;
         if (by_turns)
-            ow_turns_add_end(&cells->turns, astar, pos);
+            ow_turns_add_end(&cells->turns, pos);
         else if (ow_pos_precedes(pos, query->end))
             query->end = pos;
     } while (ow_cell_search_next(astar, cost, query->goal_flood, &pos));
 
     if (!ow_work_may_continue(query->space->work))
         return;
-    if (by_turns)
-        ow_turns_trace(&cells->turns, astar, query->builder, &query->end);
-    else
-        trace(cells, query);
+    trace(cells, query);
 }
 
 static ow_outcome finish(ow_cell_search *cells, ow_query *query, ow_cost max_cost)
@@ -93,7 +97,7 @@ ow_outcome ow_cell_search_run(ow_cell_search *cells, ow_query *query, ow_cost ma
 {
     ow_astar *astar = &cells->astar;
     ow_cost bound = search_bound(query->space, max_cost);
-    if (!begin(astar, query, bound))
+    if (!begin(cells, query, bound))
         return OW_UNREACHABLE;
     while (ow_cell_search_next(astar, bound, query->goal_flood, &query->end)) {
         if (ow_goals_met(query->goals, query->end) && ow_space_fits(query->space, query->end))
@@ -105,7 +109,7 @@ ow_outcome ow_cell_search_run(ow_cell_search *cells, ow_query *query, ow_cost ma
 void ow_cell_search_closest(ow_cell_search *cells, ow_query *query, uint64_t max_nodes)
 {
     ow_astar *astar = &cells->astar;
-    if (!begin(astar, query, query->max_cost))
+    if (!begin(cells, query, query->max_cost))
         return;
     /* Cells are ranked by distance, then by cost, then in reading order. */
     const uint64_t farthest = UINT64_MAX - 1;

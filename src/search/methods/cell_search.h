@@ -15,6 +15,10 @@ typedef struct ow_cell_search {
 bool ow_cell_search_next(ow_astar *astar, ow_cost bound, ow_goal_flood *goal_flood,
                          ow_pos *settled);
 
+/* Writes the grid path to the query's end, which is settled. For the fewest turns, other ends that
+ * are as cheap may have been added to `turns`. */
+void ow_cell_search_trace(ow_cell_search *cells, ow_query *query);
+
 /* Writes the cheapest path, if it costs at most `max_cost`. This and the next use the heuristic
  * unless the query's algorithm is OW_DIJKSTRA. */
 ow_outcome ow_cell_search_run(ow_cell_search *cells, ow_query *query, ow_cost max_cost);

@@ -1,7 +1,14 @@
-/* Of all the cheapest paths that a forward A* has found, one with the fewest turns. */
+/* Of all the cheapest paths, one with the fewest turns. The steps of those paths are marked first,
+ * from what an A* or a JPS has found, and only they are searched. */
 #pragma once
 
 #include "search/methods/astar.h"
+
+/* The steps into and out of a cell that lie on cheapest paths. */
+typedef struct ow_cheapest_steps {
+    uint8_t in, out;
+    bool is_listed, is_queued;
+} ow_cheapest_steps;
 
 /* A cell where the path may turn, and the straight run that leads on from it. */
 typedef struct ow_turn {
@@ -10,11 +17,32 @@ typedef struct ow_turn {
     unsigned direction; /* of the run's first step */
 } ow_turn;
 
-typedef OW_ARRAY(ow_turn) ow_turns;
+typedef struct ow_turns {
+    OW_ARRAY(ow_cheapest_steps) steps; /* by padded position. Zero but for those that are listed */
+    OW_ARRAY(uint32_t) listed;
+    OW_ARRAY(uint32_t) pending; /* cells whose steps are still to be looked at */
+    OW_ARRAY(ow_turn) queue;
+    int pitch;
+    ow_space *space;
+} ow_turns;
 
-/* Adds a settled cell where the path may end. Empty the list before the first. */
-void ow_turns_add_end(ow_turns *turns, ow_astar *astar, ow_pos end);
+#define OW_TURNS_ARRAYS(X, turns) \
+    X((turns).steps) X((turns).listed) X((turns).pending) X((turns).queue)
 
-/* Writes the path, and gives the end that it chose. A* must have settled every cell that could lie
- * on a cheapest path to the ends. */
-void ow_turns_trace(ow_turns *turns, ow_astar *astar, ow_path_builder *builder, ow_pos *end);
+/* False if memory ran out. Here and below, that fails the work. None of this counts toward a node
+ * limit, since the path is already found. */
+bool ow_turns_begin(ow_turns *turns, ow_space *space);
+
+/* Adds a cell where the path may end. */
+void ow_turns_add_end(ow_turns *turns, ow_pos end);
+
+/* Marks all the steps that lead to the ends. A* must have settled every cell on them. */
+void ow_turns_mark_settled(ow_turns *turns, ow_astar *astar);
+
+/* For uniform squares with no barriers. These mark one cheapest way between two cells, diagonal
+ * first; and then all the paths that differ from the marked ones by the order of their steps. */
+void ow_turns_mark_way(ow_turns *turns, ow_pos from, ow_pos to);
+void ow_turns_mark_reorderings(ow_turns *turns);
+
+/* Writes the path, and gives the end that it chose. */
+void ow_turns_trace(ow_turns *turns, ow_pos start, ow_path_builder *builder, ow_pos *end);

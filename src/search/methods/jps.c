@@ -9,11 +9,12 @@
  *     # C | #
  *         #
  *
- * The start sweeps all four quadrants, and a corner only the ones that its wall was hiding. */
-#include "search/methods/jps.h"
-
+ * The start sweeps all four quadrants, and a corner only the ones that its wall was hiding.
+ *
+ * An agent that cuts corners turns one cell before each, or on a diagonal as it cuts one. Those
+ * cells have no numbers of their own, so then every cell has a node. */
 #include "search/methods/four_way.h"
-#include "search/methods/goal_flood.h"
+#include "search/methods/jump.h"
 #include "search/parts/stamp.h"
 
 enum {
@@ -21,109 +22,18 @@ enum {
     BUCKET_SHIFT = OW_STRAIGHT_BITS - 2,
     /* A shortest path has under 2^26 steps, each at most 2^20 long. */
     LENGTH_BITS = 47,
-    NO_PARENT = (1 << OW_JPS_PARENT_BITS) - 1, /* the start, which need not be a corner */
 };
 
-/* Bit 0 of a quadrant's number means toward -x, and bit 1 toward -y. */
-enum {
-    EAST_QUADRANTS = 0x5,
-    WEST_QUADRANTS = 0xa,
-    SOUTH_QUADRANTS = 0x3,
-    NORTH_QUADRANTS = 0xc,
-    ALL_QUADRANTS = 0xf,
-};
-
-typedef struct jump_search {
-    ow_jps *jps;
-    ow_space *space;
-    const ow_goals *goals;
-    const ow_heuristic *heuristic; /* may be NULL */
-    ow_goal_flood *goal_flood;
-    ow_lengths lengths;
-    /* What is being expanded. */
-    uint32_t node;
-    ow_pos from;
-    ow_cost length;
-    /* The best path so far. */
-    ow_cost best_length;
-    uint32_t best_parent;
-    ow_pos best_end;
-} jump_search;
-
-OW_INLINE uint64_t pack_successor(int x, int y, unsigned ahead)
+OW_INLINE void end_sweep(ow_jump_search *s, ow_pos last, int dx, int dy)
 {
-    return ow_pos_pack((ow_pos){x, y}) | (uint64_t)ahead << 32;
-}
-
-OW_INLINE ow_cost length_to(const jump_search *s, ow_pos pos)
-{
-    return s->length + ow_octile_length(s->lengths, pos.x - s->from.x, pos.y - s->from.y);
-}
-
-/* Tests the part of one jump that lies within the box of one goal. */
-static void test_goal_along(jump_search *s, const ow_goals *goal, ow_axis axis, ow_pos from,
-                            int sign)
-{
-    ow_box box = goal->bounds;
-    bool rows = axis == OW_ROWS;
-    int across = rows ? from.y : from.x, origin = rows ? from.x : from.y;
-    if (across < (rows ? box.low.y : box.low.x) || across > (rows ? box.high.y : box.high.x))
-        return;
-    int stop = ow_line_scan(ow_space_line(s->space, axis, across), origin, sign);
-    int low = OW_MAX(OW_MIN(origin, stop), rows ? box.low.x : box.low.y);
-    int high = OW_MIN(OW_MAX(origin, stop), rows ? box.high.x : box.high.y);
-    for (int along = sign > 0 ? low : high; along >= low && along <= high; along += sign) {
-        ow_pos pos = rows ? (ow_pos){along, across} : (ow_pos){across, along};
-        ow_cost length = length_to(s, pos);
-        if (length > s->best_length ||
-            (length == s->best_length && !ow_pos_precedes(pos, s->best_end)) ||
-            !ow_work_spend_overhead(s->space->work, 1))
-            return;
-        if (ow_space_fits(s->space, pos) && ow_goals_met(goal, pos)) {
-            s->best_length = length;
-            s->best_parent = s->node;
-            s->best_end = pos;
-        }
-    }
-}
-
-OW_INLINE int spans_meet(int from, int to, int sign, int low, int high)
-{
-    return sign > 0 ? (from <= high) & (to >= low) : (to <= high) & (from >= low);
-}
-
-/* Whether a sweep from `from` to `to` jumped along any row or column of a box. */
-OW_INLINE bool sweep_meets(ow_pos from, ow_pos to, int dx, int dy, ow_box box)
-{
-    return spans_meet(from.x, to.x, dx, box.low.x, box.high.x) |
-           spans_meet(from.y, to.y, dy, box.low.y, box.high.y);
-}
-
-/* Goals are looked for afterwards, so that the sweep itself need not know of them. */
-OW_NOINLINE static void test_goals_in_sweep(jump_search *s, int dx, int dy, int steps)
-{
-    ow_pos last = {s->from.x + dx * steps, s->from.y + dy * steps};
-    ow_goals_count_pass(s->goals, s->goals->box_count);
-    for (size_t i = 0; i < s->goals->box_count && ow_work_may_continue(s->space->work); i++) {
-        ow_box box = s->goals->boxes[i];
-        if (!sweep_meets(s->from, last, dx, dy, box))
-            continue;
-        ow_goals one;
-        const ow_goals *goal = ow_goals_of_box(s->goals, i, &one);
-        ow_cell gap = ow_box_gap(box, s->from);
-        for (int step = OW_MIN(gap.x, gap.y); step <= steps; step++) {
-            ow_pos pos = {s->from.x + dx * step, s->from.y + dy * step};
-            if (!sweep_meets(pos, last, dx, dy, box) || length_to(s, pos) > s->best_length ||
-                !ow_work_spend_overhead(s->space->work, step % 8 == 7))
-                break;
-            test_goal_along(s, goal, OW_ROWS, pos, dx);
-            test_goal_along(s, goal, OW_COLUMNS, pos, dy);
-        }
-    }
+    int steps = (last.x - s->from.x) * dx;
+    s->space->work->done += (uint64_t)steps; /* the expansion checks it */
+    if (OW_UNLIKELY(sweep_meets(s->from, last, dx, dy, s->goals->bounds)))
+        ow_jump_test_goals(s, dx, dy, steps);
 }
 
 /* Every jump is written down, and kept only if it ended on a corner: the loop has one branch. */
-OW_INLINE uint64_t *sweep(jump_search *s, int dx, int dy, uint64_t *out)
+OW_INLINE uint64_t *sweep(ow_jump_search *s, int dx, int dy, uint64_t *out)
 {
     ow_space *space = s->space;
     int x = s->from.x, y = s->from.y;
@@ -148,64 +58,71 @@ OW_INLINE uint64_t *sweep(jump_search *s, int dx, int dy, uint64_t *out)
             break;
         row = next_row;
     }
-    int steps = (x - s->from.x) * dx;
-    space->work->done += (uint64_t)steps; /* the expansion checks it */
-    if (OW_UNLIKELY(sweep_meets(s->from, (ow_pos){x, y}, dx, dy, s->goals->bounds)))
-        test_goals_in_sweep(s, dx, dy, steps);
+    end_sweep(s, (ow_pos){x, y}, dx, dy);
     return out;
 }
 
-OW_INLINE void relax(jump_search *s, uint64_t successor)
+OW_INLINE unsigned quadrant_toward(int dx, int dy)
 {
-    ow_jps *jps = s->jps;
-    ow_pos pos = ow_pos_unpack(successor);
-    if (!ow_lines_may_get(&s->space->lines, OW_ROWS, pos.y))
-        return;
-    uint32_t number = ow_line_corner_number(ow_space_line(s->space, OW_ROWS, pos.y), pos.x);
-    ow_cost length = length_to(s, pos);
-    assert(ow_line_has_corner(ow_space_line(s->space, OW_ROWS, pos.y), pos.x));
-    assert(number < s->space->lines.corner_limit && length >> LENGTH_BITS == 0);
-    ow_jps_node *node = &jps->nodes.items[number];
-    if (jps->stamp - length <= node->stamped_length)
-        return;
-    *node = (ow_jps_node){.stamped_length = jps->stamp - length,
-                          .parent = s->node & NO_PARENT,
-                          .ahead = successor >> 32 & ALL_QUADRANTS,
-                          .x = (uint16_t)pos.x,
-                          .y = (uint16_t)pos.y};
-    ow_cost rest = ow_goals_estimate(s->goals, s->lengths, pos);
-    if (OW_UNLIKELY(s->heuristic)) {
-        ow_cost better = s->heuristic->from_corner(s->heuristic->context, pos);
-        ow_buckets_push_within(&jps->open, (length + OW_MAX(rest, better)) >> BUCKET_SHIFT, number);
-    } else {
-        ow_buckets_push(&jps->open, (length + rest) >> BUCKET_SHIFT, number);
-    }
+    return 1U << ((dx < 0) + 2 * (dy < 0));
 }
 
-OW_INLINE bool expand(jump_search *s, unsigned quadrants)
+/* 1 if a wall in a line ends just after a position. */
+OW_INLINE unsigned wall_ends(const ow_word *line, int position, int sign)
 {
-    uint64_t *successors = s->jps->successors.items, *end = successors;
-    /* A case for each, so that each sweep is compiled with its signs as constants. */
-    OW_EACH_BIT (quadrant, quadrants) {
-        switch (quadrant) {
-        case 0:
-            end = sweep(s, +1, +1, end);
-            break;
-        case 1:
-            end = sweep(s, -1, +1, end);
-            break;
-        case 2:
-            end = sweep(s, +1, -1, end);
-            break;
-        default:
-            end = sweep(s, -1, -1, end);
-        }
+    return ow_line_is_open(line, position + sign) & ~ow_line_is_open(line, position);
+}
+
+/* A jump by an agent that cuts corners. Its successor has the quadrants that are forced there. */
+OW_INLINE uint64_t *jump_to_cut(ow_space *space, ow_axis axis, int across, int origin, int sign,
+                                uint64_t *out)
+{
+    const ow_word *line = ow_space_line(space, axis, across);
+    int last = jump_end(line, origin, sign, true) - sign;
+    bool may_turn =
+        ow_line_is_open(line, last + sign) || space->rules->corners == OW_CORNERS_IGNORE;
+    if (!may_turn || last == origin)
+        return out;
+    unsigned forced = 0;
+    for (int side = -1; side <= 1; side += 2) {
+        unsigned quadrant =
+            axis == OW_ROWS ? quadrant_toward(sign, side) : quadrant_toward(side, sign);
+        forced |= quadrant & -wall_ends(ow_space_line(space, axis, across + side), last, sign);
     }
-    if (!OW_RESERVE(&s->jps->open.entries, end - successors))
-        return ow_work_fail(s->space->work, OW_NO_MEMORY);
-    for (const uint64_t *successor = successors; successor < end; successor++)
-        relax(s, *successor);
-    return ow_work_spend(s->space->work, 1) && !ow_goal_flood_advance(s->goal_flood);
+    *out = axis == OW_ROWS ? pack_successor(last, across, forced)
+                           : pack_successor(across, last, forced);
+    return out + (forced != 0);
+}
+
+OW_INLINE uint64_t *sweep_cutting(ow_jump_search *s, int dx, int dy, uint64_t *out)
+{
+    ow_space *space = s->space;
+    ow_pos at = s->from;
+    for (;;) {
+        if (!ow_lines_may_get(&space->lines, OW_ROWS, at.y + dy) ||
+            !ow_lines_may_get(&space->lines, OW_COLUMNS, at.x))
+            return out;
+        out = jump_to_cut(space, OW_ROWS, at.y, at.x, dx, out);
+        out = jump_to_cut(space, OW_COLUMNS, at.x, at.y, dy, out);
+        const ow_word *row = ow_space_line(space, OW_ROWS, at.y),
+                      *next_row = ow_space_line(space, OW_ROWS, at.y + dy);
+        if (!ow_lines_allow_diagonal(space->rules->corners, row, next_row, at.x, dx))
+            break;
+        at = (ow_pos){at.x + dx, at.y + dy};
+        unsigned forced = quadrant_toward(dx, -dy) & -wall_ends(row, at.x, dx);
+        if (!ow_line_is_open(next_row, at.x - dx))
+            forced |= quadrant_toward(-dx, dy) &
+                      -(unsigned)ow_space_fits(space, (ow_pos){at.x - dx, at.y + dy});
+        *out = pack_successor(at.x, at.y, forced);
+        out += forced != 0;
+    }
+    end_sweep(s, at, dx, dy);
+    return out;
+}
+
+OW_INLINE uint64_t *sweep_quadrant(ow_jump_search *s, int dx, int dy, uint64_t *out, bool cuts)
+{
+    return cuts ? sweep_cutting(s, dx, dy, out) : sweep(s, dx, dy, out);
 }
 
 /* The forced neighbours: of the two quadrants ahead, those on a side where a wall has just ended.
@@ -224,11 +141,88 @@ OW_INLINE unsigned forced_quadrants(ow_space *space, ow_pos corner, unsigned ahe
     return ahead & ((lower_side & -to_lower) | (~lower_side & -to_higher));
 }
 
-/* Ends once no open node could beat the best path. False if it was stopped before that. */
-OW_INLINE bool run(jump_search *s)
+/* With ties, a node holds the forced quadrants that it has yet to sweep. False if there are no new
+ * ones. */
+OW_NOINLINE static bool relax_with_ties(ow_jump_search *s, ow_jps_node *node, ow_jps_node offered,
+                                        bool cuts)
+{
+    bool is_shorter = offered.stamped_length > node->stamped_length;
+    unsigned forced =
+        cuts ? offered.ahead
+             : forced_quadrants(s->space, (ow_pos){offered.x, offered.y}, offered.ahead);
+    if (is_shorter) {
+        *node = offered;
+        node->ahead = 0;
+    }
+    unsigned fresh = ow_jump_add_tie(s, node, is_shorter, forced);
+    node->ahead |= fresh & ALL_QUADRANTS;
+    return fresh;
+}
+
+OW_INLINE void relax(ow_jump_search *s, uint64_t successor, bool cuts, bool ties)
 {
     ow_jps *jps = s->jps;
-    for (unsigned quadrants = ALL_QUADRANTS; expand(s, quadrants);) {
+    ow_pos pos = ow_pos_unpack(successor);
+    if (!ow_lines_may_get(&s->space->lines, OW_ROWS, pos.y))
+        return;
+    const ow_word *row = ow_space_line(s->space, OW_ROWS, pos.y);
+    uint32_t number = cuts ? (uint32_t)pos.y * (s->space->map->data.width + 2) + (uint32_t)pos.x
+                           : ow_line_corner_number(row, pos.x);
+    ow_cost length = length_to(s, pos);
+    assert((cuts || ow_line_has_corner(row, pos.x)) && length >> LENGTH_BITS == 0);
+    assert(number < jps->nodes.capacity);
+    ow_jps_node *node = &jps->nodes.items[number];
+    if (jps->stamp - length + ties <= node->stamped_length)
+        return;
+    ow_jps_node offered = {.stamped_length = jps->stamp - length,
+                           .parent = s->node & NO_PARENT,
+                           .ahead = successor >> 32 & ALL_QUADRANTS,
+                           .x = (uint16_t)pos.x,
+                           .y = (uint16_t)pos.y};
+    if (!ties)
+        *node = offered;
+    else if (!relax_with_ties(s, node, offered, cuts))
+        return;
+    ow_cost rest = ow_goals_estimate(s->goals, s->lengths, pos);
+    if (OW_UNLIKELY(s->heuristic)) {
+        ow_cost better = s->heuristic->from_corner(s->heuristic->context, pos);
+        ow_buckets_push_within(&jps->open, (length + OW_MAX(rest, better)) >> BUCKET_SHIFT, number);
+    } else {
+        ow_buckets_push(&jps->open, (length + rest) >> BUCKET_SHIFT, number);
+    }
+}
+
+OW_INLINE bool expand(ow_jump_search *s, unsigned quadrants, bool cuts, bool ties)
+{
+    uint64_t *successors = s->jps->successors.items, *end = successors;
+    /* A case for each, so that each sweep is compiled with its signs as constants. */
+    OW_EACH_BIT (quadrant, quadrants) {
+        switch (quadrant) {
+        case 0:
+            end = sweep_quadrant(s, +1, +1, end, cuts);
+            break;
+        case 1:
+            end = sweep_quadrant(s, -1, +1, end, cuts);
+            break;
+        case 2:
+            end = sweep_quadrant(s, +1, -1, end, cuts);
+            break;
+        default:
+            end = sweep_quadrant(s, -1, -1, end, cuts);
+        }
+    }
+    if (!OW_RESERVE(&s->jps->open.entries, end - successors))
+        return ow_work_fail(s->space->work, OW_NO_MEMORY);
+    for (const uint64_t *successor = successors; successor < end; successor++)
+        relax(s, *successor, cuts, ties);
+    return ow_work_spend(s->space->work, 1) && !ow_goal_flood_advance(s->goal_flood);
+}
+
+/* Ends once no open node could beat the best path. False if it was stopped before that. */
+OW_INLINE bool run(ow_jump_search *s, bool cuts, bool ties)
+{
+    ow_jps *jps = s->jps;
+    for (unsigned quadrants = ALL_QUADRANTS; expand(s, quadrants, cuts, ties);) {
         ow_jps_node *node = NULL;
         do {
             if (!ow_buckets_pop(&jps->open, &s->node) ||
@@ -238,33 +232,45 @@ OW_INLINE bool run(jump_search *s)
         } while (!node->ahead);
         s->from = (ow_pos){node->x, node->y};
         s->length = jps->stamp - node->stamped_length;
-        quadrants = forced_quadrants(s->space, s->from, node->ahead);
+        quadrants = cuts || ties ? node->ahead : forced_quadrants(s->space, s->from, node->ahead);
         node->ahead = 0;
     }
     return false;
 }
 
-OW_EXTENDED static bool run_extended(jump_search *s)
+OW_INLINE bool run_any(ow_jump_search *s)
 {
-    return run(s);
+    if (s->space->rules->corners != OW_CORNERS_BOTH_FREE)
+        return run(s, true, s->keeps_ties);
+    return s->keeps_ties ? run(s, false, true) : run(s, false, false);
+}
+
+OW_EXTENDED static bool run_extended(ow_jump_search *s)
+{
+    return run_any(s);
 }
 
 static bool begin(ow_jps *jps, const ow_space *space, ow_lengths lengths, ow_cost least_length)
 {
-    assert(space->lines.corner_limit < NO_PARENT);
+    const ow_map_data *data = &space->map->data;
+    size_t nodes = space->rules->corners == OW_CORNERS_BOTH_FREE
+                       ? space->lines.corner_limit
+                       : ((size_t)data->width + 2) * (data->height + 2);
+    assert(nodes < NO_PARENT);
+    jps->ties.count = jps->tied_ends.count = 0;
     if (ow_stamp_advance(&jps->stamp, UINT64_C(1) << LENGTH_BITS, UINT64_MAX))
         jps->nodes.capacity = 0;
 
     /* One jump lengthens the estimate of the whole path by at most twice its own length. */
-    size_t side = OW_MAX(space->map->data.width, space->map->data.height);
+    size_t side = OW_MAX(data->width, data->height);
     uint64_t span = (2 * (uint64_t)side * lengths.diagonal >> BUCKET_SHIFT) + 2;
-    bool ready = OW_ENSURE_SCRATCH(&jps->nodes, (size_t)space->lines.corner_limit + 1) &&
-                 OW_ENSURE_SCRATCH(&jps->successors, 2 * side * OW_QUADRANTS + 1) &&
+    bool ready = OW_ENSURE_SCRATCH(&jps->nodes, nodes + 1) &&
+                 OW_ENSURE_SCRATCH(&jps->successors, 3 * side * OW_QUADRANTS + 1) &&
                  ow_buckets_begin(&jps->open, least_length >> BUCKET_SHIFT, span);
     return ready || ow_work_fail(space->work, OW_NO_MEMORY);
 }
 
-static void trace(const jump_search *s, ow_pos start, ow_path_builder *builder)
+static void trace(const ow_jump_search *s, ow_pos start, ow_path_builder *builder)
 {
     ow_pos to = s->best_end;
     for (uint32_t parent = s->best_parent;;) {
@@ -281,34 +287,39 @@ static void trace(const jump_search *s, ow_pos start, ow_path_builder *builder)
     ow_builder_reverse(builder);
 }
 
-ow_method_result ow_jps_solve(ow_jps *jps, ow_query *query)
+ow_method_result ow_jps_solve(ow_jps *jps, ow_turns *turns, ow_query *query)
 {
     const ow_pos nowhere = {INT32_MAX, INT32_MAX};
     ow_space *space = query->space;
-    assert(ow_lines_match_steps(space->rules) && ow_space_is_uniform(space));
+    assert(space->rules->grid == OW_GRID_SQUARE && ow_space_is_uniform(space));
     assert(!space->is_barred && ow_space_fits(space, query->start));
     bool limited = query->max_cost != OW_INFINITE_COST;
-    jump_search s = {.jps = jps,
-                     .space = space,
-                     .goals = query->goals,
-                     .heuristic = query->heuristic.from_corner ? &query->heuristic : NULL,
-                     .goal_flood = query->goal_flood,
-                     .lengths = space->rules->lengths,
-                     .node = NO_PARENT,
-                     .from = query->start,
-                     .best_length =
-                         limited ? query->max_cost / space->least_weight : OW_INFINITE_COST,
-                     .best_end = nowhere};
+    ow_jump_search s = {.jps = jps,
+                        .space = space,
+                        .goals = query->goals,
+                        .heuristic = query->heuristic.from_corner ? &query->heuristic : NULL,
+                        .goal_flood = query->goal_flood,
+                        .lengths = space->rules->lengths,
+                        .keeps_ties = query->fewest_turns,
+                        .node = NO_PARENT,
+                        .from = query->start,
+                        .best_length =
+                            limited ? query->max_cost / space->least_weight : OW_INFINITE_COST,
+                        .best_end = nowhere};
     query->outcome = limited ? OW_COST_LIMIT : OW_UNREACHABLE;
     ow_cost least_length =
         s.heuristic ? s.heuristic->from_start : ow_goals_estimate(s.goals, s.lengths, s.from);
     bool ended = begin(jps, space, s.lengths, least_length) &&
-                 (ow_cpu_is_extended() ? run_extended(&s) : run(&s));
+                 (ow_cpu_is_extended() ? run_extended(&s) : run_any(&s));
     if (!ended || ow_same_pos(s.best_end, nowhere))
         return OW_SOLVED;
 
     query->outcome = OW_FOUND;
     query->end = s.best_end;
+    if (s.keeps_ties) {
+        ow_jump_trace_ties(&s, turns, query);
+        return OW_SOLVED;
+    }
     trace(&s, query->start, query->builder);
     if (space->rules->movement == OW_FOUR_WAY)
         ow_make_four_way(query);

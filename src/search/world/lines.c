@@ -284,13 +284,13 @@ bool ow_lines_run_is_clear(ow_lines *lines, ow_pos from, ow_move run)
         return ow_line_is_clear(line, origin + OW_MIN(sign, sign * steps),
                                 origin + OW_MAX(sign, sign * steps));
     }
-    unsigned clear = 1;
+    bool clear = true;
     for (const ow_word *row = ow_lines_get(lines, OW_ROWS, from.y); steps--; from.x += step.x) {
         from.y += step.y;
         if (!ow_lines_may_get(lines, OW_ROWS, from.y))
             return false;
         const ow_word *next_row = ow_lines_get(lines, OW_ROWS, from.y);
-        clear &= ow_line_diagonal_is_open(row, next_row, from.x, step.x);
+        clear &= ow_lines_allow_diagonal(lines->corners, row, next_row, from.x, step.x);
         row = next_row;
     }
     return clear;

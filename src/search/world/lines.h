@@ -1,5 +1,5 @@
 /* The bit lines of a map (map/line.h) as one agent sees them in one query. JPS and the index scan
- * them, and never ask for steps. That is right only for some agents: see ow_lines_match_steps.
+ * them, and never ask for steps. That is right on squares, where there are no barriers.
  *
  * The map's own lines are shared and never written. A line that differs from them is private, and
  * is built the first time that a search asks for it, in three stages:
@@ -42,6 +42,7 @@ typedef struct ow_lines {
     const ow_walkable *shared; /* this agent's lines before any edit. NULL: nobody has built them */
     ow_work *work;
     int size;
+    ow_corners corners;
     const ow_barriers *barriers; /* NULL if the agent ignores them */
     int flipped_count;
     uint8_t
@@ -50,8 +51,8 @@ typedef struct ow_lines {
     ow_private_axis own[OW_AXES];
 } ow_lines;
 
-/* Starts afresh, once `map`, `work`, `size`, `barriers` and `flipped` are set. False if the work
- * has failed. */
+/* Starts afresh, once `map`, `work`, `size`, `corners`, `barriers` and `flipped` are set. False if
+ * the work has failed. */
 bool ow_lines_open(ow_lines *lines, const ow_walkable *shared);
 
 /* Opens or blocks the cells of a box that is not empty. False if memory ran out, which fails the
@@ -68,13 +69,15 @@ bool ow_lines_are_edited_in(const ow_lines *lines, ow_box box);
  * no. */
 bool ow_lines_run_is_clear(ow_lines *lines, ow_pos from, ow_move run);
 
-/* Whether scanning finds just the steps that steps.h would, barriers aside. A scan takes a diagonal
- * only between two open cells, and stops only where a path that cuts no corners may turn. */
-OW_INLINE bool ow_lines_match_steps(const ow_rules *rules)
+/* A diagonal step by the agent's corner rule, from x in one row to x + dx in the next. */
+OW_INLINE bool ow_lines_allow_diagonal(ow_corners corners, const ow_word *row,
+                                       const ow_word *next_row, int x, int dx)
 {
-    return rules->grid == OW_GRID_SQUARE && rules->movement != OW_ANY_ANGLE &&
-           rules->corners == OW_CORNERS_BOTH_FREE;
+    unsigned beside = ow_line_is_open(row, x + dx) + ow_line_is_open(next_row, x);
+    return ow_line_is_open(next_row, x + dx) & (beside + (unsigned)corners >= 2);
 }
+
+static_assert(OW_CORNERS_ONE_FREE == 1 && OW_CORNERS_IGNORE == 2, "how many cells a step may cut");
 
 const ow_word *ow_lines_build(ow_lines *lines, ow_axis axis, int index);
 
@@ -89,4 +92,15 @@ OW_INLINE const ow_word *ow_lines_get(ow_lines *lines, ow_axis axis, int index)
 {
     const ow_word *line = lines->table[axis][index];
     return OW_UNLIKELY(!line) ? ow_lines_build(lines, axis, index) : line;
+}
+
+/* Whether a step is legal, barriers aside, as far as the agent has its direction. */
+OW_INLINE bool ow_lines_allow_step(ow_lines *lines, ow_pos from, unsigned direction)
+{
+    ow_cell step = ow_direction_step(direction);
+    const ow_word *next_row = ow_lines_get(lines, OW_ROWS, from.y + step.y);
+    if (!ow_direction_is_diagonal(direction))
+        return ow_line_is_open(next_row, from.x + step.x);
+    return ow_lines_allow_diagonal(lines->corners, ow_lines_get(lines, OW_ROWS, from.y), next_row,
+                                   from.x, step.x);
 }

@@ -178,6 +178,7 @@ ow_status ow_space_open(ow_space *space, const ow_world *world, const ow_rules *
     space->lines.map = space->map = world->map;
     space->lines.work = space->work = work;
     space->lines.size = rules->size;
+    space->lines.corners = rules->corners;
     ow_barriers_open(&space->barriers, world->map);
     space->lines.barriers = rules->ignore_barriers ? NULL : &space->barriers;
     space->is_barred = world->map->barred_cells && !rules->ignore_barriers;

@@ -15,7 +15,7 @@ ow_directions ow_steps_barred(ow_space *space, ow_pos pos)
                                    : barred_over(space, ow_space_footprint(space, pos));
 }
 
-ow_directions ow_steps_past_barriers(ow_space *space, ow_pos pos)
+ow_directions ow_steps_past_barriers(ow_space *space, ow_pos pos, ow_corners corners)
 {
     ow_directions here = ow_steps_barred(space, pos);
     if (space->rules->grid != OW_GRID_SQUARE)
@@ -27,8 +27,7 @@ ow_directions ow_steps_past_barriers(ow_space *space, ow_pos pos)
         unbarred.after |= (unsigned)ow_directions_have(onward, (first + 6) % 8) << (first + 7) % 8;
     }
     ow_directions open = ow_open_neighbours(space, pos);
-    return ~here &
-           (OW_STRAIGHT_DIRECTIONS | ow_corners_allowed(space->rules->corners, open, unbarred));
+    return ~here & (OW_STRAIGHT_DIRECTIONS | ow_corners_allowed(corners, open, unbarred));
 }
 
 ow_directions ow_steps_in_past_barriers(ow_space *space, ow_pos pos)
@@ -37,8 +36,8 @@ ow_directions ow_steps_in_past_barriers(ow_space *space, ow_pos pos)
     if (!barred_over(space, ow_box_grow((ow_box){pos, pos}, 1, space->rules->size, space->map)))
         return steps;
     OW_EACH_BIT (direction, steps) {
-        ow_directions out =
-            ow_steps_past_barriers(space, ow_pos_advance(pos, (unsigned)direction, 1));
+        ow_directions out = ow_steps_past_barriers(
+            space, ow_pos_advance(pos, (unsigned)direction, 1), space->rules->corners);
         if (!ow_directions_have(out, ow_direction_opposite((unsigned)direction)))
             steps &= ~(1U << direction);
     }
@@ -67,7 +66,8 @@ bool ow_run_is_unbarred(ow_space *space, ow_pos from, ow_move run)
     for (int32_t step = 0; step < (int32_t)ow_move_count(run); step++) {
         ow_pos pos = ow_pos_advance(from, direction, step);
         if (ow_work_has_failed(space->work) ||
-            !ow_directions_have(ow_steps_past_barriers(space, pos), direction))
+            !ow_directions_have(ow_steps_past_barriers(space, pos, space->rules->corners),
+                                direction))
             return false;
     }
     return true;

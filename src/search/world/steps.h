@@ -74,14 +74,16 @@ OW_INLINE ow_directions ow_steps_unbarred(ow_space *space, ow_pos pos)
 ow_directions ow_steps_barred(ow_space *space, ow_pos pos);
 
 /* For the next two. The first gives the directions that barriers do not rule out. */
-ow_directions ow_steps_past_barriers(ow_space *space, ow_pos pos);
+ow_directions ow_steps_past_barriers(ow_space *space, ow_pos pos, ow_corners corners);
 ow_directions ow_steps_in_past_barriers(ow_space *space, ow_pos pos);
 
 /* The legal steps from a cell. The agent need not fit there, as when it leaves a blocked start. */
 OW_INLINE ow_directions ow_steps_out(ow_space *space, ow_pos pos)
 {
     ow_directions steps = ow_steps_unbarred(space, pos);
-    return OW_UNLIKELY(space->is_barred) ? steps & ow_steps_past_barriers(space, pos) : steps;
+    return OW_UNLIKELY(space->is_barred)
+               ? steps & ow_steps_past_barriers(space, pos, space->rules->corners)
+               : steps;
 }
 
 /* The directions of the neighbours from which a step leads into a cell, where the agent fits on
