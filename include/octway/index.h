@@ -23,6 +23,9 @@ typedef struct ow_index_options {
     uint64_t label_budget;
     /* Can stop the build, which then fails as a query would. `items` is not used. NULL: none. */
     const ow_budget *budget;
+    /* Optional, with a budget. It hears the most memory that the build needs so far, with the
+     * budget's context, just before each call to `interrupted`. */
+    void (*needs)(void *context, size_t bytes);
 } ow_index_options;
 
 typedef enum ow_index_method {
@@ -48,6 +51,11 @@ OW_API void ow_index_destroy(ow_index *index);
 
 OW_API size_t ow_index_agent_count(const ow_index *index);
 OW_API size_t ow_index_bytes(const ow_index *index); /* of all its agents */
+
+/* A number that two agents share if they match on this map, by which to keep their indexes. A tile
+ * name that the map lacks is ignored. Fails if the agent cannot use the map. */
+OW_API ow_status ow_index_key(const ow_map *map, const ow_agent *agent, uint64_t *key,
+                              ow_error *error);
 
 /* For one of the agents, by its place in the options. */
 OW_API ow_index_facts ow_index_describe(const ow_index *index, size_t agent);

@@ -58,6 +58,11 @@ typedef struct ow_client_request {
 
     const char *tag;         /* optional: a label for the server's log, such as a unit's name */
     const ow_travel *travel; /* it names its own maps, so `map` is not used */
+
+    /* For put_map and put_edited. */
+    const ow_agent *index; /* the agents to index it for. See ow_world.indexed */
+    size_t index_count;
+    const char *replaces; /* optional: the hash of a put map that the server should drop first */
 } ow_client_request;
 
 typedef struct ow_served_map {

@@ -29,6 +29,7 @@ typedef struct ow_world {
     const ow_barrier *barriers; /* a later one wins */
     size_t barrier_count;
     bool see_through_barriers; /* walls between cells do not block sight: fences */
+    bool indexed; /* for a client, in place of `index`: use the one that was put with the map */
 } ow_world;
 
 typedef enum ow_movement {

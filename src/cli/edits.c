@@ -76,6 +76,7 @@ ow_status apply_edits(const edits *e, ow_y_axis y_axis, ow_arena *arena, ow_worl
     world->barriers = barriers;
     world->barrier_count = e->barriers.count;
     world->see_through_barriers = e->see_through_barriers;
+    world->indexed = e->indexed;
     return OW_OK;
 }
 

@@ -18,7 +18,7 @@ typedef struct edits {
     OW_ARRAY(ow_patch) patches;
     cell_list occupied;
     word_list barriers; /* as typed, since a compass name depends on the map's y axis */
-    bool see_through_barriers;
+    bool see_through_barriers, indexed;
 } edits;
 
 /* Flags' readers, into an `edits`. */

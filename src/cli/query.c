@@ -46,6 +46,8 @@ void add_world_flags(query *q, command *c)
 void add_unit_flags(query *q, command *c)
 {
     add_flag(c, (flag){"occupied", "X,Y", OCCUPIED_HELP, read_occupied, &q->edits});
+    add_flag(c, (flag){"indexed", NULL, "use the index that was put with a server's map",
+                       read_switch, &q->edits.indexed});
     add_agent_flags(q, c);
 }
 

@@ -21,8 +21,7 @@ typedef struct ow_remembered {
     uint64_t put_ns;        /* when it was last put again */
     bool whole;             /* it was put as data, and not as an edit of the map `base_hash` */
     ow_hash_text base_hash;
-    size_t size;
-    uint8_t body[];
+    ow_buffer body;
 } ow_remembered;
 
 typedef struct ow_pending {
@@ -35,6 +34,8 @@ typedef struct ow_pending {
     ow_expected expected;
     ow_hash_text map_hash; /* that its world names */
     bool whole_map;        /* it names no world, so a PutMap needs no other map */
+    const void *lacked;    /* the remembered map that it last waited for, only to compare */
+    unsigned lacked_index; /* how often since then it was refused for that map's index */
     void *context;
     ow_remembered *restores; /* if it is the client's own PutMap */
 

@@ -59,6 +59,8 @@ typedef struct ow_call {
     ow_waiter *waiter;            /* on a worker */
     ow_worker *worker;            /* NULL on the loop, and where there is no pool */
     unsigned reply_copies;        /* the caller will need this many times the reply's size again */
+    /* In place of `frame`, from a caller that has it unpacked. `size` is then what it packs to. */
+    const struct Octway__V1__Request *request;
 } ow_call;
 
 typedef enum ow_handled {

@@ -6,6 +6,9 @@
 
 #include <octway/messages.h>
 
+/* How the refusal of World.indexed begins, which a client tells from that of a missing map. */
+#define OW_LACKS_INDEX "world.indexed: this server holds no index of"
+
 /* A request borrows from the arena and the query. NULL if memory ran out. The query's own map is
  * not used: `map` is the name of the server's, or its hash. */
 Octway__V1__Request *ow_request_find(ow_arena *arena, const char *map, const ow_find *find);

@@ -63,6 +63,7 @@ static Octway__V1__World *pack_world(ow_arena *arena, const char *map, const ow_
         message->barriers[i]->directions = world->barriers[i].directions;
     }
     message->see_through_barriers = world->see_through_barriers;
+    message->indexed = world->indexed;
     return message;
 }
 
@@ -265,6 +266,23 @@ static Octway__V1__Request *request_watch(ow_arena *arena, const ow_watch *watch
     return REQUEST(WATCH, watch);
 }
 
+static Octway__V1__Request *request_put(ow_arena *arena, const ow_client_request *r)
+{
+    Octway__V1__Request *request = r->put_map ? ow_request_put_data(arena, r->put_map)
+                                              : ow_request_put_edited(arena, r->map, r->put_edited);
+    if (!request)
+        return NULL;
+    Octway__V1__PutMap *put = request->put_map;
+    put->replaces = ow_text_for_packing(r->replaces);
+    put->index =
+        ow_new_messages(arena, &octway__v1__agent__descriptor, r->index_count, &put->n_index);
+    for (size_t i = 0; i < put->n_index; i++) {
+        Octway__V1__Agent *agent = pack_agent(arena, &r->index[i]);
+        put->index[i] = agent ? agent : put->index[i];
+    }
+    return arena->failed ? NULL : request;
+}
+
 static Octway__V1__Request *pack_operation(ow_arena *arena, const ow_client_request *r)
 {
     if (r->find)
@@ -279,10 +297,8 @@ static Octway__V1__Request *pack_operation(ow_arena *arena, const ow_client_requ
         return ow_request_travel(arena, r->travel);
     if (r->get_map)
         return ow_request_get_map(arena, r->map, r->get_map);
-    if (r->put_edited)
-        return ow_request_put_edited(arena, r->map, r->put_edited);
-    if (r->put_map)
-        return ow_request_put_data(arena, r->put_map);
+    if (r->put_map || r->put_edited)
+        return request_put(arena, r);
     if (r->record)
         return request_record(arena, r->record);
     if (r->snapshot)

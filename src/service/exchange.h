@@ -85,11 +85,14 @@ ow_edition *ow_exchange_edition(ow_exchange *exchange);
 /* request.c: messages into the engine's terms. An absent message means the defaults. Each refuses a
  * field that this release does not know, and ow_read_known does only that. */
 ow_status ow_read_known(ow_exchange *exchange, const ProtobufCMessage *message);
-ow_status ow_read_world(ow_exchange *exchange, const Octway__V1__World *message, ow_world *world);
+/* `agent` is NULL for an operation that has none. */
+ow_status ow_read_world(ow_exchange *exchange, const Octway__V1__World *message,
+                        const ow_agent *agent, ow_world *world);
 /* All of a world but its map. */
 ow_status ow_read_changes(ow_exchange *exchange, const Octway__V1__World *message, ow_world *world);
-/* Its map alone. Release the entry afterwards. */
-ow_status ow_read_entry(ow_exchange *exchange, const Octway__V1__World *message, ow_entry **entry);
+/* Its map and index alone. Release the entry afterwards, even after a failure. */
+ow_status ow_read_entry(ow_exchange *exchange, const Octway__V1__World *message,
+                        const ow_agent *agent, ow_entry **entry);
 ow_status ow_read_goal(ow_exchange *exchange, const char *range_field,
                        const Octway__V1__Goal *message, ow_goal *goal);
 ow_status ow_read_map(ow_exchange *exchange, const Octway__V1__MapData *message, ow_map **map);

@@ -2,6 +2,7 @@
 #include "service/exchange.h"
 
 #include "map/patches.h"
+#include "rpc/messages.h"
 
 #include <inttypes.h>
 
@@ -122,11 +123,32 @@ ow_edition *ow_exchange_edition(ow_exchange *exchange)
     return exchange->edition;
 }
 
-ow_status ow_read_entry(ow_exchange *exchange, const Octway__V1__World *message, ow_entry **entry)
+/* Swaps a cached map for its index. An agent that cannot use the map is left to its search. */
+static ow_status use_put_index(ow_exchange *exchange, const ow_agent *agent, ow_entry **entry)
 {
-    if (!message->data)
-        return ow_catalog_get(exchange->service->catalog, exchange->edition, message->map,
-                              message->map_hash, entry, exchange->error);
+    uint64_t key = 0;
+    if (!ow_entry_was_put(*entry) || ow_index_key((*entry)->map, agent, &key, NULL) != OW_OK)
+        return OW_OK;
+    ow_entry *indexed = ow_catalog_get_index(exchange->service->catalog, (*entry)->map, key);
+    if (!indexed)
+        return OW_FAIL(exchange->error, OW_UNKNOWN_VERSION,
+                       OW_LACKS_INDEX
+                       " \"%s\" for this agent; put the map again, with the agent in "
+                       "its index",
+                       ow_map_hash((*entry)->map));
+    ow_entry_release(*entry);
+    *entry = indexed;
+    return OW_OK;
+}
+
+ow_status ow_read_entry(ow_exchange *exchange, const Octway__V1__World *message,
+                        const ow_agent *agent, ow_entry **entry)
+{
+    if (!message->data) {
+        OW_TRY(ow_catalog_get(exchange->service->catalog, exchange->edition, message->map,
+                              message->map_hash, entry, exchange->error));
+        return message->indexed && agent ? use_put_index(exchange, agent, entry) : OW_OK;
+    }
     OW_TRY(ow_require_worker(exchange));
     ow_map *map = NULL;
     OW_TRY(ow_read_map(exchange, message->data, &map));
@@ -148,7 +170,8 @@ ow_status ow_read_changes(ow_exchange *exchange, const Octway__V1__World *messag
     return message->n_patches ? read_patches(exchange, message, world) : OW_OK;
 }
 
-ow_status ow_read_world(ow_exchange *exchange, const Octway__V1__World *message, ow_world *world)
+ow_status ow_read_world(ow_exchange *exchange, const Octway__V1__World *message,
+                        const ow_agent *agent, ow_world *world)
 {
     static const Octway__V1__World empty = OCTWAY__V1__WORLD__INIT;
     message = message ? message : &empty;
@@ -156,7 +179,7 @@ ow_status ow_read_world(ow_exchange *exchange, const Octway__V1__World *message,
     if (message->data && (*message->map || *message->map_hash))
         return OW_FAIL(exchange->error, OW_INVALID,
                        "world: give data, or a map or map_hash, and not both");
-    OW_TRY(ow_read_entry(exchange, message, &exchange->entry));
+    OW_TRY(ow_read_entry(exchange, message, agent, &exchange->entry));
     world->map = exchange->entry->map;
     world->index = exchange->entry->index;
     return OW_OK;

@@ -49,7 +49,7 @@ static uint64_t timeout_ms(void *context, const uint8_t *frame, size_t size)
                : ow_limit_timeout(service->limits, envelope.timeout_ms);
 }
 
-static void note_refusal(ow_service *service, const uint8_t *frame, size_t size, uint32_t operation,
+static void note_refusal(ow_service *service, const ow_call *call, uint32_t operation,
                          const ow_error *why)
 {
     assert(why->status != OW_OK && (size_t)why->status < OW_STATUS_COUNT);
@@ -57,7 +57,8 @@ static void note_refusal(ow_service *service, const uint8_t *frame, size_t size,
     if (!service->log)
         return;
     ow_log_level level = why->status == OW_IO ? OW_LOG_ERROR : OW_LOG_DEBUG;
-    ow_quoted tag = ow_envelope_tag(frame, size);
+    ow_quoted tag =
+        call->request ? ow_quote(call->request->tag) : ow_envelope_tag(call->frame, call->size);
     if (*tag.text)
         ow_log_print(service->log, level, "refused a request tagged \"%s\": %s", tag.text,
                      why->message);
@@ -70,7 +71,7 @@ static void refuse(void *service, const uint8_t *frame, size_t size, const ow_er
 {
     ow_envelope envelope = ow_envelope_peek(frame, size);
     if (frame)
-        note_refusal(service, frame, size, envelope.operation, why);
+        note_refusal(service, &(ow_call){frame, size}, envelope.operation, why);
     ow_pack_error(envelope.id, why, out);
 }
 
@@ -124,13 +125,17 @@ static ow_status reply_settled(ow_exchange *exchange, ow_waiter *waiter)
 static ow_status unpack_and_run(ow_exchange *exchange)
 {
     const ow_call *call = exchange->call;
-    ow_envelope envelope = ow_envelope_peek(call->frame, call->size);
+    const Octway__V1__Request *given = call->request;
+    ow_envelope envelope = given ? (ow_envelope){given->id, 0, given->operation_case}
+                                 : ow_envelope_peek(call->frame, call->size);
     exchange->id = envelope.id;
     exchange->operation = envelope.operation;
     if (call->waiter && call->waiter->settled)
         return reply_settled(exchange, call->waiter);
     if (envelope.operation != OCTWAY__V1__REQUEST__OPERATION_PUT_MAP)
         OW_WITHIN(exchange, "the frame's size", call->size, small_frame_bytes);
+    if (given)
+        return run(exchange, given);
 
     const ProtobufCMessage *request =
         ow_unpack(&octway__v1__request__descriptor, call->frame, call->size, exchange->arena,
@@ -203,7 +208,7 @@ static ow_handled answer(void *context, const ow_call *call, ow_buffer *out)
         ow_counter_add(&metrics->answered[exchange.outcome][exchange.algorithm], 1);
         return OW_ANSWERED;
     }
-    note_refusal(s->service, call->frame, call->size, exchange.operation, &error);
+    note_refusal(s->service, call, exchange.operation, &error);
     ow_pack_error(exchange.id, &error, out);
     return status == OW_SYNTAX ? OW_BROKEN_FRAME : OW_ANSWERED;
 }
@@ -223,15 +228,10 @@ ow_status ow_ask_handler(const ow_handler *handler, void *own_scratch, ow_call c
                          const Octway__V1__Request *request, ow_buffer *out, ow_error *error)
 {
     assert(!out->count);
-    ow_buffer frame = {0};
-    ow_handled handled = OW_ANSWERED;
-    ow_pack(&request->base, &frame);
-    if (!frame.failed) {
-        call.frame = frame.items + OW_FRAME_HEADER;
-        call.size = frame.count - OW_FRAME_HEADER;
-        handled = handler->answer(own_scratch, &call, out);
-    }
-    ow_buffer_free(&frame);
+    call.frame = NULL;
+    call.request = request;
+    call.size = protobuf_c_message_get_packed_size(&request->base);
+    ow_handled handled = handler->answer(own_scratch, &call, out);
     if (handled == OW_WAITING || handled == OW_DEFERRED)
         return handled == OW_WAITING ? OW_OK : OW_OVER_BUDGET;
     if (out->failed || !out->count)

@@ -94,6 +94,10 @@ TEST(every_command_works_on_a_map_that_was_put)
         assert_int_equal(remote.code, local.code);
         free(expected);
     }
+    const char *find = "find %s 1,1 22,10 --corners ignore --indexed --server %s";
+    assert_contains(octway(find, hash, s.address).err, "holds no index");
+    octway("map put maps/dungeon.lua --index --corners ignore --server %s", s.address);
+    assert_contains(octway(find, hash, s.address).out, "by index");
     stop_server(&s);
 }
 

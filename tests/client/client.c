@@ -443,6 +443,33 @@ TEST(a_token_goes_first_and_its_refusal_fails_the_requests)
     stop_mock(&p);
 }
 
+TEST(a_map_is_put_again_with_every_index_that_it_was_given)
+{
+    server first = start_server("maps/yard.json" BRIEF_DRAIN),
+           second = start_server("maps/yard.json");
+    ow_client *client = client_of(first.address, second.address, NULL);
+    const ow_agent agents[] = {{0}, {OW_FOUR_WAY}, {.size = 2}};
+    ow_hash_text open = hash_of(
+        call(client, (ow_client_request){.put_map = &OPEN_MAP, .index = agents, .index_count = 1}));
+    call(client,
+         (ow_client_request){open.text, .put_edited = &(ow_world){0}, .index = agents + 1, 1});
+    stop_server(&first);
+
+    ow_find find = FIND;
+    find.world.indexed = true;
+    for (int i = 0; i < 2; i++) {
+        find.agent = agents[i];
+        assert_int_equal(
+            call(client, (ow_client_request){open.text, .find = &find})->routes->algorithm,
+            OW_INDEX);
+    }
+    find.agent = agents[2];
+    assert_ok(ow_client_send(client, &(ow_client_request){open.text, .find = &find}, &error));
+    assert_next(client, OW_UNKNOWN_VERSION, "no index");
+    ow_client_destroy(client);
+    stop_server(&second);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -460,6 +487,7 @@ int main(void)
         cmocka_unit_test(requests_are_not_copied_for_a_server_that_does_not_read),
         cmocka_unit_test(what_is_not_a_reply_costs_the_connection_and_a_bad_path_its_request),
         cmocka_unit_test(a_token_goes_first_and_its_refusal_fails_the_requests),
+        cmocka_unit_test(a_map_is_put_again_with_every_index_that_it_was_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

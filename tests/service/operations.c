@@ -225,6 +225,123 @@ TEST(every_operation_obeys_its_deadline)
     stop_server(&s);
 }
 
+static request *put_request(const ow_map *map, ow_client_request put)
+{
+    request *made = NULL;
+    put.put_map = ow_map_contents(map);
+    assert_ok(ow_request_message(request_arena(), &put, &made, &error));
+    made->timeout_ms = PATIENCE_MS;
+    return made;
+}
+
+static response *find_across(ow_channel *channel, const ow_map *map, ow_agent agent, bool indexed)
+{
+    ow_random random = {9};
+    ow_cell start = random_free_cell(map, &random), end = random_free_cell(map, &random);
+    ow_find find = {{.indexed = indexed}, agent, &start, 1, &(ow_goal){end.x, end.y}, 1};
+    return refused(channel, ow_request_find(request_arena(), ow_map_hash(map), &find));
+}
+
+static ow_algorithm algorithm_of(response *reply)
+{
+    assert_found(reply);
+    return result_of(reply, 1).routes->algorithm;
+}
+
+TEST(a_put_index_answers_only_for_its_agent_and_only_when_asked_for)
+{
+    ow_map *map = map_generated(ROOMS, 90, 90, false, &(ow_random){2});
+    server s = start_server("maps/yard.json");
+    ow_channel channel = connect_to(&s);
+    const ow_agent walker = {0}, cutter = {.corners = OW_CORNERS_IGNORE};
+    call(&channel, put_request(map, (ow_client_request){.index = &walker, 1}));
+    assert_int_equal(algorithm_of(find_across(&channel, map, walker, true)), OW_INDEX);
+    assert_int_equal(algorithm_of(find_across(&channel, map, (ow_agent){OW_ANY_ANGLE}, true)),
+                     OW_INDEX);
+    assert_int_equal(algorithm_of(find_across(&channel, map, walker, false)), OW_JPS);
+    assert_error(find_across(&channel, map, cutter, true), OW_UNKNOWN_VERSION, "no index");
+    assert_error(find_across(&channel, map, (ow_agent){.diagonal_cost = 3}, true), OW_INVALID,
+                 "diagonal_cost");
+
+    static const ow_agent many[OW_MAX_INDEXED_AGENTS + 1] = {[1].diagonal_cost = 3};
+    assert_error(refused(&channel, put_request(map, (ow_client_request){.index = many, 2})),
+                 OW_INVALID, "index[1]: agent.diagonal_cost");
+    assert_error(
+        refused(&channel, put_request(map, (ow_client_request){.index = many, OW_COUNT(many)})),
+        OW_TOO_LARGE, "index: 65");
+
+    ow_map *loaded = NULL;
+    assert_ok(ow_map_load("maps/yard.json", NULL, &loaded, &error));
+    assert_found(find_across(&channel, loaded, cutter, true));
+    ow_map_release(loaded);
+    ow_map_release(map);
+    ow_channel_close(&channel);
+    stop_server(&s);
+}
+
+TEST(a_replaced_map_and_its_index_are_dropped_first)
+{
+    ow_random random = {2};
+    const ow_agent walker = {0};
+    ow_map *maps[3];
+    size_t bytes = 0;
+    for (int i = 0; i < 3; i++) {
+        ow_index *index = NULL;
+        maps[i] = map_generated(ROOMS, 90, 90, false, &random);
+        assert_ok(ow_index_create(maps[i], NULL, &index, &error));
+        bytes += 2 * ow_map_bytes(maps[i]) + ow_index_bytes(index);
+        ow_index_destroy(index);
+    }
+    char arguments[64];
+    snprintf(arguments, sizeof arguments, "maps/yard.json --cache-bytes %zu", bytes * 5 / 6);
+    server s = start_server(arguments);
+    ow_channel channel = connect_to(&s);
+    for (int i = 0; i < 3; i++)
+        call(&channel,
+             put_request(maps[i], (ow_client_request){
+                                      .index = &walker, 1, i == 2 ? ow_map_hash(maps[1]) : NULL}));
+    assert_found(find_across(&channel, maps[0], walker, true));
+    assert_error(find_across(&channel, maps[1], walker, true), OW_UNKNOWN_VERSION,
+                 "put the map again");
+    assert_found(find_across(&channel, maps[2], walker, true));
+
+    ow_agent agents[8];
+    for (size_t i = 0; i < OW_COUNT(agents); i++)
+        agents[i] = (ow_agent){.diagonal_cost = 1 + (double)i / 8};
+    assert_error(refused(&channel, put_request(maps[0], (ow_client_request){.index = agents,
+                                                                            OW_COUNT(agents)})),
+                 OW_TOO_LARGE, "cache_bytes");
+    for (int i = 0; i < 3; i++)
+        ow_map_release(maps[i]);
+    ow_channel_close(&channel);
+    stop_server(&s);
+}
+
+TEST(indexing_keeps_to_the_deadline_and_to_the_scratch_limit)
+{
+    ow_map *map = map_generated(NOISE, 600, 600, true, &(ow_random){2});
+    const ow_agent walker = {0};
+    const struct {
+        const char *arguments;
+        uint32_t timeout_ms;
+        ow_status status;
+        const char *part;
+    } cases[] = {
+        {"maps/yard.json", 1, OW_DEADLINE, "timeout_ms"},
+        {"maps/yard.json --scratch-bytes 20000000", PATIENCE_MS, OW_TOO_LARGE, "scratch_bytes"}};
+    for (size_t i = 0; i < OW_COUNT(cases); i++) {
+        server s = start_server(cases[i].arguments);
+        ow_channel channel = connect_to(&s);
+        put(&channel, map);
+        request *indexing = put_request(map, (ow_client_request){.index = &walker, 1});
+        indexing->timeout_ms = cases[i].timeout_ms;
+        assert_error(refused(&channel, indexing), cases[i].status, cases[i].part);
+        ow_channel_close(&channel);
+        stop_server(&s);
+    }
+    ow_map_release(map);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -233,6 +350,9 @@ int main(void)
         cmocka_unit_test(the_cache_drops_the_least_recently_used_map),
         cmocka_unit_test(bad_operations_name_their_field),
         cmocka_unit_test(every_operation_obeys_its_deadline),
+        cmocka_unit_test(a_put_index_answers_only_for_its_agent_and_only_when_asked_for),
+        cmocka_unit_test(a_replaced_map_and_its_index_are_dropped_first),
+        cmocka_unit_test(indexing_keeps_to_the_deadline_and_to_the_scratch_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

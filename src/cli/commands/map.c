@@ -96,8 +96,14 @@ static void write_info(ow_buffer *out, const ow_map *map, const ow_served_map *s
         ow_buffer_print(out, "how it was read:\n%s", notes);
 }
 
+typedef struct choices {
+    ow_format format;
+    const char *png, *replaces;
+    bool index;
+} choices;
+
 /* The file is read here, whatever --server says, and patched before it is sent. */
-static ow_status put(query *q, const char *file, ow_error *error)
+static ow_status put(query *q, const char *file, const choices *chosen, ow_error *error)
 {
     engine remote = {q->engine.server, q->engine.token_file, q->engine.tag};
     if (!remote.server)
@@ -106,9 +112,14 @@ static ow_status put(query *q, const char *file, ow_error *error)
     OW_TRY(open_query(q, file, error));
 
     const char *hash = NULL;
+    ow_agent agent = agent_of(q);
+    ow_client_request request = {.put_map = ow_map_contents(q->drawn),
+                                 .index = &agent,
+                                 .index_count = chosen->index,
+                                 .replaces = chosen->replaces};
     ow_status status = engine_open(&remote, "", error);
     if (status == OW_OK)
-        status = engine_put_map(&remote, q->drawn, &hash, error);
+        status = engine_put_map(&remote, request, &hash, error);
     if (status == OW_OK)
         ow_buffer_print(&q->out, "%s\n", ow_quote(hash).text);
     engine_close(&remote);
@@ -161,15 +172,18 @@ static ow_status save_picture(query *q, const char *map, const char *file, ow_er
     return status;
 }
 
-static ow_status act(query *q, const char *action, const char *map, ow_format format,
-                     const char *png, ow_error *error)
+static ow_status act(query *q, const char *action, const char *map, const choices *chosen,
+                     ow_error *error)
 {
+    const char *png = chosen->png;
+    if ((chosen->index || chosen->replaces) && strcmp(action, "put") != 0)
+        return OW_FAIL(error, OW_INVALID, "--index and --replaces are for map put");
     if (png && strcmp(action, "show") != 0)
         return OW_FAIL(error, OW_INVALID, "--png is for map show");
     if (png)
         return save_picture(q, map, png, error);
     if (!strcmp(action, "put"))
-        return put(q, map, error);
+        return put(q, map, chosen, error);
     bool info = !strcmp(action, "info"), picture = !strcmp(action, "show");
     if (!info && !picture && strcmp(action, "convert") != 0)
         return OW_FAIL(error, OW_INVALID, "\"%s\" is not info, show, convert or put",
@@ -185,7 +199,7 @@ static ow_status act(query *q, const char *action, const char *map, ow_format fo
     else if (picture)
         draw_path(q, NULL);
     else
-        convert(q, format);
+        convert(q, chosen->format);
     return OW_OK;
 }
 
@@ -201,17 +215,22 @@ int run_map(int argc, char **argv)
         .least_words = 2,
         .most_words = 2};
     query q = {.draw = true, .yes = true};
-    ow_format format = OW_AS_ASCII;
-    add_flag(&c,
-             (flag){"to", OW_FORMAT_NAMES, "the format that convert writes", read_choice, &format});
-    const char *png = NULL;
+    choices chosen = {OW_AS_ASCII};
+    add_flag(&c, (flag){"to", OW_FORMAT_NAMES, "the format that convert writes", read_choice,
+                        &chosen.format});
+
     add_flag(&c, (flag){"png", "FILE", "show draws the map's art and walls in this file", read_text,
-                        (void *)&png});
+                        (void *)&chosen.png});
+    add_flag(&c, (flag){"index", NULL, "put indexes it, for the unit described below", read_switch,
+                        &chosen.index});
+    add_flag(&c, (flag){"replaces", "HASH", "a map that was put, for the server to drop first",
+                        read_text, (void *)&chosen.replaces});
     add_world_flags(&q, &c);
+    add_agent_flags(&q, &c);
 
     ow_error error;
     ow_status status = parse_command(&c, argc, argv, &error);
     if (status == OW_OK)
-        status = act(&q, c.words[0], c.words[1], format, png, &error);
+        status = act(&q, c.words[0], c.words[1], &chosen, &error);
     return finish_query(&q, status, &error);
 }

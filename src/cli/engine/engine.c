@@ -327,9 +327,9 @@ ow_status engine_get_listed_map(engine *e, const char *name, const ow_world *wor
     return ow_map_create(&reply->maps->data, map, error);
 }
 
-ow_status engine_put_map(engine *e, const ow_map *map, const char **hash, ow_error *error)
+ow_status engine_put_map(engine *e, ow_client_request put, const char **hash, ow_error *error)
 {
-    OW_TRY(call(e, (ow_client_request){.put_map = ow_map_contents(map)}, error));
+    OW_TRY(call(e, put, error));
     *hash = e->reply->maps->hash;
     return OW_OK;
 }

@@ -94,4 +94,4 @@ ow_status engine_ask_on_map(engine *e, Octway__V1__Request *request, const ow_cl
 ow_status engine_get_map(engine *e, const ow_world *world, ow_map **map, ow_error *error);
 
 /* Caches a map on the engine's server, and gives its hash. */
-ow_status engine_put_map(engine *e, const ow_map *map, const char **hash, ow_error *error);
+ow_status engine_put_map(engine *e, ow_client_request put, const char **hash, ow_error *error);

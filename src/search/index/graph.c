@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    MOST_NODES = 1 << 23,
+
     MOST_EDGES = 1 << 27,
 };
 
@@ -220,7 +220,7 @@ ow_status ow_graph_build(ow_graph *graph, ow_space *space, const ow_walkable *wa
         return space->work->status;
     number_nodes(graph, walkable, OW_ROWS);
     number_nodes(graph, walkable, OW_COLUMNS);
-    if (graph->node_count > MOST_NODES)
+    if (graph->node_count > OW_MOST_NODES)
         return OW_TOO_LARGE;
     return list_nodes(graph, space, walkable) ? add_edges(graph, space) : OW_NO_MEMORY;
 }

@@ -19,6 +19,10 @@
 
 #include "search/world/steps.h"
 
+enum {
+    OW_MOST_NODES = 1 << 23,
+};
+
 typedef struct ow_node {
     uint16_t x, y;
     uint32_t first_edge; /* the next node's is the end */

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <xxhash.h>
+
 enum {
     /* The default budget for labels, in entries: about 40 MB for 1024 x 1024. */
     LEAST_BUDGET = 1 << 21,
@@ -113,6 +115,10 @@ static ow_status build_agent_index(ow_agent_index *indexed, const ow_map *map,
 {
     OW_TRY(ow_rules_set(&indexed->rules, map, agent, error));
     indexed->key = ow_agent_key_of(agent);
+    /* So that agents which match get the same index. */
+    indexed->rules.leave_blocked_start = false;
+    if (indexed->rules.movement == OW_ANY_ANGLE)
+        indexed->rules.movement = OW_EIGHT_WAY;
 
     ow_space space = {0};
     bool built =
@@ -129,6 +135,39 @@ static ow_status build_agent_index(ow_agent_index *indexed, const ow_map *map,
     return OW_OK;
 }
 
+/* Stands between the build and the caller's budget, to say what memory it needs. */
+typedef struct gauge {
+    const ow_index_options *options;
+    const ow_index *index;
+} gauge;
+
+/* An upper bound, for the agent being built. Nodes and edges count as they become known. */
+static size_t bytes_to_build(const ow_agent_index *indexed, const ow_map *map, uint64_t budget)
+{
+    enum {
+        PER_CELL = 8,
+        PER_LANDMARK_CELL = 64,
+        PER_NODE = 512,
+        PER_LABEL_ENTRY = 96,
+    };
+    uint64_t cells = ow_map_cell_count(map), nodes = indexed->graph.node_count;
+    nodes = nodes <= OW_MOST_NODES ? nodes : 0;
+    return cells * (PER_CELL + (indexed->cells.bytes ? PER_LANDMARK_CELL : 0)) + nodes * PER_NODE +
+           2 * indexed->graph.edges.capacity * sizeof *indexed->graph.edges.items +
+           OW_MIN(budget, 8 * nodes * nodes) * PER_LABEL_ENTRY;
+}
+
+static bool report_and_ask(void *context)
+{
+    const gauge *g = context;
+    const ow_budget *budget = g->options->budget;
+    const ow_agent_index *last = &g->index->agents[g->index->agent_count - 1];
+    g->options->needs(budget->context,
+                      ow_index_bytes(g->index) +
+                          bytes_to_build(last, g->index->map, g->options->label_budget));
+    return budget->interrupted && budget->interrupted(budget->context);
+}
+
 ow_status ow_index_create(ow_map *map, const ow_index_options *options, ow_index **index,
                           ow_error *error)
 {
@@ -140,6 +179,7 @@ ow_status ow_index_create(ow_map *map, const ow_index_options *options, ow_index
     }
     if (!chosen.label_budget)
         chosen.label_budget = OW_MAX(LEAST_BUDGET, BUDGET_PER_CELL * ow_map_cell_count(map));
+    chosen.label_budget = OW_MIN(chosen.label_budget, GREATEST_BUDGET);
     *index = NULL;
     if (chosen.agent_count > OW_MAX_INDEXED_AGENTS)
         return OW_FAIL(error, OW_TOO_LARGE, "past the limit of %d agents", OW_MAX_INDEXED_AGENTS);
@@ -149,12 +189,13 @@ ow_status ow_index_create(ow_map *map, const ow_index_options *options, ow_index
         return OW_FAIL_MEMORY(error);
     made->map = ow_map_retain(map);
     ow_work work;
-    ow_work_start(&work, chosen.budget);
+    gauge g = {&chosen, made};
+    ow_budget gauged = {chosen.budget ? chosen.budget->nodes : 0, 0, report_and_ask, &g};
+    ow_work_start(&work, chosen.budget && chosen.needs ? &gauged : chosen.budget);
     while (made->agent_count < chosen.agent_count) {
         size_t i = made->agent_count++;
-        ow_status status =
-            build_agent_index(&made->agents[i], map, &chosen.agents[i],
-                              OW_MIN(chosen.label_budget, GREATEST_BUDGET), &work, error);
+        ow_status status = build_agent_index(&made->agents[i], map, &chosen.agents[i],
+                                             chosen.label_budget, &work, error);
         if (status != OW_OK) {
             ow_error_prefix(error, "index[%zu]: ", i);
             ow_index_destroy(made);
@@ -201,6 +242,21 @@ static bool move_alike(const ow_rules *a, const ow_rules *b, const ow_map *map)
     for (int i = 0; alike && a->weights != b->weights && i < map->used_count; i++)
         alike = a->weights[map->used[i]] == b->weights[map->used[i]];
     return alike;
+}
+
+/* It covers what move_alike compares. */
+ow_status ow_index_key(const ow_map *map, const ow_agent *agent, uint64_t *key, ow_error *error)
+{
+    ow_rules rules;
+    OW_TRY(ow_rules_set_leniently(&rules, map, agent, error));
+    const double traits[] = {rules.movement == OW_FOUR_WAY, rules.corners, rules.size,
+                             rules.diagonal_cost, rules.ignore_barriers && map->barred_cells};
+    uint32_t weights[OW_TILE_VALUES];
+    for (int i = 0; i < map->used_count; i++)
+        weights[i] = rules.weights[map->used[i]];
+    *key = XXH3_64bits_withSeed(weights, (size_t)map->used_count * sizeof *weights,
+                                XXH3_64bits(traits, sizeof traits));
+    return OW_OK;
 }
 
 const ow_agent_index *ow_index_for_agent(const ow_index *index, const ow_rules *rules)

@@ -103,6 +103,28 @@ ow_status ow_rules_set(ow_rules *rules, const ow_map *map, const ow_agent *agent
                                rules->own_weights, &rules->weights, error);
 }
 
+ow_status ow_rules_set_leniently(ow_rules *rules, const ow_map *map, const ow_agent *agent,
+                                 ow_error *error)
+{
+    ow_agent bare = *agent;
+    bare.tile_count = 0;
+    OW_TRY(ow_rules_set(rules, map, &bare, error));
+    if (agent->tile_count)
+        rules->weights = memcpy(rules->own_weights, map->weights, sizeof map->weights);
+    for (size_t i = 0; i < agent->tile_count; i++) {
+        ow_tile tile = agent->tiles[i];
+        uint32_t weight = 0;
+        if (resolve_name(map, &tile, NULL) != OW_OK)
+            continue;
+        if (ow_tile_weight(&tile, &weight, error) != OW_OK) {
+            ow_error_prefix(error, "agent.tiles[%zu].", i);
+            return OW_INVALID;
+        }
+        rules->own_weights[tile.value] = weight;
+    }
+    return OW_OK;
+}
+
 static void add_to_key(ow_agent_key *key, const void *bytes, size_t size)
 {
     XXH128_hash_t hashes[] = {{key->low, key->high}, XXH3_128bits(bytes, size)};

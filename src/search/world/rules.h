@@ -43,6 +43,10 @@ bool ow_tile_is_known(const ow_map *map, ow_tile tile);
 /* Checks the agent. The error names the field at fault. */
 ow_status ow_rules_set(ow_rules *rules, const ow_map *map, const ow_agent *agent, ow_error *error);
 
+/* The same, but a tile name that the map lacks is ignored. */
+ow_status ow_rules_set_leniently(ow_rules *rules, const ow_map *map, const ow_agent *agent,
+                                 ow_error *error);
+
 /* The integer cost that callers see as 1. */
 OW_INLINE double ow_plain_step_cost(const ow_rules *rules)
 {

@@ -2,7 +2,8 @@
  *
  *     current   from a file, and also in `by_name`
  *     retired   replaced by a reload, and kept until its grace period ends or room is needed
- *     cached    from PutMap, and dropped when it is the least recently used
+ *     cached    from PutMap, and dropped when it is the least recently used. Each index that
+ *               was put is an entry of its own, whose key begins with its map's hash
  *
  * Requests find maps by name in the edition, which is `by_name` as it was last published. */
 #include "service/catalog/catalog.h"
@@ -151,7 +152,7 @@ ow_status ow_catalog_replace(ow_catalog *catalog, ow_entry *const *old, size_t o
         if (is_among(added[i], old, old_count))
             continue;
         insert(&catalog->by_name, added[i]->name, added[i]);
-        insert(&catalog->by_hash, ow_map_hash(added[i]->map), added[i]);
+        insert(&catalog->by_hash, added[i]->key.text, added[i]);
         catalog->has_changed = true;
     }
     pthread_mutex_unlock(&catalog->lock);
@@ -203,7 +204,7 @@ static ow_entry *drop_first(ow_catalog *catalog, ow_list *list, ow_list *dropped
 {
     assert(!ow_list_is_alone(list));
     ow_entry *first = OW_ITEM(ow_list_shift(list), ow_entry, place);
-    take_out(&catalog->by_hash, ow_map_hash(first->map), first);
+    take_out(&catalog->by_hash, first->key.text, first);
     ow_list_append(dropped, &first->place);
     first->dropped_bytes = ow_entry_bytes(first);
     return first;
@@ -231,8 +232,13 @@ size_t ow_catalog_retired_bytes(ow_catalog *catalog)
     return bytes;
 }
 
-/* Finds an entry by hash, and marks it as used if it is cached. Of several, it takes a current one
- * if it can, and then the first by name, so that every replica chooses alike. */
+static bool is_cached(const ow_entry *entry)
+{
+    return !ow_list_is_alone(&entry->place) && !entry->retired_until_ns;
+}
+
+/* Finds an entry by its key, and marks it as used if it is cached. Of several, it takes a current
+ * one if it can, and then the first by name, so that every replica chooses alike. */
 static ow_entry *use_hash(ow_catalog *catalog, const char *hash)
 {
     const sorted_table *table = &catalog->by_hash;
@@ -244,7 +250,7 @@ static ow_entry *use_hash(ow_catalog *catalog, const char *hash)
             (ow_list_is_alone(&entry->place) && strcmp(entry->name, best->name) < 0))
             best = entry;
     }
-    if (best && !ow_list_is_alone(&best->place) && !best->retired_until_ns) {
+    if (best && is_cached(best)) {
         ow_list_remove(&best->place);
         ow_list_append(&catalog->cached, &best->place);
     }
@@ -256,16 +262,42 @@ ow_status ow_catalog_cache(ow_catalog *catalog, ow_entry *entry, size_t most_byt
     OW_LIST(dropped);
     pthread_mutex_lock(&catalog->lock);
     bool room = OW_RESERVE(&catalog->by_hash, 1);
-    const ow_entry *held = use_hash(catalog, ow_map_hash(entry->map));
+    const ow_entry *held = use_hash(catalog, entry->key.text);
     if (room && (!held || held->retired_until_ns)) {
-        insert(&catalog->by_hash, ow_map_hash(entry->map), entry);
+        insert(&catalog->by_hash, entry->key.text, entry);
         ow_list_append(&catalog->cached, &entry->place);
-        catalog->cached_bytes += ow_map_bytes(entry->map);
+        catalog->cached_bytes += ow_entry_bytes(entry);
     }
     while (catalog->cached_bytes > most_bytes)
-        catalog->cached_bytes -= ow_map_bytes(drop_first(catalog, &catalog->cached, &dropped)->map);
+        catalog->cached_bytes -= ow_entry_bytes(drop_first(catalog, &catalog->cached, &dropped));
     unlock_and_release(catalog, &dropped);
     return room ? OW_OK : OW_FAIL_MEMORY(error);
+}
+
+void ow_catalog_demote(ow_catalog *catalog, const char *hash)
+{
+    if (strlen(hash) != OW_HASH_DIGITS)
+        return;
+    pthread_mutex_lock(&catalog->lock);
+    const sorted_table *table = &catalog->by_hash;
+    for (size_t at = rank_of(table, hash, false);
+         at < table->count && !strncmp(table->items[at].key, hash, OW_HASH_DIGITS); at++) {
+        ow_entry *entry = table->items[at].entry;
+        if (is_cached(entry)) {
+            ow_list_remove(&entry->place);
+            ow_list_append(catalog->cached.next, &entry->place);
+        }
+    }
+    pthread_mutex_unlock(&catalog->lock);
+}
+
+ow_entry *ow_catalog_get_index(ow_catalog *catalog, const ow_map *map, uint64_t agent_key)
+{
+    ow_entry_key key = ow_key_of_index(map, agent_key);
+    pthread_mutex_lock(&catalog->lock);
+    ow_entry *entry = ow_entry_retain(use_hash(catalog, key.text));
+    pthread_mutex_unlock(&catalog->lock);
+    return entry;
 }
 
 size_t ow_catalog_cached_bytes(ow_catalog *catalog)
@@ -283,7 +315,9 @@ ow_status ow_catalog_get(ow_catalog *catalog, const ow_edition *edition, const c
     edition = edition ? edition : catalog->edition;
     ow_entry *named = ow_entries_find(edition->entries.items, edition->entries.count, name);
     bool name_will_do = !*hash || (named && !strcmp(ow_map_hash(named->map), hash));
-    *entry = ow_entry_retain(name_will_do ? named : use_hash(catalog, hash));
+    *entry = ow_entry_retain(name_will_do        ? named
+                             : strchr(hash, ':') ? NULL
+                                                 : use_hash(catalog, hash));
     pthread_mutex_unlock(&catalog->lock);
 
     if (*entry)

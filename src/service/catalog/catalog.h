@@ -27,10 +27,16 @@ bool ow_catalog_expire(ow_catalog *catalog, uint64_t now_ns, uint64_t most_bytes
 /* Of the retired maps and their indexes. */
 size_t ow_catalog_retired_bytes(ow_catalog *catalog);
 
-/* Keeps a map under its hash alone, unless that is already held. Then drops the least recently
- * used of such maps until they fit in `most_bytes`. */
+/* Keeps a map or an index under its key alone, unless that is already held. Then drops the least
+ * recently used of such entries until they fit in `most_bytes`. */
 ow_status ow_catalog_cache(ow_catalog *catalog, ow_entry *entry, size_t most_bytes,
                            ow_error *error);
+
+/* Makes a cached map and its indexes the next to be dropped. */
+void ow_catalog_demote(ow_catalog *catalog, const char *hash);
+
+/* The index that was put for a map and an agent, or NULL. Release it afterwards. */
+ow_entry *ow_catalog_get_index(ow_catalog *catalog, const ow_map *map, uint64_t agent_key);
 
 size_t ow_catalog_cached_bytes(ow_catalog *catalog);
 

@@ -1,5 +1,7 @@
 #include "service/catalog/entry.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,6 +21,34 @@ ow_entry *ow_entry_create(const char *name, const char *file, ow_map *map)
                         .name = memcpy(text, name, name_size),
                         .file = memcpy(text + name_size, file, file_size),
                         .revision = revision};
+    memcpy(entry->key.text, ow_map_hash(map), OW_HASH_DIGITS);
+    ow_list_init(&entry->place);
+    return entry;
+}
+
+ow_entry_key ow_key_of_index(const ow_map *map, uint64_t agent_key)
+{
+    ow_entry_key key;
+    memcpy(key.text, ow_map_hash(map), OW_HASH_DIGITS);
+    snprintf(key.text + OW_HASH_DIGITS, sizeof key.text - OW_HASH_DIGITS, ":%016" PRIx64,
+             agent_key);
+    return key;
+}
+
+ow_entry *ow_entry_of_index(const ow_entry *plain, ow_index *index, uint64_t agent_key)
+{
+    ow_entry *entry = malloc(sizeof *entry);
+    if (!entry) {
+        ow_index_destroy(index);
+        return NULL;
+    }
+    *entry = (ow_entry){1,
+                        ow_map_retain(plain->map),
+                        index,
+                        "",
+                        "",
+                        plain->revision,
+                        ow_key_of_index(plain->map, agent_key)};
     ow_list_init(&entry->place);
     return entry;
 }

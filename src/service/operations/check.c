@@ -43,7 +43,7 @@ ow_status ow_answer_check(ow_exchange *exchange, const Octway__V1__Check *reques
     OW_TRY(ow_read_known(exchange, &request->base));
     OW_TRY(ow_read_agent(exchange, request->agent, &check.agent));
     OW_TRY(read_paths(exchange, request, &check));
-    OW_TRY(ow_read_world(exchange, request->world, &check.world));
+    OW_TRY(ow_read_world(exchange, request->world, &check.agent, &check.world));
     ow_verdict *verdicts = NULL;
     OW_TAKE(exchange, verdicts, check.path_count);
     OW_TRY(ow_finish_search(exchange, ow_search_check(exchange->scratch, &check, &exchange->budget,

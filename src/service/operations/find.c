@@ -123,7 +123,7 @@ static ow_status read_find(ow_exchange *exchange, const Octway__V1__Find *reques
     OW_TRY(read_goals(exchange, request, find));
     OW_TRY(
         ow_read_tiles(exchange, request->sight_tiles, request->n_sight_tiles, &find->sight_tiles));
-    return ow_read_world(exchange, request->world, &find->world);
+    return ow_read_world(exchange, request->world, &find->agent, &find->world);
 }
 
 ow_status ow_answer_find(ow_exchange *exchange, const Octway__V1__Find *request)

@@ -14,7 +14,7 @@ ow_status ow_answer_reach(ow_exchange *exchange, const Octway__V1__Reach *reques
     OW_TRY(ow_read_known(exchange, &request->base));
     OW_TRY(ow_read_agent(exchange, request->agent, &reach.agent));
     OW_TRY(ow_read_cell(exchange, request->start, &reach.start));
-    OW_TRY(ow_read_world(exchange, request->world, &reach.world));
+    OW_TRY(ow_read_world(exchange, request->world, &reach.agent, &reach.world));
 
     ow_range range;
     exchange->budget.items /= LEAST_BYTES_PER_CELL;

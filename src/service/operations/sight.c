@@ -9,7 +9,7 @@ ow_status ow_answer_sight(ow_exchange *exchange, const Octway__V1__Sight *reques
     OW_TRY(
         ow_read_cells(exchange, "targets", request->targets, request->n_targets, &sight.targets));
     OW_TRY(ow_read_tiles(exchange, request->tiles, request->n_tiles, &sight.tiles));
-    OW_TRY(ow_read_world(exchange, request->world, &sight.world));
+    OW_TRY(ow_read_world(exchange, request->world, NULL, &sight.world));
 
     bool *visible = NULL;
     OW_TAKE(exchange, visible, sight.target_count);

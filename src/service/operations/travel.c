@@ -2,7 +2,7 @@
 #include "service/operations/operations.h"
 
 static ow_status read_world(ow_exchange *exchange, const Octway__V1__World *message,
-                            ow_named_world *named)
+                            const ow_agent *agent, ow_named_world *named)
 {
     named->name = message->map;
     OW_TRY(ow_read_changes(exchange, message, &named->world));
@@ -11,8 +11,10 @@ static ow_status read_world(ow_exchange *exchange, const Octway__V1__World *mess
     if (!message->data && !*message->map_hash)
         return OW_OK;
     ow_entry *entry = NULL;
-    OW_TRY(ow_read_entry(exchange, message, &entry));
-    exchange->versions[exchange->version_count++] = entry;
+    ow_status status = ow_read_entry(exchange, message, agent, &entry);
+    if (entry)
+        exchange->versions[exchange->version_count++] = entry;
+    OW_TRY(status);
     named->world.map = entry->map;
     named->world.index = entry->index;
     return OW_OK;
@@ -27,7 +29,7 @@ static ow_status read_worlds(ow_exchange *exchange, const Octway__V1__Travel *re
     OW_TAKE(exchange, exchange->versions,
             request->n_worlds); /* NOLINT(bugprone-sizeof-expression) */
     for (size_t i = 0; i < request->n_worlds; i++) {
-        ow_status status = read_world(exchange, request->worlds[i], &worlds[i]);
+        ow_status status = read_world(exchange, request->worlds[i], &travel->agent, &worlds[i]);
         if (status == OW_OVER_BUDGET || status == OW_INTERRUPTED)
             return status;
         if (status != OW_OK) {

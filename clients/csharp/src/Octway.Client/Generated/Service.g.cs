@@ -54,7 +54,7 @@ namespace Octway.Client
         AStar = 1,
         Dijkstra = 2,
         Jps = 3,
-        /// <summary>The index built when the map was loaded.</summary>
+        /// <summary>The index built when the map was loaded, or by PutMap.</summary>
         Index = 4,
     }
 
@@ -226,6 +226,14 @@ namespace Octway.Client
         /// <summary>Walls between cells do not block sight: fences.</summary>
         public bool SeeThroughBarriers { get; set; }
 
+        /// <summary>
+        /// Use the index that PutMap built on <c>MapHash</c> for this request's agent, and search where it cannot
+        /// serve. If this replica has none, that is UNKNOWN_VERSION. Without this a put map answers as if it
+        /// had no index, so the bytes of a reply never depend on what a replica happens to hold.
+        /// It has no effect on a map with a loaded one's hash, or in a request with no agent.
+        /// </summary>
+        public bool Indexed { get; set; }
+
         void IWritable.Write(WireWriter writer)
         {
             writer.String(1, Map);
@@ -235,6 +243,7 @@ namespace Octway.Client
             writer.Message(5, Data);
             writer.Messages(6, Barriers);
             writer.Bool(7, SeeThroughBarriers);
+            writer.Bool(8, Indexed);
         }
     }
 
@@ -843,7 +852,7 @@ namespace Octway.Client
 
     /// <summary>
     /// Caches a generated or heavily edited map, to be named by its hash. The same
-    /// content has the same hash on every replica. It gets no index, and the cache may drop it at any time.
+    /// content has the same hash on every replica. The cache may drop it at any time.
     /// </summary>
     public sealed partial class PutMapRequest : Request
     {
@@ -854,12 +863,23 @@ namespace Octway.Client
 
         public MapData Data { get => (MapData)_source[2]; private set => _source[2] = value; }
 
+        /// <summary>
+        /// Index it for these agents too before answering. Any agent that can use the map may be given, even one
+        /// whose requests will all need a search. See World.indexed.
+        /// </summary>
+        public List<Agent> Index { get; } = new List<Agent>();
+
+        /// <summary>The hash of a put map that the caller is done with, and that the cache should drop first.</summary>
+        public string Replaces { get; set; }
+
         internal override Operation Operation => Operation.PutMap;
 
         internal override void Write(WireWriter writer)
         {
             writer.Message(1, Edited);
             writer.Message(2, Data);
+            writer.Messages(3, Index);
+            writer.String(4, Replaces);
         }
     }
 

@@ -52,7 +52,7 @@ messages.Algorithm = scalars.enum("Algorithm", {
     "ASTAR",
     "DIJKSTRA",
     "JPS",
-    -- The index built when the map was loaded.
+    -- The index built when the map was loaded, or by PutMap.
     "INDEX",
 })
 
@@ -250,6 +250,11 @@ messages.World = protobuf.message("World", {
     { 6, "barriers", messages.Barrier, "repeated" },
     -- Walls between cells do not block sight: fences.
     { 7, "see_through_barriers", "bool" },
+    -- Use the index that PutMap built on `map_hash` for this request's agent, and search where it
+    -- cannot serve. If this replica has none, that is UNKNOWN_VERSION. Without this a put map
+    -- answers as if it had no index, so the bytes of a reply never depend on what a replica happens
+    -- to hold. It has no effect on a map with a loaded one's hash, or in a request with no agent.
+    { 8, "indexed", "bool" },
 })
 
 -- How a unit moves. All defaults: one cell, eight directions, no corner cutting.
@@ -353,11 +358,16 @@ messages.Sight = protobuf.message("Sight", {
 })
 
 -- Caches a generated or heavily edited map, to be named by its hash. The same content has the same
--- hash on every replica. It gets no index, and the cache may drop it at any time.
+-- hash on every replica. The cache may drop it at any time.
 messages.PutMap = protobuf.message("PutMap", {
     -- A loaded or cached map with its patches and barriers made permanent.
     { 1, "edited", messages.World, "oneof", "source" },
     { 2, "data", messages.MapData, "oneof", "source" },
+    -- Index it for these agents too before answering. Any agent that can use the map may be given,
+    -- even one whose requests will all need a search. See World.indexed.
+    { 3, "index", messages.Agent, "repeated" },
+    -- The hash of a put map that the caller is done with, and that the cache should drop first.
+    { 4, "replaces", "string" },
 })
 
 -- Also serves as a ping.
