@@ -7,8 +7,7 @@
 #include "base/array.h"
 #include "base/number.h"
 #include "formats/grid/scenarios.h"
-#include "measure.h"
-#include "support/maps.h"
+#include "terrain.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,7 +16,6 @@
 enum {
     TERRAIN_QUERIES = 150,
     ROUNDS = 3,
-    PATCH_SIDE = 48, /* the longest */
 };
 
 typedef struct timing {
@@ -73,28 +71,6 @@ static ow_index *build_index(ow_map *map)
            facts.method == OW_INDEX_LABELS ? "labels" : "landmarks", facts.nodes,
            (cpu_us() - began) / 1e6, (double)facts.bytes / 1e6);
     return index;
-}
-
-/* Rectangles of up to 48 x 48, which cover about 40% of the ground. */
-static ow_map *with_terrain(const ow_map *plain)
-{
-    static const ow_tile tiles[] = {{4, false, 0.5}, {5, false, 1.5}, {6, false, 2}, {7, false, 3}};
-    ow_map_data data = *ow_map_contents(plain);
-    int width = (int)data.width, height = (int)data.height;
-    uint8_t *cells = calloc(data.width, data.height);
-    for (int i = 0; cells && i < width * height; i++)
-        cells[i] = !ow_map_is_free(plain, (ow_cell){i % width, i / width});
-    ow_random random = {1};
-    for (size_t i = 0; cells && i < 2 * OW_COUNT(tiles); i++)
-        scatter_rectangles(cells, width, height, (uint8_t)tiles[i % 4].value, PATCH_SIDE, 4,
-                           &random);
-    data.cells = cells;
-    data.tiles = tiles;
-    data.tile_count = OW_COUNT(tiles);
-    ow_map *map = NULL;
-    MUST(ow_map_create(&data, &map, &error));
-    free(cells);
-    return map;
 }
 
 static bool is_doorway(const ow_map *map, ow_cell at)

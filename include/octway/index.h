@@ -39,8 +39,9 @@ typedef struct ow_index_facts {
     uint32_t nodes; /* corners, and cells beside a barrier or a different cost. Or all hexagons */
     uint64_t label_entries;
     size_t bytes;
-    /* Every cell has landmarks, for searches where edits spoil the indexed path. Maps get them that
-     * have terrain, barriers or hexagons, and at most 2^22 cells. */
+    /* Every cell has landmarks, for searches where edits spoil the indexed path, and for agents
+     * that are not listed. A map may have 2^22 cells, or 2^21 if it is plain: of squares, with one
+     * cost and no barriers. There an agent has none if an earlier one's serve it. */
     bool has_cell_landmarks;
 } ow_index_facts;
 

@@ -25,6 +25,7 @@
 /* Hot loops are written once, as OW_INLINE functions, and compiled twice: as they stand, and
  * inside an OW_EXTENDED wrapper that runs where the processor has the instructions. */
 #if defined(OW_X86_EXTENSIONS) && defined(__x86_64__) && defined(__GNUC__)
+#define OW_HAS_EXTENSIONS
 #define OW_EXTENDED __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt")))
 static inline bool ow_cpu_is_extended(void)
 {

@@ -95,13 +95,3 @@ OW_INLINE unsigned ow_line_three(const ow_word *line, int position)
         bits |= line[(first >> 6) + 1].open << (64 - (first & 63));
     return (unsigned)bits & 7;
 }
-
-/* Whether every position from `first` to `last` is open. */
-OW_INLINE bool ow_line_is_clear(const ow_word *line, int first, int last)
-{
-    for (int index = first >> 6; index <= last >> 6; index++) {
-        if (~line[index].open & ow_bits_within(index, first, last))
-            return false;
-    }
-    return true;
-}

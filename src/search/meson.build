@@ -24,6 +24,7 @@ search_sources = files(
   'methods/astar.c',
   'methods/backward.c',
   'methods/bucket_search.c',
+  'methods/cell_landmarks.c',
   'methods/cell_search.c',
   'methods/fewest_turns.c',
   'methods/four_way.c',

@@ -214,6 +214,17 @@ static ow_method_result try_short_astar(const ow_planner *planner, ow_query *que
     return OW_SOLVED;
 }
 
+/* It solves nothing, but leaves landmarks for the searches that follow. A caller who names JPS gets
+ * the same path with an index and without. */
+static ow_method_result try_landmarks(const ow_planner *planner, ow_query *query)
+{
+    ow_cell_landmarks *landmarks = &planner->search->landmarks;
+    if (planner->requested != OW_JPS && !ow_space_has_short_cuts(query->space) &&
+        ow_index_landmarks_for(planner->find->world.index, query->space->rules, landmarks))
+        query->landmarks = landmarks;
+    return OW_PASSED_ON;
+}
+
 static ow_method_result try_jps(const ow_planner *planner, ow_query *query)
 {
     return query->algorithm == OW_JPS
@@ -224,19 +235,12 @@ static ow_method_result try_jps(const ow_planner *planner, ow_query *query)
 /* A caller who names A* gets the plain one, which the rest are measured against. */
 static ow_method_result try_bucket_search(const ow_planner *planner, ow_query *query)
 {
-    /* Past this, most of the queue's buckets would be empty. */
-    const uint32_t widest_weights = 1000;
     ow_search *search = planner->search;
-    const ow_space *space = query->space;
     if (query->algorithm != OW_ASTAR || planner->requested == OW_ASTAR || planner->find->flee ||
-        space->greatest_weight > widest_weights * space->least_weight)
+        !ow_bucket_search_suits(query->space) ||
+        ow_bucket_search_solve(&search->buckets, &search->cells, query) == OW_PASSED_ON)
         return OW_PASSED_ON;
-    const ow_agent_index *index = search->agent_index;
-    const ow_cell_landmarks *landmarks =
-        index && index->cells.lanes && !ow_space_has_short_cuts(space) ? &index->cells : NULL;
-    if (ow_bucket_search_solve(&search->buckets, &search->cells, landmarks, query) == OW_PASSED_ON)
-        return OW_PASSED_ON;
-    query->algorithm = planner->index && !index->graph.nodes ? OW_INDEX : OW_ASTAR;
+    query->algorithm = planner->index && !planner->index->graph.nodes ? OW_INDEX : OW_ASTAR;
     return OW_SOLVED;
 }
 
@@ -248,7 +252,8 @@ static ow_method_result try_cell_search(const ow_planner *planner, ow_query *que
 
 /* In the order in which they are tried. The last never passes a query on. */
 static ow_method_result (*const methods[])(const ow_planner *, ow_query *) = {
-    try_index, try_goal_flood, try_short_astar, try_jps, try_bucket_search, try_cell_search,
+    try_index, try_goal_flood,    try_short_astar, try_landmarks,
+    try_jps,   try_bucket_search, try_cell_search,
 };
 
 static void try_methods(const ow_planner *planner, ow_query *query)

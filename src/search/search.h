@@ -38,6 +38,7 @@ struct ow_search {
     /* The methods' own. */
     ow_cell_search cells;
     ow_bucket_search buckets;
+    ow_cell_landmarks landmarks; /* an index's, in the query's lengths */
     ow_jps jps;
     ow_bends bends;
     ow_index_scratch index_scratch;

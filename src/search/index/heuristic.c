@@ -1,8 +1,6 @@
 /* Hub labels as the heuristic for JPS, when an edit has spoilt the index's own path. */
 #include "search/index/index.h"
 
-#include <math.h>
-
 static ow_cost from_corner(const void *context, ow_pos corner)
 {
     const ow_index_scratch *scratch = context;
@@ -23,10 +21,7 @@ ow_heuristic ow_index_heuristic(const ow_agent_index *index, ow_index_scratch *s
     if (!index->diagonals.words ||
         !ow_labels_set_target(&index->labels, &index->graph, &scratch->labels, &scratch->exits))
         return (ow_heuristic){0};
-    ow_lengths from = index->lengths, to = index->rules.lengths;
     scratch->index = index;
-    scratch->scale =
-        fmin((double)to.straight / from.straight, (double)to.diagonal / from.diagonal) *
-        (1 - 1e-12);
+    scratch->scale = ow_lengths_scale(index->lengths, index->rules.lengths);
     return (ow_heuristic){(ow_cost)((double)cost * scratch->scale), from_corner, scratch};
 }

@@ -2,6 +2,7 @@
 #include "search/index/index.h"
 
 #include "base/error.h"
+#include "search/methods/bucket_search.h"
 
 #include <xxhash.h>
 
@@ -11,7 +12,8 @@ enum {
     BUDGET_PER_CELL = 2,
     /* Places in the labels' paths are numbered in 31 bits. */
     GREATEST_BUDGET = 1 << 29,
-    /* Landmarks for every cell take 32 bytes of each. */
+    /* Landmarks for every cell take 32 bytes of each. Coarse ones take 8, but gain less. */
+    MOST_COARSE_CELLS = 1 << 21,
     MOST_LANDMARK_CELLS = 1 << 22,
 };
 
@@ -70,31 +72,43 @@ static ow_status build_method(ow_agent_index *indexed, const ow_space *space, ui
     return status;
 }
 
-static ow_status build_for_cells(ow_agent_index *indexed, ow_space *space)
+/* On ground of one cost, coarse landmarks guide JPS. They ignore corners, so as to hold for agents
+ * that are not indexed too. Anywhere else it is the bucket search that takes over from the graph.
+ */
+static bool build_for_cells(ow_agent_index *indexed, ow_space *space, const ow_index *earlier)
 {
-    if (ow_map_cell_count(space->map) > MOST_LANDMARK_CELLS)
-        return OW_OK;
+    bool is_coarse =
+        space->rules->grid == OW_GRID_SQUARE && !space->is_barred && ow_space_is_uniform(space);
+    if (ow_map_cell_count(space->map) > (is_coarse ? MOST_COARSE_CELLS : MOST_LANDMARK_CELLS) ||
+        !ow_bucket_search_suits(space) ||
+        (is_coarse && indexed->rules.movement != OW_FOUR_WAY &&
+         ow_index_landmarks_for(earlier, space->rules, &(ow_cell_landmarks){0})))
+        return true;
+    ow_rules loose = indexed->rules;
+    if (is_coarse) {
+        loose.movement = OW_EIGHT_WAY;
+        loose.corners = OW_CORNERS_IGNORE;
+    }
+    space->rules = &loose;
     space->regions = &indexed->walkable->regions;
-    if (!ow_cell_landmarks_build(&indexed->cells, space))
-        return OW_NO_MEMORY;
+    bool built = ow_cell_landmarks_build(&indexed->cells, space, is_coarse);
+    space->rules = &indexed->rules;
     indexed->facts.has_cell_landmarks = indexed->cells.lanes;
-    return OW_OK;
+    return built;
 }
 
 /* Any failure that the work has not recorded is for want of memory. */
-static ow_status build_from_space(ow_agent_index *indexed, ow_space *space, uint64_t budget)
+static ow_status build_from_space(ow_agent_index *indexed, ow_space *space, const ow_index *earlier,
+                                  uint64_t budget)
 {
     indexed->walkable =
         ow_space_uses_shared_lines(space) ? &space->map->walkable : &indexed->own_walkable;
     if (indexed->walkable == &indexed->own_walkable &&
         !build_walkable(&indexed->own_walkable, space))
         return OW_NO_MEMORY;
-    /* Wherever JPS cannot take over from the graph, the bucket search does. */
-    bool is_hexagonal = space->rules->grid != OW_GRID_SQUARE;
-    if ((is_hexagonal || space->is_barred || !ow_space_is_uniform(space)) &&
-        build_for_cells(indexed, space) != OW_OK)
+    if (!build_for_cells(indexed, space, earlier))
         return OW_NO_MEMORY;
-    if (is_hexagonal) {
+    if (space->rules->grid != OW_GRID_SQUARE) {
         indexed->facts.method = indexed->cells.lanes ? OW_INDEX_LANDMARKS : OW_INDEX_NONE;
         indexed->facts.nodes = (uint32_t)ow_map_cell_count(space->map);
         return OW_OK;
@@ -109,10 +123,11 @@ static ow_status build_from_space(ow_agent_index *indexed, ow_space *space, uint
     return status == OW_OK ? build_method(indexed, space, budget) : status;
 }
 
-static ow_status build_agent_index(ow_agent_index *indexed, const ow_map *map,
-                                   const ow_agent *agent, uint64_t budget, ow_work *work,
-                                   ow_error *error)
+static ow_status build_agent_index(ow_index *index, const ow_agent *agent, uint64_t budget,
+                                   ow_work *work, ow_error *error)
 {
+    const ow_map *map = index->map;
+    ow_agent_index *indexed = &index->agents[index->agent_count++];
     OW_TRY(ow_rules_set(&indexed->rules, map, agent, error));
     indexed->key = ow_agent_key_of(agent);
     /* So that agents which match get the same index. */
@@ -123,7 +138,7 @@ static ow_status build_agent_index(ow_agent_index *indexed, const ow_map *map,
     ow_space space = {0};
     bool built =
         ow_space_open(&space, &(ow_world){map}, &indexed->rules, NULL, work, error) == OW_OK &&
-        build_from_space(indexed, &space, budget) == OW_OK;
+        build_from_space(indexed, &space, index, budget) == OW_OK;
     ow_space_free(&space);
     if (!built)
         ow_work_fail(work, OW_NO_MEMORY);
@@ -193,9 +208,9 @@ ow_status ow_index_create(ow_map *map, const ow_index_options *options, ow_index
     ow_budget gauged = {chosen.budget ? chosen.budget->nodes : 0, 0, report_and_ask, &g};
     ow_work_start(&work, chosen.budget && chosen.needs ? &gauged : chosen.budget);
     while (made->agent_count < chosen.agent_count) {
-        size_t i = made->agent_count++;
-        ow_status status = build_agent_index(&made->agents[i], map, &chosen.agents[i],
-                                             chosen.label_budget, &work, error);
+        size_t i = made->agent_count;
+        ow_status status =
+            build_agent_index(made, &chosen.agents[i], chosen.label_budget, &work, error);
         if (status != OW_OK) {
             ow_error_prefix(error, "index[%zu]: ", i);
             ow_index_destroy(made);
@@ -233,15 +248,46 @@ ow_index_facts ow_index_describe(const ow_index *index, size_t agent)
     return agent < index->agent_count ? index->agents[agent].facts : (ow_index_facts){0};
 }
 
+static bool weigh_alike(const ow_rules *a, const ow_rules *b, const ow_map *map)
+{
+    for (int i = 0; a->weights != b->weights && i < map->used_count; i++) {
+        if (a->weights[map->used[i]] != b->weights[map->used[i]])
+            return false;
+    }
+    return true;
+}
+
 static bool move_alike(const ow_rules *a, const ow_rules *b, const ow_map *map)
 {
-    bool alike = (a->movement == OW_FOUR_WAY) == (b->movement == OW_FOUR_WAY) &&
-                 a->corners == b->corners && a->size == b->size &&
-                 a->diagonal_cost == b->diagonal_cost &&
-                 (a->ignore_barriers == b->ignore_barriers || !map->barred_cells);
-    for (int i = 0; alike && a->weights != b->weights && i < map->used_count; i++)
-        alike = a->weights[map->used[i]] == b->weights[map->used[i]];
-    return alike;
+    return (a->movement == OW_FOUR_WAY) == (b->movement == OW_FOUR_WAY) &&
+           a->corners == b->corners && a->size == b->size && a->diagonal_cost == b->diagonal_cost &&
+           (a->ignore_barriers == b->ignore_barriers || !map->barred_cells) &&
+           weigh_alike(a, b, map);
+}
+
+/* Whether an agent's every step is one that an indexed agent's landmarks count, at no less cost. */
+static bool is_bounded_by(const ow_agent_index *indexed, const ow_rules *rules, const ow_map *map)
+{
+    const ow_rules *own = &indexed->rules;
+    ow_corners corners = indexed->cells.shift ? OW_CORNERS_IGNORE : own->corners;
+    return (!map->barred_cells || own->ignore_barriers) &&
+           (own->movement != OW_FOUR_WAY || rules->movement == OW_FOUR_WAY) &&
+           rules->corners <= corners && rules->size >= own->size &&
+           rules->diagonal_cost >= own->diagonal_cost && weigh_alike(own, rules, map);
+}
+
+bool ow_index_landmarks_for(const ow_index *index, const ow_rules *rules,
+                            ow_cell_landmarks *landmarks)
+{
+    const ow_agent_index *best = ow_index_for_agent(index, rules);
+    for (size_t i = 0; index && i < index->agent_count && !(best && best->cells.lanes); i++)
+        best = is_bounded_by(&index->agents[i], rules, index->map) ? &index->agents[i] : NULL;
+    if (!best || !best->cells.lanes)
+        return false;
+    *landmarks = best->cells;
+    landmarks->unit =
+        (ow_cost)((double)landmarks->unit * ow_lengths_scale(best->rules.lengths, rules->lengths));
+    return true;
 }
 
 /* It covers what move_alike compares. */

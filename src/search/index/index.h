@@ -44,8 +44,20 @@ typedef struct ow_index_scratch {
     double scale; /* from the labels' lengths to those of a search, rounded down */
 } ow_index_scratch;
 
+/* No way is shorter in one set of lengths than this times its length in another. */
+static inline double ow_lengths_scale(ow_lengths from, ow_lengths to)
+{
+    return OW_MIN((double)to.straight / from.straight, (double)to.diagonal / from.diagonal) *
+           (1 - 1e-12);
+}
+
 /* The index of an agent, or NULL. `index` may be NULL. */
 const ow_agent_index *ow_index_for_agent(const ow_index *index, const ow_rules *rules);
+
+/* Finds cell landmarks that hold for an agent, which need not be indexed, and gives them in its
+ * lengths. `index` may be NULL. */
+bool ow_index_landmarks_for(const ow_index *index, const ow_rules *rules,
+                            ow_cell_landmarks *landmarks);
 
 /* Whether these goals are few and small enough for an index at all. */
 bool ow_index_can_take(const ow_goals *goals);

@@ -1,12 +1,15 @@
 #include "search/methods/bucket_search.h"
 
+#include "search/methods/neighbours.h"
 #include "search/parts/stamp.h"
+
+#include <string.h>
 
 enum {
     BLOCK_BITS = 3, /* a block is 8 x 8 */
     NODES_PER_BLOCK = 4,
-    BUCKETS_PER_STEP = 2,
-    MOST_GOAL_CELLS = 4096, /* whose landmarks are worth reading */
+    EMPTY_BUCKETS_PER_NODE = 64,
+    WAVE_CELLS = 64,
 };
 
 typedef enum search_kind {
@@ -15,19 +18,45 @@ typedef enum search_kind {
     INWARD,
 } search_kind;
 
+/* What the heuristic reads. */
+typedef struct guide {
+    ow_bearing bearing;
+    const ow_goals *goals;
+    ow_box bounds;
+    bool is_one_square;
+    ow_lengths lengths;
+    uint32_t least_weight;
+} guide;
+
+/* Some cells of one bucket. Each stage is a loop of its own over them, with few branches. */
+typedef struct wave {
+    uint32_t cells[WAVE_CELLS], improved[8 * WAVE_CELLS]; /* packed positions */
+    ow_cost totals[8 * WAVE_CELLS];
+    size_t count, improved_count;
+} wave;
+
+typedef struct move {
+    ptrdiff_t offset; /* among the nodes */
+    uint32_t packed;  /* likewise among packed positions */
+    uint32_t length;
+} move;
+
 typedef struct bucket_search {
     ow_bucket_search *own;
     ow_astar *astar;
     ow_space *space;
     ow_query *query; /* NULL unless it is TO_GOALS */
     ow_turns *turns;
-    int shift; /* from a cost to its bucket */
+    int shift;             /* from a cost to its bucket */
+    uint64_t bucket, mask; /* the lowest, and from a bucket to its place in the ring */
+    move moves[8];
+    /* By the parity of a cell's column and row, and ow_neighbours.blocked: the steps of steps.h if
+     * there are no barriers, and also some onto blocked cells. */
+    uint8_t steps[4][16];
     size_t blocks_across;
-    uint64_t expansions_left;
+    int64_t expansions_left;
 
-    const ow_lanes *lanes; /* may be NULL */
-    ow_lanes goal_lanes;
-    ow_cost lane_unit;
+    guide guide;
 
     ow_cost limit; /* no dearer way is of use */
     bool found, pruned;
@@ -46,13 +75,17 @@ static void copy_block(bucket_search *s, int column, int row)
     bool is_large = space->rules->size > 1;
     for (int y = low.y; y < past; y++) {
         ow_astar_node *nodes = ow_astar_node_at(s->astar, (ow_pos){low.x, y});
-        uint64_t open = ow_lines_may_get(&space->lines, OW_ROWS, y)
-                            ? ow_space_line(space, OW_ROWS, y)[low.x >> 6].open >> (low.x & 63)
-                            : 0;
-        for (int i = 0; i < width; i++) {
-            bool fits = open >> i & 1 && !(is_large && ow_work_has_failed(space->work));
-            uint32_t weight = fits ? ow_space_weight(space, (ow_pos){low.x + i, y}) : OW_BLOCKED;
-            nodes[i] = (ow_astar_node){fits ? OW_INFINITE_COST : 0, stamp, .weight = weight};
+        for (int i = 0; i < width; i++)
+            nodes[i] = (ow_astar_node){0, stamp};
+        if (!ow_lines_may_get(&space->lines, OW_ROWS, y))
+            continue;
+        uint64_t open =
+            ow_fit_word(ow_lines_get_fit(&space->lines, OW_ROWS, y), low.x) >> (low.x & 63);
+        OW_EACH_BIT (i, open & ow_bits_below(width)) {
+            if (!is_large || !ow_work_has_failed(space->work))
+                nodes[i] =
+                    (ow_astar_node){OW_INFINITE_COST, stamp,
+                                    .weight = ow_space_weight(space, (ow_pos){low.x + (int)i, y})};
         }
     }
     ow_work_add_overhead(space->work, NODES_PER_BLOCK);
@@ -86,60 +119,13 @@ OW_INLINE void prepare_neighbours(bucket_search *s, ow_pos pos)
         copy_blocks_round(s, pos);
 }
 
-OW_INLINE ow_cost estimate(const bucket_search *s, ow_pos pos)
+OW_INLINE ow_cost estimate(const guide *g, ow_pos pos, bool is_extended)
 {
-    const ow_space *space = s->space;
-    ow_cost cost =
-        ow_goals_estimate(s->query->goals, space->rules->lengths, pos) * space->least_weight;
-    if (!s->lanes)
-        return cost;
-    const ow_lanes *lanes = &s->lanes[(size_t)pos.y * s->astar->pitch + (size_t)pos.x];
-    ow_cost bound = ow_lanes_bound(lanes, &s->goal_lanes, s->lane_unit);
-    return OW_MAX(cost, bound);
-}
-
-/* The steps of steps.h, and also some onto blocked cells. */
-OW_INLINE ow_directions steps_of(const bucket_search *s, ow_pos pos, const ow_astar_node *node,
-                                 search_kind kind)
-{
-    ow_space *space = s->space;
-    if (OW_UNLIKELY(space->is_barred))
-        return kind == INWARD ? ow_steps_in(space, pos) : ow_steps_out(space, pos);
-    ptrdiff_t pitch = (ptrdiff_t)s->astar->pitch;
-    ow_directions open = (unsigned)(node[1].weight != OW_BLOCKED) |
-                         (unsigned)(node[pitch].weight != OW_BLOCKED) << 2 |
-                         (unsigned)(node[-1].weight != OW_BLOCKED) << 4 |
-                         (unsigned)(node[-pitch].weight != OW_BLOCKED) << 6;
-    return ow_directions_allowed(space->rules, pos, open);
-}
-
-OW_INLINE void expand(bucket_search *s, ow_pos pos, ow_astar_node *node, search_kind kind)
-{
-    ptrdiff_t pitch = (ptrdiff_t)s->astar->pitch;
-    const ow_rules *rules = s->space->rules;
-    ow_directions steps = steps_of(s, pos, node, kind), cheaper = 0;
-    ow_cost costs[8];
-#pragma GCC unroll 8
-    for (unsigned direction = 0; direction < 8; direction++) {
-        ow_cell step = ow_direction_step(direction);
-        const ow_astar_node *next = node + step.y * pitch + step.x;
-        costs[direction] =
-            node->cost + ow_step_cost_at(rules, direction, (kind == INWARD ? node : next)->weight);
-        cheaper |= (unsigned)(costs[direction] < next->cost) << direction;
-    }
-    node->steps = (uint8_t)steps;
-    OW_EACH_BIT (direction, cheaper & steps) {
-        ow_pos to = ow_pos_advance(pos, (unsigned)direction, 1);
-        ow_cost total = costs[direction] + (kind == TO_GOALS ? estimate(s, to) : 0);
-        if (OW_UNLIKELY(total > s->limit)) {
-            s->pruned = true;
-            continue;
-        }
-        ow_astar_node *next = ow_astar_node_at(s->astar, to);
-        next->cost = costs[direction];
-        next->stamp = (uint32_t)s->astar->stamp;
-        ow_buckets_push_within(&s->own->open, total >> s->shift, ow_pos_pack(to));
-    }
+    ow_cost length = g->is_one_square ? ow_octile_length(g->lengths, pos.x - g->bounds.low.x,
+                                                         pos.y - g->bounds.low.y)
+                                      : ow_goals_estimate(g->goals, g->lengths, pos);
+    ow_cost bound = g->bearing.of_cells.lanes ? ow_bearing_bound(&g->bearing, pos, is_extended) : 0;
+    return OW_MAX(length * g->least_weight, bound);
 }
 
 /* Only a cheaper way is of use from now on, or one as cheap where ties matter. */
@@ -147,8 +133,9 @@ static void arrive(bucket_search *s, ow_pos pos, ow_cost cost)
 {
     ow_query *query = s->query;
     bool by_order = query->goals->test == OW_TEST_CLOSEST;
-    bool is_cheaper =
-        !s->found || cost < ow_astar_cost(s->astar, query->end) || ow_same_pos(pos, query->end);
+    if (cost > s->limit)
+        return;
+    bool is_cheaper = !s->found || cost < s->limit || !(by_order || query->fewest_turns);
     if (is_cheaper || (by_order && ow_pos_precedes(pos, query->end)))
         query->end = pos;
     if (query->fewest_turns && !by_order && (!is_cheaper || ow_turns_begin(s->turns, s->space)))
@@ -157,45 +144,164 @@ static void arrive(bucket_search *s, ow_pos pos, ow_cost cost)
     s->limit = by_order || query->fewest_turns ? cost : cost - 1;
 }
 
-/* False if it was stopped, or has given up. */
-OW_INLINE bool run(bucket_search *s, search_kind kind)
+/* Settles the first cells of a list of entries, and returns the rest of the list. */
+OW_INLINE uint32_t settle(bucket_search *s, uint32_t entry, wave *w)
 {
-    ow_buckets *open = &s->own->open;
-    ow_work *work = s->space->work;
+    const ow_bucket_entry *entries = s->own->entries.items;
+    ow_astar_node *nodes = s->astar->nodes.items;
+    size_t pitch = s->astar->pitch, count = 0;
     uint32_t settled = (uint32_t)s->astar->stamp + 1;
-    for (uint32_t packed; ow_buckets_pop(open, &packed) && open->current << s->shift <= s->limit;) {
-        ow_pos pos = ow_pos_unpack(packed);
-        ow_astar_node *node = ow_astar_node_at(s->astar, pos);
-        if (node->stamp == settled ||
-            (kind == TO_GOALS && s->found && node->cost + estimate(s, pos) > s->limit))
-            continue;
+    for (; entry && count < WAVE_CELLS; entry = entries[entry].next) {
+        ow_pos pos = ow_pos_unpack(w->cells[count] = entries[entry].item);
+        ow_astar_node *node = &nodes[(size_t)pos.y * pitch + (size_t)pos.x];
+        OW_PREFETCH(node - pitch);
+        OW_PREFETCH(node + pitch);
+        count += node->stamp != settled;
         node->stamp = settled;
-        if (!ow_work_spend(work, 1) ||
-            (kind == TO_GOALS &&
-             (!s->expansions_left-- || ow_goal_flood_advance(s->query->goal_flood))))
-            return false;
-        if (kind == TO_GOALS && node->cost && ow_goals_met(s->query->goals, pos)) {
+    }
+    w->count = count;
+    return entry;
+}
+
+OW_NOINLINE static ow_directions steps_past_barriers(bucket_search *s, ow_pos pos, search_kind kind)
+{
+    return kind == INWARD ? ow_steps_in(s->space, pos) : ow_steps_out(s->space, pos);
+}
+
+/* Lowers the costs of the cells' neighbours, and lists those that it did. */
+OW_INLINE void expand(bucket_search *s, wave *w, search_kind kind, bool is_extended)
+{
+    ow_astar_node *nodes = s->astar->nodes.items;
+    const ptrdiff_t pitch = (ptrdiff_t)s->astar->pitch;
+    const ow_lengths lengths = s->space->rules->lengths;
+    uint32_t *improved = w->improved;
+    for (const uint32_t *cell = w->cells, *end = cell + w->count; cell < end; cell++) {
+        ow_pos pos = ow_pos_unpack(*cell);
+        ow_astar_node *node = &nodes[pos.y * pitch + pos.x];
+        if (kind == TO_GOALS && OW_UNLIKELY(ow_box_holds(s->guide.bounds, pos)) && node->cost &&
+            ow_goals_met(s->query->goals, pos)) {
             arrive(s, pos, node->cost);
             continue;
         }
-        if (!OW_RESERVE(&open->entries, 8))
-            return ow_work_fail(work, OW_NO_MEMORY);
         prepare_neighbours(s, pos);
-        expand(s, pos, node, kind);
+        ow_neighbours round =
+            is_extended ? ow_compare_neighbours_extended(node, pitch, lengths, kind == INWARD)
+                        : ow_compare_neighbours(node, pitch, lengths, kind == INWARD);
+        ow_directions steps = OW_UNLIKELY(s->space->is_barred)
+                                  ? steps_past_barriers(s, pos, kind)
+                                  : s->steps[(pos.x & 1) + 2 * (pos.y & 1)][round.blocked];
+        node->steps = (uint8_t)steps;
+        OW_EACH_BIT (direction, round.cheaper & steps) {
+            const move *m = &s->moves[direction];
+            ow_astar_node *next = node + m->offset;
+            next->cost = node->cost + (ow_cost)m->length * (kind == INWARD ? node : next)->weight;
+            *improved = *cell + m->packed;
+            if (kind == TO_GOALS && s->guide.bearing.of_cells.lanes)
+                OW_PREFETCH(ow_lanes_at(&s->guide.bearing.of_cells, ow_pos_unpack(*improved)));
+            improved++;
+        }
+    }
+    w->improved_count = (size_t)(improved - w->improved);
+}
+
+OW_INLINE void estimate_totals(bucket_search *s, wave *w, search_kind kind, bool is_extended)
+{
+    ow_astar_node *nodes = s->astar->nodes.items;
+    const uint32_t stamp = (uint32_t)s->astar->stamp;
+    const size_t pitch = s->astar->pitch, count = w->improved_count;
+    const guide *g = &s->guide;
+    for (size_t i = 0; i < count; i++) {
+        ow_pos pos = ow_pos_unpack(w->improved[i]);
+        ow_astar_node *node = &nodes[(size_t)pos.y * pitch + (size_t)pos.x];
+        w->totals[i] = node->cost + (kind == TO_GOALS ? estimate(g, pos, is_extended) : 0);
+        node->stamp = stamp;
+    }
+}
+
+/* The heuristic is not consistent, so a cell's bucket may be only the nearest that the ring has. */
+OW_INLINE void open_improved(bucket_search *s, const wave *w)
+{
+    ow_bucket_entry *entries = s->own->entries.items;
+    uint32_t *heads = s->own->heads.items, count = (uint32_t)s->own->entries.count;
+    const uint64_t limit = s->limit, lowest = s->bucket, mask = s->mask;
+    const int shift = s->shift;
+    for (size_t i = 0, end = w->improved_count; i < end; i++) {
+        if (OW_UNLIKELY(w->totals[i] > limit)) {
+            s->pruned = true;
+            continue;
+        }
+        uint32_t *head =
+            &heads[OW_MIN(OW_MAX(w->totals[i] >> shift, lowest), lowest + mask) & mask];
+        entries[count] = (ow_bucket_entry){w->improved[i], *head};
+        *head = count++;
+    }
+    s->own->entries.count = count;
+}
+
+/* Empties the lowest bucket, and gives its first entry. 0 if no bucket is of use. */
+OW_INLINE uint32_t take_bucket(bucket_search *s)
+{
+    for (uint64_t empty = 0; empty <= s->mask; empty++, s->bucket++) {
+        uint32_t *head = &s->own->heads.items[s->bucket & s->mask], first = *head;
+        *head = 0;
+        if (first) {
+            ow_work_add_overhead(s->space->work, empty / EMPTY_BUCKETS_PER_NODE);
+            return s->bucket << s->shift <= s->limit ? first : 0;
+        }
+    }
+    return 0;
+}
+
+/* False if it was stopped, or has given up. */
+OW_INLINE bool run(bucket_search *s, search_kind kind, bool is_extended)
+{
+    ow_work *work = s->space->work;
+    wave w;
+    for (uint32_t entry = 0; entry || (entry = take_bucket(s));) {
+        entry = settle(s, entry, &w);
+        s->expansions_left -= (int64_t)w.count;
+        if (!ow_work_spend(work, w.count) ||
+            (kind == TO_GOALS &&
+             (s->expansions_left < 0 || ow_goal_flood_advance(s->query->goal_flood))))
+            return false;
+        expand(s, &w, kind, is_extended);
+        if (!OW_RESERVE(&s->own->entries, w.improved_count))
+            return ow_work_fail(work, OW_NO_MEMORY);
+        estimate_totals(s, &w, kind, is_extended);
+        open_improved(s, &w);
     }
     return true;
 }
 
-OW_INLINE bool run_any(bucket_search *s, search_kind kind)
+OW_INLINE bool run_any(bucket_search *s, search_kind kind, bool is_extended)
 {
     if (kind == TO_GOALS)
-        return run(s, TO_GOALS);
-    return kind == OUTWARD ? run(s, OUTWARD) : run(s, INWARD);
+        return run(s, TO_GOALS, is_extended);
+    return kind == OUTWARD ? run(s, OUTWARD, is_extended) : run(s, INWARD, is_extended);
 }
 
 OW_EXTENDED static bool run_extended(bucket_search *s, search_kind kind)
 {
-    return run_any(s, kind);
+    return run_any(s, kind, true);
+}
+
+static void fill_tables(bucket_search *s)
+{
+    const ow_rules *rules = s->space->rules;
+    for (unsigned direction = 0; direction < 8; direction++) {
+        ow_cell step = ow_direction_step(direction);
+        s->moves[direction] = (move){step.y * (ptrdiff_t)s->astar->pitch + step.x,
+                                     (uint32_t)(step.y * (1 << 16) + step.x),
+                                     (uint32_t)ow_step_cost_at(rules, direction, 1)};
+    }
+    for (unsigned blocked = 0; blocked < 16; blocked++) {
+        ow_directions open = 0;
+        for (unsigned i = 0; i < 4; i++)
+            open |= (~blocked >> i & 1) << 2 * i;
+        for (int parity = 0; parity < 4; parity++)
+            s->steps[parity][blocked] = (uint8_t)ow_directions_allowed(
+                rules, (ow_pos){2 + parity % 2, 2 + parity / 2}, open);
+    }
 }
 
 static bool search_from(bucket_search *s, ow_pos root, search_kind kind)
@@ -203,7 +309,7 @@ static bool search_from(bucket_search *s, ow_pos root, search_kind kind)
     ow_space *space = s->space;
     ow_bucket_search *own = s->own;
     ow_cost cheapest_step = ow_step_cost_at(space->rules, 0, OW_MAX(space->least_weight, 1));
-    s->shift = ow_highest_bit(cheapest_step / BUCKETS_PER_STEP);
+    s->shift = ow_highest_bit(cheapest_step);
     /* A step raises a cell's estimate of the whole path by about twice its cost, at most. */
     uint64_t span = (2 * ow_step_cost_at(space->rules, 1, space->greatest_weight) >> s->shift) + 2;
     s->blocks_across = ((space->map->data.width + 1) >> BLOCK_BITS) + 1;
@@ -213,39 +319,36 @@ static bool search_from(bucket_search *s, ow_pos root, search_kind kind)
     if (!ow_astar_begin(s->astar, space, (ow_astar_options){.backward = kind == INWARD}))
         return false;
     /* Landmarks say nothing of a blocked start. */
-    ow_cost first = kind == TO_GOALS && ow_space_fits(space, root) ? estimate(s, root) : 0;
-    if (!OW_ENSURE_SCRATCH(&own->blocks, blocks) ||
-        !ow_buckets_begin(&own->open, first >> s->shift, span) ||
-        !OW_RESERVE(&own->open.entries, 1))
+    ow_cost first =
+        kind == TO_GOALS && ow_space_fits(space, root) ? estimate(&s->guide, root, false) : 0;
+    s->mask = (UINT64_C(2) << ow_highest_bit(span)) - 1;
+    s->bucket = first >> s->shift;
+    own->entries.count = 0;
+    if (!OW_ENSURE_SCRATCH(&own->blocks, blocks) || !OW_ENSURE_SCRATCH(&own->heads, s->mask + 1) ||
+        !OW_PUSH(&own->entries, (ow_bucket_entry){0}) ||
+        !OW_PUSH(&own->entries, (ow_bucket_entry){ow_pos_pack(root)}))
         return ow_work_fail(space->work, OW_NO_MEMORY);
+    memset(own->heads.items, 0, (s->mask + 1) * sizeof *own->heads.items);
+    own->heads.items[s->bucket & s->mask] = 1;
+    fill_tables(s);
     prepare_neighbours(s, root);
     ow_astar_node_at(s->astar, root)->cost = 0;
-    ow_buckets_push(&own->open, first >> s->shift, ow_pos_pack(root));
     s->pruned = first > s->limit;
-    return ow_cpu_is_extended() ? run_extended(s, kind) : run_any(s, kind);
-}
-
-static bool add_goal_lanes(void *context, ow_pos pos)
-{
-    bucket_search *s = context;
-    const ow_lanes *lanes =
-        &s->lanes[(size_t)pos.y * (s->space->map->data.width + 2) + (size_t)pos.x];
-    for (int lane = 0; lane < OW_LANES; lane++)
-        s->goal_lanes.of[lane] = OW_MAX(s->goal_lanes.of[lane], lanes->of[lane]);
-    return true;
+    return ow_cpu_is_extended() ? run_extended(s, kind) : run_any(s, kind, false);
 }
 
 ow_method_result ow_bucket_search_solve(ow_bucket_search *buckets, ow_cell_search *cells,
-                                        const ow_cell_landmarks *landmarks, ow_query *query)
+                                        ow_query *query)
 {
     bucket_search s = {buckets, &cells->astar, query->space,
                        query,   &cells->turns, .limit = query->max_cost};
     const ow_goals *goals = query->goals;
-    if (landmarks && !goals->sight_cells && ow_goals_box_area(goals) <= MOST_GOAL_CELLS) {
-        s.lanes = landmarks->lanes;
-        s.lane_unit = landmarks->unit;
-        ow_goals_for_each(goals, add_goal_lanes, &s);
-    }
+    s.guide = (guide){ow_bearing_toward(query->landmarks, goals),
+                      goals,
+                      goals->bounds,
+                      ow_box_is_one_cell(goals->bounds) && goals->grid == OW_GRID_SQUARE,
+                      s.space->rules->lengths,
+                      s.space->least_weight};
     if ((query->fewest_turns && !ow_turns_begin(s.turns, s.space)) ||
         !search_from(&s, query->start, TO_GOALS))
         return OW_PASSED_ON;

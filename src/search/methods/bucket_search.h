@@ -15,19 +15,27 @@
 #include "search/parts/buckets.h"
 
 typedef struct ow_bucket_search {
-    ow_buckets open;
+    OW_ARRAY(uint32_t) heads; /* a ring of buckets, each a list of entries */
+    OW_ARRAY(ow_bucket_entry) entries;
     /* For each block: the stamp once it is copied, and one more once its neighbours are too. */
     OW_ARRAY(uint32_t) blocks;
     uint64_t stamp;
 } ow_bucket_search;
 
-#define OW_BUCKET_SEARCH_ARRAYS(X, search) OW_BUCKETS_ARRAYS(X, (search).open) X((search).blocks)
+#define OW_BUCKET_SEARCH_ARRAYS(X, search) X((search).heads) X((search).entries) X((search).blocks)
 
-/* `landmarks` may be NULL, and must hold in the query's world. Of goal cells that tie, the first in
+/* Where weights differ more than this, most buckets would be empty. */
+OW_INLINE bool ow_bucket_search_suits(const ow_space *space)
+{
+    const uint32_t widest_weights = 1000;
+    return space->greatest_weight <= widest_weights * space->least_weight;
+}
+
+/* Of goal cells that tie, the first in
  * reading order is the end, if the goals are a partial path's. The query is passed on if so many
  * cells are opened again that a heap would be quicker. */
 ow_method_result ow_bucket_search_solve(ow_bucket_search *buckets, ow_cell_search *cells,
-                                        const ow_cell_landmarks *landmarks, ow_query *query);
+                                        ow_query *query);
 
 /* Settles every cell that a root leads to, or going backward that leads to it. False if the work
  * has stopped. */

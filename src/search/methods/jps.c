@@ -22,7 +22,24 @@ enum {
     BUCKET_SHIFT = OW_STRAIGHT_BITS - 2,
     /* A shortest path has under 2^26 steps, each at most 2^20 long. */
     LENGTH_BITS = 47,
+    /* Where every cell has a node, a sweep that has strayed this far is left in the open list. */
+    STEPS_BETWEEN_PAUSES = 4,
+    PAUSE_BUCKETS = 4,
 };
+
+OW_INLINE ow_cost estimate(const ow_jump_search *s, ow_pos pos)
+{
+    ow_cost rest = ow_goals_estimate(s->goals, s->lengths, pos);
+    if (s->bearing.of_cells.lanes) {
+        ow_cost bound = ow_bearing_bound(&s->bearing, pos, false);
+        rest = OW_MAX(rest, bound);
+    }
+    if (OW_UNLIKELY(s->heuristic)) {
+        ow_cost better = s->heuristic->from_corner(s->heuristic->context, pos);
+        rest = OW_MAX(rest, better);
+    }
+    return rest;
+}
 
 OW_INLINE void end_sweep(ow_jump_search *s, ow_pos last, int dx, int dy)
 {
@@ -98,6 +115,7 @@ OW_INLINE uint64_t *sweep_cutting(ow_jump_search *s, int dx, int dy, uint64_t *o
 {
     ow_space *space = s->space;
     ow_pos at = s->from;
+    bool may_pause = !s->keeps_ties;
     for (;;) {
         if (!ow_lines_may_get(&space->lines, OW_ROWS, at.y + dy) ||
             !ow_lines_may_get(&space->lines, OW_COLUMNS, at.x))
@@ -113,6 +131,12 @@ OW_INLINE uint64_t *sweep_cutting(ow_jump_search *s, int dx, int dy, uint64_t *o
         if (!ow_line_is_open(next_row, at.x - dx))
             forced |= quadrant_toward(-dx, dy) &
                       -(unsigned)ow_space_fits(space, (ow_pos){at.x - dx, at.y + dy});
+        if (may_pause && (at.x - s->from.x) % STEPS_BETWEEN_PAUSES == 0 &&
+            (length_to(s, at) + estimate(s, at)) >> BUCKET_SHIFT >
+                s->jps->open.current + PAUSE_BUCKETS) {
+            *out++ = pack_successor(at.x, at.y, forced | quadrant_toward(dx, dy));
+            break;
+        }
         *out = pack_successor(at.x, at.y, forced);
         out += forced != 0;
     }
@@ -183,13 +207,7 @@ OW_INLINE void relax(ow_jump_search *s, uint64_t successor, bool cuts, bool ties
         *node = offered;
     else if (!relax_with_ties(s, node, offered, cuts))
         return;
-    ow_cost rest = ow_goals_estimate(s->goals, s->lengths, pos);
-    if (OW_UNLIKELY(s->heuristic)) {
-        ow_cost better = s->heuristic->from_corner(s->heuristic->context, pos);
-        ow_buckets_push_within(&jps->open, (length + OW_MAX(rest, better)) >> BUCKET_SHIFT, number);
-    } else {
-        ow_buckets_push(&jps->open, (length + rest) >> BUCKET_SHIFT, number);
-    }
+    ow_buckets_push_within(&jps->open, (length + estimate(s, pos)) >> BUCKET_SHIFT, number);
 }
 
 OW_INLINE bool expand(ow_jump_search *s, unsigned quadrants, bool cuts, bool ties)
@@ -298,6 +316,7 @@ ow_method_result ow_jps_solve(ow_jps *jps, ow_turns *turns, ow_query *query)
                         .space = space,
                         .goals = query->goals,
                         .heuristic = query->heuristic.from_corner ? &query->heuristic : NULL,
+                        .bearing = ow_bearing_toward(query->landmarks, query->goals),
                         .goal_flood = query->goal_flood,
                         .lengths = space->rules->lengths,
                         .keeps_ties = query->fewest_turns,
@@ -309,6 +328,10 @@ ow_method_result ow_jps_solve(ow_jps *jps, ow_turns *turns, ow_query *query)
     query->outcome = limited ? OW_COST_LIMIT : OW_UNREACHABLE;
     ow_cost least_length =
         s.heuristic ? s.heuristic->from_start : ow_goals_estimate(s.goals, s.lengths, s.from);
+    if (s.bearing.of_cells.lanes) {
+        s.bearing.of_cells.unit /= space->least_weight;
+        least_length = OW_MAX(least_length, ow_bearing_bound(&s.bearing, s.from, false));
+    }
     bool ended = begin(jps, space, s.lengths, least_length) &&
                  (ow_cpu_is_extended() ? run_extended(&s) : run_any(&s));
     if (!ended || ow_same_pos(s.best_end, nowhere))

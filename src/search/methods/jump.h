@@ -22,6 +22,7 @@ typedef struct ow_jump_search {
     ow_space *space;
     const ow_goals *goals;
     const ow_heuristic *heuristic; /* may be NULL */
+    ow_bearing bearing;            /* in lengths */
     ow_goal_flood *goal_flood;
     ow_lengths lengths;
     bool keeps_ties;

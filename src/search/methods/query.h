@@ -1,8 +1,8 @@
 /* One start's search, as the planner hands it from method to method. */
 #pragma once
 
+#include "search/methods/cell_landmarks.h"
 #include "search/parts/path_builder.h"
-#include "search/world/goals.h"
 
 typedef enum ow_method_result {
     OW_PASSED_ON, /* the method has written no path, and the next must answer */
@@ -26,7 +26,8 @@ typedef struct ow_query {
 
     /* What the methods that passed it on have left for the rest. */
     ow_heuristic heuristic;
-    struct ow_goal_flood *goal_flood; /* may be NULL */
+    const ow_cell_landmarks *landmarks; /* may be NULL. They hold in the query's world */
+    struct ow_goal_flood *goal_flood;   /* may be NULL */
 
     ow_algorithm algorithm; /* the search to run. The method that answers leaves its own name */
 

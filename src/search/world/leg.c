@@ -33,8 +33,8 @@ bool ow_leg_is_clear(ow_space *space, ow_pos from, ow_pos to)
         int index = r.across + across * r.across_sign;
         if (!ow_lines_may_get(&space->lines, r.axis, index))
             return false;
-        const ow_word *line = ow_space_line(space, r.axis, index);
-        if (first <= last && !ow_line_is_clear(line, OW_MIN(one, other), OW_MAX(one, other)))
+        ow_fit_bits line = ow_lines_get_fit(&space->lines, r.axis, index);
+        if (first <= last && !ow_fit_has_all(line, OW_MIN(one, other), OW_MAX(one, other)))
             return false;
     }
     return !space->is_barred || is_unbarred(space, ow_cell_of(from), ow_cell_of(to));

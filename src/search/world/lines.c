@@ -26,7 +26,7 @@ static void count_passes(ow_lines *lines, ow_axis axis, int passes)
 
 /* Where a line's storage begins, in words. Slots are handed out in order of use, so queries keep
  * to the same few cache lines. */
-static size_t storage_of(ow_lines *lines, ow_axis axis, int index)
+OW_INLINE size_t storage_of(ow_lines *lines, ow_axis axis, int index)
 {
     ow_private_axis *own = &lines->own[axis];
     ow_private_line *line = &own->lines.items[index];
@@ -52,7 +52,7 @@ static void flip_tile(const ow_map *map, ow_axis axis, int index, uint8_t tile, 
     }
 }
 
-static uint64_t *private_open_line(ow_lines *lines, ow_axis axis, int index)
+OW_INLINE uint64_t *private_open_line(ow_lines *lines, ow_axis axis, int index)
 {
     ow_private_axis *own = &lines->own[axis];
     uint64_t *open = own->open.items + storage_of(lines, axis, index);
@@ -140,6 +140,11 @@ OW_INLINE const uint64_t *fit_line(ow_lines *lines, ow_axis axis, int index)
                                                              : private_fit_line(lines, axis, index);
 }
 
+const uint64_t *ow_lines_fit(ow_lines *lines, ow_axis axis, int index)
+{
+    return fit_line(lines, axis, index);
+}
+
 /* A private row numbers its corners after the shared ones, in a range that goes with its slot. */
 static uint32_t first_corner(const ow_lines *lines, size_t storage)
 {
@@ -210,8 +215,8 @@ bool ow_lines_open(ow_lines *lines, const ow_walkable *shared)
 }
 
 /* Has the lines round some edited cells built again. */
-static void invalidate(ow_lines *lines, ow_axis axis, int first_line, int last_line, int first,
-                       int last)
+OW_INLINE void invalidate(ow_lines *lines, ow_axis axis, int first_line, int last_line, int first,
+                          int last)
 {
     /* A line's stops depend on its neighbours, and a large agent's fit on the lines after it. */
     ow_private_axis *own = &lines->own[axis];
@@ -228,8 +233,8 @@ static void invalidate(ow_lines *lines, ow_axis axis, int first_line, int last_l
     }
 }
 
-static void edit_axis(ow_lines *lines, ow_axis axis, int first_line, int last_line, int first,
-                      int last, bool open)
+OW_INLINE void edit_axis(ow_lines *lines, ow_axis axis, int first_line, int last_line, int first,
+                         int last, bool open)
 {
     for (int index = first_line; index <= last_line; index++) {
         uint64_t *bits = private_open_line(lines, axis, index);
@@ -252,7 +257,7 @@ bool ow_lines_edit_walls(ow_lines *lines, ow_pos pos)
     return true;
 }
 
-bool ow_lines_edit(ow_lines *lines, ow_box box, bool open)
+OW_INLINE bool edit_box(ow_lines *lines, ow_box box, bool open)
 {
     assert(!ow_box_is_empty(box));
     if (!lines->is_private && !make_private(lines))
@@ -260,6 +265,17 @@ bool ow_lines_edit(ow_lines *lines, ow_box box, bool open)
     edit_axis(lines, OW_ROWS, box.low.y, box.high.y, box.low.x, box.high.x, open);
     edit_axis(lines, OW_COLUMNS, box.low.x, box.high.x, box.low.y, box.high.y, open);
     return true;
+}
+
+bool ow_lines_edit(ow_lines *lines, ow_box box, bool open)
+{
+    return edit_box(lines, box, open);
+}
+
+/* Compiled apart, it has none of a box's loops. */
+bool ow_lines_edit_cell(ow_lines *lines, ow_pos pos, bool open)
+{
+    return edit_box(lines, (ow_box){pos, pos}, open);
 }
 
 bool ow_lines_are_edited_in(const ow_lines *lines, ow_box box)
@@ -279,18 +295,20 @@ bool ow_lines_run_is_clear(ow_lines *lines, ow_pos from, ow_move run)
     ow_work_add_overhead(lines->work, (uint64_t)steps / 8);
     if (!step.x || !step.y) {
         int origin = step.x ? from.x : from.y, sign = step.x + step.y;
-        const ow_word *line =
-            ow_lines_get(lines, step.x ? OW_ROWS : OW_COLUMNS, step.x ? from.y : from.x);
-        return ow_line_is_clear(line, origin + OW_MIN(sign, sign * steps),
-                                origin + OW_MAX(sign, sign * steps));
+        ow_fit_bits line =
+            ow_lines_get_fit(lines, step.x ? OW_ROWS : OW_COLUMNS, step.x ? from.y : from.x);
+        return ow_fit_has_all(line, origin + OW_MIN(sign, sign * steps),
+                              origin + OW_MAX(sign, sign * steps));
     }
     bool clear = true;
-    for (const ow_word *row = ow_lines_get(lines, OW_ROWS, from.y); steps--; from.x += step.x) {
+    for (ow_fit_bits row = ow_lines_get_fit(lines, OW_ROWS, from.y); steps--; from.x += step.x) {
         from.y += step.y;
         if (!ow_lines_may_get(lines, OW_ROWS, from.y))
             return false;
-        const ow_word *next_row = ow_lines_get(lines, OW_ROWS, from.y);
-        clear &= ow_lines_allow_diagonal(lines->corners, row, next_row, from.x, step.x);
+        ow_fit_bits next_row = ow_lines_get_fit(lines, OW_ROWS, from.y);
+        clear &= ow_fit_has(next_row, from.x + step.x) &
+                 ow_corners_permit(lines->corners,
+                                   ow_fit_has(row, from.x + step.x) + ow_fit_has(next_row, from.x));
         row = next_row;
     }
     return clear;

@@ -59,6 +59,8 @@ bool ow_lines_open(ow_lines *lines, const ow_walkable *shared);
  * work. */
 bool ow_lines_edit(ow_lines *lines, ow_box box, bool open);
 
+bool ow_lines_edit_cell(ow_lines *lines, ow_pos pos, bool open);
+
 /* Follows a change to a cell's barriers. False as above. */
 bool ow_lines_edit_walls(ow_lines *lines, ow_pos pos);
 
@@ -69,12 +71,18 @@ bool ow_lines_are_edited_in(const ow_lines *lines, ow_box box);
  * no. */
 bool ow_lines_run_is_clear(ow_lines *lines, ow_pos from, ow_move run);
 
+/* Whether a diagonal step may pass, when so many of the two cells beside it are open. */
+OW_INLINE bool ow_corners_permit(ow_corners corners, unsigned open_beside)
+{
+    return open_beside + (unsigned)corners >= 2;
+}
+
 /* A diagonal step by the agent's corner rule, from x in one row to x + dx in the next. */
 OW_INLINE bool ow_lines_allow_diagonal(ow_corners corners, const ow_word *row,
                                        const ow_word *next_row, int x, int dx)
 {
     unsigned beside = ow_line_is_open(row, x + dx) + ow_line_is_open(next_row, x);
-    return ow_line_is_open(next_row, x + dx) & (beside + (unsigned)corners >= 2);
+    return ow_line_is_open(next_row, x + dx) & ow_corners_permit(corners, beside);
 }
 
 static_assert(OW_CORNERS_ONE_FREE == 1 && OW_CORNERS_IGNORE == 2, "how many cells a step may cut");
@@ -92,6 +100,45 @@ OW_INLINE const ow_word *ow_lines_get(ow_lines *lines, ow_axis axis, int index)
 {
     const ow_word *line = lines->table[axis][index];
     return OW_UNLIKELY(!line) ? ow_lines_build(lines, axis, index) : line;
+}
+
+/* Where the agent fits on a line, for those who read no stops. Word i is at i << shift. */
+typedef struct ow_fit_bits {
+    const uint64_t *words;
+    int shift;
+} ow_fit_bits;
+
+const uint64_t *ow_lines_fit(ow_lines *lines, ow_axis axis, int index);
+
+/* It does not build the line, so it is quicker where that is edited. Ask ow_lines_may_get first. */
+OW_INLINE ow_fit_bits ow_lines_get_fit(ow_lines *lines, ow_axis axis, int index)
+{
+    const ow_word *line = lines->table[axis][index];
+    return line ? (ow_fit_bits){(const uint64_t *)line, 2}
+                : (ow_fit_bits){ow_lines_fit(lines, axis, index), 0};
+}
+
+static_assert(offsetof(ow_word, open) == 0 && sizeof(ow_word) == sizeof(uint64_t) << 2,
+              "for ow_fit_bits");
+
+OW_INLINE uint64_t ow_fit_word(ow_fit_bits bits, int position)
+{
+    return bits.words[(size_t)(position >> 6) << bits.shift];
+}
+
+OW_INLINE unsigned ow_fit_has(ow_fit_bits bits, int position)
+{
+    return ow_fit_word(bits, position) >> (position & 63) & 1;
+}
+
+/* Whether it fits at every position from `first` to `last`. */
+OW_INLINE bool ow_fit_has_all(ow_fit_bits bits, int first, int last)
+{
+    for (int index = first >> 6; index <= last >> 6; index++) {
+        if (~ow_fit_word(bits, index << 6) & ow_bits_within(index, first, last))
+            return false;
+    }
+    return true;
 }
 
 /* Whether a step is legal, barriers aside, as far as the agent has its direction. */

@@ -19,12 +19,20 @@ void ow_overlay_erase(ow_overlay *overlay)
         overlay->marks.capacity = overlay->written.count = 0;
     }
     overlay->erase_cost = 0;
+    while (overlay->occupied_words.count)
+        overlay->occupied.items[overlay->occupied_words.items[--overlay->occupied_words.count]] = 0;
     while (overlay->written.count) {
         ow_box box = overlay->written.items[--overlay->written.count];
         for (int y = box.low.y; y <= box.high.y; y++)
             memset(row_of(overlay, y) + box.low.x - 1, 0,
                    (size_t)(box.high.x - box.low.x + 1) * sizeof(uint16_t));
     }
+}
+
+bool ow_overlay_expect_units(ow_overlay *overlay, const ow_map *map, size_t count)
+{
+    return OW_ENSURE_SCRATCH(&overlay->occupied, ow_map_cell_count(map) / 64 + 1) &&
+           OW_RESERVE(&overlay->occupied_words, count);
 }
 
 bool ow_overlay_write(ow_overlay *overlay, const ow_map *map, ow_box box, uint16_t mark)
@@ -39,11 +47,11 @@ bool ow_overlay_write(ow_overlay *overlay, const ow_map *map, ow_box box, uint16
         return false;
     overlay->pitch = map->data.width;
     overlay->erase_cost += ow_box_write_cost(box);
-    uint16_t kept = mark == OW_MARK_OCCUPIED ? UINT16_MAX : 0;
+
     for (int y = box.low.y; y <= box.high.y; y++) {
         uint16_t *row = row_of(overlay, y);
         for (int x = box.low.x - 1; x < box.high.x; x++)
-            row[x] = (row[x] & kept) | mark;
+            row[x] = mark;
     }
     return true;
 }

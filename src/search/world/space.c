@@ -4,7 +4,7 @@
 #include "search/parts/stamp.h"
 
 enum {
-    NODES_PER_EDIT = 4, /* what blocking or opening one cell of the lines counts as */
+    NODES_PER_EDIT = 1, /* what blocking or opening one cell of the lines counts as */
 };
 
 static void note_weight(ow_space *space, uint32_t weight)
@@ -71,18 +71,14 @@ static bool makes_cheaper(const ow_space *space, ow_box box, uint32_t weight)
     return false;
 }
 
-static bool write_overlay(ow_space *space, ow_box box, uint16_t mark)
-{
-    return ow_overlay_write(&space->overlay, space->map, box, mark) ||
-           ow_work_fail(space->work, OW_NO_MEMORY);
-}
-
 static bool write_patch(ow_space *space, const ow_patch *patch)
 {
     for (ow_box part = OW_NO_BOX; ow_patch_next_part(patch, space->map, &part);) {
-        if (!ow_work_spend_overhead(space->work, ow_box_write_cost(part) / OW_MARKS_PER_NODE) ||
-            !write_overlay(space, part, (uint16_t)(OW_MARK_PATCHED | patch->tile)))
+        if (!ow_work_spend_overhead(space->work, ow_box_write_cost(part) / OW_MARKS_PER_NODE))
             return false;
+        if (!ow_overlay_write(&space->overlay, space->map, part,
+                              (uint16_t)(OW_MARK_PATCHED | patch->tile)))
+            return ow_work_fail(space->work, OW_NO_MEMORY);
     }
     return true;
 }
@@ -146,6 +142,23 @@ bool ow_space_patch(ow_space *space, const ow_patch *patch)
            forget_footprint_weights(space);
 }
 
+static bool occupy(ow_space *space, const ow_cell *cells, size_t count)
+{
+    if (!ow_overlay_expect_units(&space->overlay, space->map, count))
+        return ow_work_fail(space->work, OW_NO_MEMORY);
+    for (size_t i = 0; i < count; i++) {
+        if (!ow_map_contains(space->map, cells[i]))
+            continue;
+        space->has_occupied = true;
+        ow_overlay_occupy(&space->overlay, space->map, ow_pos_of(cells[i]));
+        if (!ow_work_spend_overhead(space->work,
+                                    NODES_PER_EDIT + (uint64_t)space->rules->size / 8) ||
+            !ow_lines_edit_cell(&space->lines, ow_pos_of(cells[i]), false))
+            return false;
+    }
+    return true;
+}
+
 static bool apply_world(ow_space *space, const ow_world *world)
 {
     for (size_t i = 0; i < world->patch_count; i++) {
@@ -158,17 +171,7 @@ static bool apply_world(ow_space *space, const ow_world *world)
     }
     if ((world->occupied_count || !ow_space_is_uniform(space)) && !ow_space_write_patches(space))
         return false;
-    for (size_t i = 0; i < world->occupied_count; i++) {
-        if (!ow_map_contains(space->map, world->occupied[i]))
-            continue;
-        ow_pos pos = ow_pos_of(world->occupied[i]);
-        space->has_occupied = true;
-        if (!ow_work_spend_overhead(space->work, NODES_PER_EDIT) ||
-            !write_overlay(space, (ow_box){pos, pos}, OW_MARK_OCCUPIED) ||
-            !ow_lines_edit(&space->lines, (ow_box){pos, pos}, false))
-            return false;
-    }
-    return true;
+    return !world->occupied_count || occupy(space, world->occupied, world->occupied_count);
 }
 
 ow_status ow_space_open(ow_space *space, const ow_world *world, const ow_rules *rules,
@@ -203,11 +206,11 @@ ow_status ow_space_open(ow_space *space, const ow_world *world, const ow_rules *
 static bool set_occupied_cells(ow_space *space, ow_box box, bool ignored)
 {
     OW_EACH_POS (pos, box) {
-        if (!(ow_overlay_mark(&space->overlay, space->map, pos) & OW_MARK_OCCUPIED))
+        if (!ow_overlay_is_occupied(&space->overlay, space->map, pos))
             continue;
         bool open = ignored && space->rules->weights[ow_space_tile(space, pos)] != OW_BLOCKED;
         ow_work_add_overhead(space->work, NODES_PER_EDIT);
-        if (!ow_lines_edit(&space->lines, (ow_box){pos, pos}, open))
+        if (!ow_lines_edit_cell(&space->lines, pos, open))
             return false;
     }
     return ow_work_spend_overhead(space->work, ow_box_area(box) / OW_MARKS_PER_NODE);

@@ -42,7 +42,7 @@ typedef struct ow_space {
     OW_PRIVATE_AXIS_ARRAYS(X, (space).lines.own[OW_ROWS])    \
     OW_PRIVATE_AXIS_ARRAYS(X, (space).lines.own[OW_COLUMNS]) \
     OW_BARRIER_ARRAYS(X, (space).barriers)                   \
-    X((space).overlay.marks) X((space).overlay.written) X((space).footprint_weights)
+    OW_OVERLAY_ARRAYS(X, (space).overlay) X((space).footprint_weights)
 
 static inline void ow_space_free(ow_space *space){OW_SPACE_ARRAYS(OW_FREE_ARRAY, *space)}
 

@@ -4,13 +4,22 @@
 
 #include "search/methods/bucket_search.h"
 
+enum {
+    CELLS_PER_NODE = 8,
+};
+
+/* The cells that share some lanes. */
+typedef struct place {
+    uint32_t low;     /* a packed position */
+    uint16_t nearest; /* the cost of the nearest landmark */
+} place;
+
 typedef struct placer {
     ow_cell_landmarks *landmarks;
     ow_space *space;
     ow_bucket_search buckets;
     ow_astar astar;
-    size_t count;      /* of padded positions */
-    uint16_t *nearest; /* for each, the cost of its nearest landmark. 0 outside the region */
+    OW_ARRAY(place) places; /* of the region, in the order of their lanes */
     ow_pos farthest;
 } placer;
 
@@ -29,72 +38,133 @@ static bool find_largest_region(placer *p)
         }
     }
     free(sizes);
-    return ow_work_spend(space->work, p->count / 8) && largest;
+    return ow_work_spend(space->work, ow_map_cell_count(space->map) / CELLS_PER_NODE) && largest;
 }
 
-static ow_cost cost_at(const placer *p, size_t place)
+/* The least cost of the cells that share a position's lanes. */
+OW_INLINE ow_cost least_cost(const placer *p, ow_pos low, int side)
 {
-    const ow_astar_node *node = &p->astar.nodes.items[place];
-    return node->stamp == p->astar.stamp + 1 ? node->cost : OW_INFINITE_COST;
+    ow_cost least = OW_INFINITE_COST;
+    for (int y = low.y; y < low.y + side; y++) {
+        for (int x = low.x; x < low.x + side; x++) {
+            const ow_astar_node *node = ow_astar_node_at(&p->astar, (ow_pos){x, y});
+            least =
+                OW_MIN(least, node->stamp == p->astar.stamp + 1 ? node->cost : OW_INFINITE_COST);
+        }
+    }
+    return least;
 }
 
-static ow_pos pos_at(const placer *p, size_t place)
+/* Of the cells that share a position's lanes, one that the last search reached. */
+static ow_pos reached_cell(const placer *p, ow_pos low)
 {
-    return (ow_pos){(int32_t)(place % p->astar.pitch), (int32_t)(place / p->astar.pitch)};
+    ow_pos pos = low;
+    for (int i = 1; !ow_astar_has_settled(&p->astar, pos); i++)
+        pos = (ow_pos){low.x + i % 2, low.y + i / 2};
+    return pos;
 }
 
-/* Few ways are longer than twice the farthest from any one cell, and those saturate. */
-static bool choose_unit(placer *p)
+/* Lists the lanes of the region, and chooses their unit. Few ways are longer than twice the
+ * farthest from any one cell, and those saturate. */
+static bool survey(placer *p)
 {
     if (!ow_bucket_search_spread(&p->buckets, &p->astar, p->space, p->farthest, false))
         return false;
+    const ow_map_data *data = &p->space->map->data;
+    int side = 1 << p->landmarks->shift, strip = side * OW_STRIP_WIDTH;
     ow_cost greatest = 0;
-    for (size_t place = 0; place < p->count; place++) {
-        ow_cost cost = cost_at(p, place);
-        p->nearest[place] = cost == OW_INFINITE_COST ? 0 : UINT16_MAX;
-        if (cost != OW_INFINITE_COST && cost > greatest) {
-            greatest = cost;
-            p->farthest = pos_at(p, place);
+    for (int left = 0; left <= (int)data->width; left += strip) {
+        ow_pos low;
+        for (low.y = 0; low.y <= (int)data->height; low.y += side) {
+            for (low.x = left; low.x < left + strip && low.x <= (int)data->width; low.x += side) {
+                ow_cost cost = least_cost(p, low, side);
+                bool is_reached = cost != OW_INFINITE_COST;
+                /* Past a one-way step, a cell that was not reached may still lead to a landmark. */
+                bool is_listed =
+                    is_reached || (p->space->is_barred && ow_space_fits(p->space, low));
+                if (is_listed &&
+                    !OW_PUSH(&p->places, (place){ow_pos_pack(low), is_reached ? UINT16_MAX : 0}))
+                    return false;
+                if (is_reached && cost > greatest) {
+                    greatest = cost;
+                    p->farthest = reached_cell(p, low);
+                }
+            }
         }
     }
     p->landmarks->unit = greatest / (UINT16_MAX / 2) + 1;
+    return ow_work_spend(p->space->work, ow_map_cell_count(p->space->map) / CELLS_PER_NODE);
+}
+
+/* Where ways are as long in both directions, one search fills a pair of lanes. */
+OW_INLINE void fill_lane(placer *p, int lane, int side)
+{
+    const ow_cell_landmarks landmarks = *p->landmarks;
+    const place *farthest = p->places.items;
+    for (place *at = p->places.items; at < p->places.items + p->places.count; at++) {
+        ow_pos low = ow_pos_unpack(at->low);
+        uint16_t units = (uint16_t)OW_MIN(least_cost(p, low, side) / landmarks.unit, UINT16_MAX);
+        uint16_t *lanes = ow_lanes_at(&landmarks, low)->of;
+        if (side == 1) {
+            lanes[lane] = lane % 2 ? units : (uint16_t)~units;
+        } else {
+            lanes[lane] = ow_excess((uint16_t)~units, landmarks.spread);
+            lanes[lane + 1] = units;
+        }
+        at->nearest = OW_MIN(at->nearest, units);
+        farthest = at->nearest > farthest->nearest ? at : farthest;
+    }
+    p->farthest =
+        side == 1 ? ow_pos_unpack(farthest->low) : reached_cell(p, ow_pos_unpack(farthest->low));
+}
+
+static bool place_landmarks(placer *p)
+{
+    int side = 1 << p->landmarks->shift;
+    for (int lane = 0; lane < OW_LANES; lane += side) {
+        if (!ow_bucket_search_spread(&p->buckets, &p->astar, p->space, p->farthest, lane % 2))
+            return false;
+        if (side == 1)
+            fill_lane(p, lane, 1);
+        else
+            fill_lane(p, lane, 2);
+        if (!ow_work_spend(p->space->work, p->places.count / CELLS_PER_NODE))
+            return false;
+    }
     return true;
 }
 
-static bool place_landmark(placer *p, int lane)
+/* Cells outside the region have no way to or from any landmark. */
+static bool allocate(ow_cell_landmarks *landmarks, const ow_map_data *data)
 {
-    bool toward = lane % 2;
-    if (!ow_bucket_search_spread(&p->buckets, &p->astar, p->space, p->farthest, toward))
-        return false;
-    size_t farthest = 0;
-    for (size_t place = 0; place < p->count; place++) {
-        ow_cost cost = cost_at(p, place);
-        uint16_t units = cost == OW_INFINITE_COST
-                             ? UINT16_MAX
-                             : (uint16_t)OW_MIN(cost / p->landmarks->unit, UINT16_MAX);
-        p->landmarks->lanes[place].of[lane] = toward ? units : (uint16_t)~units;
-        p->nearest[place] = OW_MIN(p->nearest[place], units);
-        farthest = p->nearest[place] > p->nearest[farthest] ? place : farthest;
-    }
-    p->farthest = farthest ? pos_at(p, farthest) : p->farthest;
-    return ow_work_spend(p->space->work, p->count / 8);
+    size_t strips = ((data->width + 1) >> landmarks->shift) / OW_STRIP_WIDTH + 1;
+    landmarks->strip_size = (((size_t)(data->height + 1) >> landmarks->shift) + 1) * OW_STRIP_WIDTH;
+    landmarks->bytes = strips * landmarks->strip_size * sizeof(ow_lanes);
+    landmarks->lanes = aligned_alloc(sizeof(ow_lanes), landmarks->bytes);
+    ow_lanes none;
+    for (int lane = 0; lane < OW_LANES; lane++)
+        none.of[lane] = lane % 2 ? UINT16_MAX : 0;
+    for (size_t i = 0; landmarks->lanes && i < strips * landmarks->strip_size; i++)
+        landmarks->lanes[i] = none;
+    return landmarks->lanes;
 }
 
-bool ow_cell_landmarks_build(ow_cell_landmarks *landmarks, ow_space *space)
+bool ow_cell_landmarks_build(ow_cell_landmarks *landmarks, ow_space *space, bool is_coarse)
 {
-    const ow_map_data *data = &space->map->data;
-    placer p = {landmarks, space, .count = ((size_t)data->width + 2) * (data->height + 2)};
-    *landmarks = (ow_cell_landmarks){0};
+    assert(!is_coarse || (ow_space_is_uniform(space) && !space->is_barred &&
+                          space->rules->corners == OW_CORNERS_IGNORE));
+    placer p = {landmarks, space};
+    *landmarks = (ow_cell_landmarks){.shift = is_coarse};
     if (!find_largest_region(&p))
         return space->work->status == OW_OK;
-    landmarks->bytes = p.count * sizeof(ow_lanes);
-    landmarks->lanes = aligned_alloc(sizeof(ow_lanes), landmarks->bytes);
-    p.nearest = calloc(p.count, sizeof *p.nearest);
-    bool placed = landmarks->lanes && p.nearest && choose_unit(&p);
-    for (int lane = 0; placed && lane < OW_LANES; lane++)
-        placed = place_landmark(&p, lane);
+    bool placed = allocate(landmarks, &space->map->data) && survey(&p);
+    if (placed && is_coarse)
+        landmarks->spread = (uint16_t)OW_MIN(
+            ow_step_cost_at(space->rules, 1, space->least_weight) / landmarks->unit + 1,
+            UINT16_MAX);
+    placed = placed && place_landmarks(&p);
     OW_BUCKET_SEARCH_ARRAYS(OW_FREE_ARRAY, p.buckets)
     free(p.astar.nodes.items);
-    free(p.nearest);
+    free(p.places.items);
     return placed;
 }
