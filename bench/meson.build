@@ -10,6 +10,7 @@ benchmarks = []
 foreach name : [
   'bytes',
   'index',
+  'kinds',
   'load',
   'overload',
   'record',

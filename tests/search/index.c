@@ -220,6 +220,64 @@ TEST(a_build_can_be_stopped_at_any_stage)
     }
 }
 
+/* The index is for one agent, and the queries are for others, whom its cell landmarks may guide. */
+TEST(landmarks_mislead_no_agent_that_is_not_listed)
+{
+    ow_random random = {11};
+    size_t guided = 0;
+    for (int round = 0; round < 250; round++) {
+        ow_map *map = map_generated(round % MAP_PATTERNS, 45 + round % 7, 40 + round % 5,
+                                    round % 3 == 0, &random);
+        random_query model, q;
+        begin_query(&model, map, &random);
+        if (round % 2)
+            vary_movement(&model);
+        ow_index *index = index_of(map, &model.find.agent, 0);
+        for (int i = 0; i < 12; i++) {
+            begin_query(&q, map, &random);
+            (i % 2 ? vary_everything : vary_movement)(&q);
+            if (i % 4 == 0)
+                vary_barriers(&q);
+            assert_query_is_answered(&q);
+            uint64_t alone = ow_search_nodes(shared_search());
+            q.find.world.index = index;
+            ow_route route = assert_query_is_answered(&q);
+            guided +=
+                route.algorithm != OW_INDEX && ow_search_nodes(shared_search()) < alone * 3 / 4;
+        }
+        ow_index_destroy(index);
+        ow_map_release(map);
+    }
+    assert_true(guided > 100);
+}
+
+typedef struct memory_watch {
+    size_t most;
+    int calls;
+} memory_watch;
+
+static void note_need(void *context, size_t bytes)
+{
+    memory_watch *watch = context;
+    watch->most = OW_MAX(watch->most, bytes);
+    watch->calls++;
+}
+
+TEST(a_build_says_that_it_needs_more_than_it_keeps)
+{
+    for (int round = 0; round < 2 * MAP_PATTERNS; round++) {
+        ow_map *map = map_generated(round / 2, 150, 150, round % 2, &(ow_random){3});
+        memory_watch watch = {0};
+        ow_index *index = NULL;
+        assert_ok(ow_index_create(
+            map, &(ow_index_options){.budget = &(ow_budget){.context = &watch}, .needs = note_need},
+            &index, &error));
+        assert_true(watch.calls > 1 && watch.most > ow_index_bytes(index));
+        ow_index_destroy(index);
+        ow_map_release(map);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -233,6 +291,8 @@ int main(void)
         cmocka_unit_test(the_table_of_hubs_stays_right_when_it_is_cleared),
         cmocka_unit_test(on_open_ground_an_indexed_path_is_two_runs),
         cmocka_unit_test(a_build_can_be_stopped_at_any_stage),
+        cmocka_unit_test(landmarks_mislead_no_agent_that_is_not_listed),
+        cmocka_unit_test(a_build_says_that_it_needs_more_than_it_keeps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

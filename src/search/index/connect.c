@@ -4,15 +4,20 @@
 typedef struct scan {
     const ow_graph *graph;
     ow_pos from;
+    bool by_jump_keys;
     ow_connectors *connectors;
 } scan;
 
-OW_INLINE void add_connector(const scan *s, ow_pos node)
+OW_INLINE uint32_t number_of(const scan *s, ow_pos node)
+{
+    return ow_line_corner_number(s->graph->lines[OW_ROWS][node.y], node.x);
+}
+
+OW_INLINE void add_connector(const scan *s, ow_pos node, uint32_t key)
 {
     assert(s->connectors->count < s->connectors->capacity);
     s->connectors->items[s->connectors->count++] =
-        (ow_connector){ow_line_corner_number(s->graph->lines[OW_ROWS][node.y], node.x),
-                       ow_pos_pack(node), ow_pos_pack(s->from)};
+        (ow_connector){key, ow_pos_pack(node), ow_pos_pack(s->from)};
 }
 
 /* A jump reaches a node directly only if it is shorter than every jump before it in its quadrant,
@@ -24,8 +29,12 @@ OW_INLINE int jump(const scan *s, ow_axis axis, ow_pos at, int sign, int shortes
     int origin = rows ? at.x : at.y, stop = ow_line_scan(line, origin, sign);
     if (abs(stop - origin) >= shortest)
         return shortest;
+    ow_pos node = rows ? (ow_pos){stop, at.y} : (ow_pos){at.x, stop};
     if (ow_line_is_open(line, stop))
-        add_connector(s, rows ? (ow_pos){stop, at.y} : (ow_pos){at.x, stop});
+        add_connector(s, node,
+                      s->by_jump_keys ? ow_jump_key(s->graph->node_count, axis, sign,
+                                                    ow_line_corner_number(line, stop))
+                                      : number_of(s, node));
     return abs(stop - origin);
 }
 
@@ -58,7 +67,7 @@ OW_INLINE int sweep(const scan *s, int dx, int dy, int along_row, int along_colu
         if (ow_line_has_corner(rows[at.y], at.x)) {
             if (steps || !graph->four_way || !graph->weights ||
                 square_is_uniform(graph, s->from, dx, dy))
-                add_connector(s, at);
+                add_connector(s, at, number_of(s, at));
             break;
         }
         along_row = jump(s, OW_ROWS, at, dx, along_row);
@@ -92,9 +101,9 @@ OW_EXTENDED static bool connect_extended(const scan *s, ow_scan_area *scanned)
     return connect(s, scanned);
 }
 
-bool ow_graph_connect(const ow_graph *graph, ow_pos from, ow_connectors *connectors,
-                      ow_scan_area *scanned)
+bool ow_graph_connect(const ow_graph *graph, ow_pos from, bool by_jump_keys,
+                      ow_connectors *connectors, ow_scan_area *scanned)
 {
-    scan s = {graph, from, connectors};
+    scan s = {graph, from, by_jump_keys, connectors};
     return ow_cpu_is_extended() ? connect_extended(&s, scanned) : connect(&s, scanned);
 }

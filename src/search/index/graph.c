@@ -32,6 +32,10 @@ static bool copy_lines(ow_graph *graph, const ow_walkable *walkable, ow_axis axi
     if (!graph->words[axis] || !graph->lines[axis])
         return false;
     memcpy(graph->words[axis], walkable->words[axis], words * sizeof(ow_word));
+    /* A path that cuts corners turns on the steps that cut them, and never at the corners. */
+    for (ow_word *word = graph->words[axis];
+         graph->cuts_corners && word < graph->words[axis] + words; word++)
+        word->forward_stops = word->backward_stops = ~word->open;
     for (int i = 0; i < (int)lines; i++)
         graph->lines[axis][i] = line_of(graph, walkable, axis, i);
     return true;
@@ -180,7 +184,7 @@ static ow_status add_edges(ow_graph *graph, ow_space *space)
     for (uint32_t node = 0; node < graph->node_count && status == OW_OK; node++) {
         ow_scan_area scanned;
         connectors.count = 0;
-        if (!ow_graph_connect(graph, ow_graph_pos(graph, node), &connectors, &scanned) ||
+        if (!ow_graph_connect(graph, ow_graph_pos(graph, node), false, &connectors, &scanned) ||
             !OW_RESERVE(&graph->edges, connectors.count + 4))
             status = OW_NO_MEMORY;
         else if (graph->edges.count > MOST_EDGES)

@@ -13,14 +13,14 @@
  * Reaching directly is mutual, so a node has one list of neighbours, and scanning from a goal finds
  * the ways to it. A step that a barrier rules out has nodes on both its ends, and on both its ways
  * round, so only an edge of one step can be barred. A step that cuts a corner is an edge too.
- * All that may differ between an edge's two
- * directions is in ow_graph_edge_cost. */
+ * All that may differ between an edge's two directions is in ow_graph_edge_cost. */
 #pragma once
 
 #include "search/world/steps.h"
 
 enum {
     OW_MOST_NODES = 1 << 23,
+    OW_KEYS_PER_NODE = 5, /* see ow_jump_key */
 };
 
 typedef struct ow_node {
@@ -79,10 +79,18 @@ typedef struct ow_scan_area {
 ow_status ow_graph_build(ow_graph *graph, ow_space *space, const ow_walkable *walkable);
 void ow_graph_free(ow_graph *graph);
 
+/* A node's number is the key of its whole label. Where every cell weighs the same, a path that
+ * comes to a corner by a jump has use for only part of it, which has a key of its own. `corner` is
+ * the number that the corner has along that axis. */
+OW_INLINE uint32_t ow_jump_key(uint32_t node_count, ow_axis axis, int sign, uint32_t corner)
+{
+    return node_count * (1 + 2 * (uint32_t)axis) + 2 * corner + (sign < 0);
+}
+
 /* Appends a connector for each node that an open cell reaches directly, with `weight` unset. False
  * if memory ran out. */
-bool ow_graph_connect(const ow_graph *graph, ow_pos from, ow_connectors *connectors,
-                      ow_scan_area *scanned);
+bool ow_graph_connect(const ow_graph *graph, ow_pos from, bool by_jump_keys,
+                      ow_connectors *connectors, ow_scan_area *scanned);
 
 OW_INLINE ow_pos ow_graph_pos(const ow_graph *graph, uint32_t node)
 {

@@ -77,6 +77,11 @@ static uint32_t weight_at(const solver *s, ow_pos pos)
     return dearest / s->index->graph.weight_unit;
 }
 
+static bool has_jump_keys(const ow_agent_index *index)
+{
+    return index->facts.method == OW_INDEX_LABELS && !index->graph.weights;
+}
+
 /* Lists the nodes that a cell reaches directly, or if it is a node, itself. */
 static bool connect(solver *s, ow_pos pos, ow_connectors *connectors, ow_scan_area *scanned)
 {
@@ -88,27 +93,34 @@ static bool connect(solver *s, ow_pos pos, ow_connectors *connectors, ow_scan_ar
     connectors->count = 0;
     bool listed = ow_line_has_corner(row, pos.x)
                       ? OW_PUSH(connectors, itself)
-                      : ow_graph_connect(graph, pos, connectors, scanned);
+                      : ow_graph_connect(graph, pos, has_jump_keys(s->index), connectors, scanned);
     if (!listed)
         return ow_work_fail(work, OW_NO_MEMORY);
     uint32_t weight = weight_at(s, pos);
-    for (size_t i = 0; i < connectors->count; i++)
+    const ow_span *spans = s->index->labels.sets[OW_TO_ROOT].spans;
+    for (size_t i = 0; i < connectors->count; i++) {
         connectors->items[i].weight = weight;
+        if (spans)
+            OW_PREFETCH(&spans[connectors->items[i].key]);
+    }
     int steps = scanned->reach[0] + scanned->reach[1] + scanned->reach[2] + scanned->reach[3];
     return ow_work_spend(work, (uint64_t)(steps + 8) / 4);
 }
 
-/* Adds one goal cell's connectors to the exits, keeping only the cheapest at each node. */
+/* Adds one goal cell's connectors to the exits, keeping only the cheapest with each key. */
 static bool add_exits(solver *s, ow_pos end)
 {
     ow_index_scratch *scratch = s->scratch;
     ow_connectors *exits = &scratch->exits, *found = &scratch->of_one_goal;
     ow_lengths lengths = s->index->lengths;
     ow_scan_area scanned;
+    if (scratch->ends.count == 1)
+        return connect(s, end, exits, &scanned);
     if (!connect(s, end, found, &scanned))
         return false;
-    if (!OW_RESERVE(exits, found->count) ||
-        !OW_ENSURE_SCRATCH(&scratch->landmarks.exit_of, s->index->graph.node_count))
+    size_t keys =
+        (size_t)s->index->graph.node_count * (has_jump_keys(s->index) ? OW_KEYS_PER_NODE : 1);
+    if (!OW_RESERVE(exits, found->count) || !OW_ENSURE_SCRATCH(&scratch->landmarks.exit_of, keys))
         return ow_work_fail(s->query->space->work, OW_NO_MEMORY);
     for (size_t i = 0; i < found->count; i++) {
         const ow_connector *exit = &found->items[i];
@@ -122,25 +134,6 @@ static bool add_exits(solver *s, ow_pos end)
         }
     }
     return true;
-}
-
-/* Where every cell weighs the same, a connector that ends with a jump needs only part of a label.
- */
-static void narrow_keys(const ow_agent_index *index, ow_connectors *connectors)
-{
-    const ow_graph *graph = &index->graph;
-    if (index->facts.method != OW_INDEX_LABELS || graph->weights)
-        return;
-    for (size_t i = 0; i < connectors->count; i++) {
-        ow_connector *c = &connectors->items[i];
-        ow_pos node = ow_pos_unpack(c->node), end = ow_pos_unpack(c->end);
-        int dx = node.x - end.x, dy = node.y - end.y;
-        uint32_t in_column = ow_line_corner_number(graph->lines[OW_COLUMNS][node.x], node.y);
-        uint32_t along_row = ow_jump_key(graph->node_count, OW_ROWS, dx, c->key);
-        uint32_t along_column = ow_jump_key(graph->node_count, OW_COLUMNS, dy, in_column);
-        c->key = abs(dx) > abs(dy) ? along_row : c->key;
-        c->key = abs(dx) < abs(dy) ? along_column : c->key;
-    }
 }
 
 /* The way that serves any goals and weights. Starts share the exits, where those are the same. */
@@ -159,13 +152,13 @@ static bool connect_by_edges(solver *s)
             if (!add_exits(s, scratch->ends.items[i]))
                 return false;
         }
-        narrow_keys(s->index, &scratch->exits);
+
         scratch->exits_known = shared && ow_space_is_same_for_all_starts(query->space);
     }
     ow_scan_area scanned;
     if (!connect(s, query->start, &scratch->entries, &scanned))
         return false;
-    narrow_keys(s->index, &scratch->entries);
+
     for (size_t i = 0; i < scratch->ends.count; i++) {
         ow_pos end = scratch->ends.items[i];
         if (ow_scan_area_has(&scanned, end))

@@ -79,8 +79,7 @@ static void copy_block(bucket_search *s, int column, int row)
             nodes[i] = (ow_astar_node){0, stamp};
         if (!ow_lines_may_get(&space->lines, OW_ROWS, y))
             continue;
-        uint64_t open =
-            ow_fit_word(ow_lines_get_fit(&space->lines, OW_ROWS, y), low.x) >> (low.x & 63);
+        uint64_t open = ow_lines_get_fit(&space->lines, OW_ROWS, y)[low.x >> 6] >> (low.x & 63);
         OW_EACH_BIT (i, open & ow_bits_below(width)) {
             if (!is_large || !ow_work_has_failed(space->work))
                 nodes[i] =

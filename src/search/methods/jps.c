@@ -84,30 +84,16 @@ OW_INLINE unsigned quadrant_toward(int dx, int dy)
     return 1U << ((dx < 0) + 2 * (dy < 0));
 }
 
-/* 1 if a wall in a line ends just after a position. */
-OW_INLINE unsigned wall_ends(const ow_word *line, int position, int sign)
-{
-    return ow_line_is_open(line, position + sign) & ~ow_line_is_open(line, position);
-}
-
-/* A jump by an agent that cuts corners. Its successor has the quadrants that are forced there. */
+/* A jump's successor has the quadrants that are forced there. */
 OW_INLINE uint64_t *jump_to_cut(ow_space *space, ow_axis axis, int across, int origin, int sign,
                                 uint64_t *out)
 {
-    const ow_word *line = ow_space_line(space, axis, across);
-    int last = jump_end(line, origin, sign, true) - sign;
-    bool may_turn =
-        ow_line_is_open(line, last + sign) || space->rules->corners == OW_CORNERS_IGNORE;
-    if (!may_turn || last == origin)
-        return out;
-    unsigned forced = 0;
-    for (int side = -1; side <= 1; side += 2) {
-        unsigned quadrant =
-            axis == OW_ROWS ? quadrant_toward(sign, side) : quadrant_toward(side, sign);
-        forced |= quadrant & -wall_ends(ow_space_line(space, axis, across + side), last, sign);
-    }
-    *out = axis == OW_ROWS ? pack_successor(last, across, forced)
-                           : pack_successor(across, last, forced);
+    ow_cutting_jump jump = jump_cutting(space, axis, across, origin, sign);
+    unsigned lower = axis == OW_ROWS ? quadrant_toward(sign, -1) : quadrant_toward(-1, sign);
+    unsigned higher = axis == OW_ROWS ? quadrant_toward(sign, +1) : quadrant_toward(+1, sign);
+    unsigned forced = jump.to_lower * lower | jump.to_higher * higher;
+    *out = axis == OW_ROWS ? pack_successor(jump.last, across, forced)
+                           : pack_successor(across, jump.last, forced);
     return out + (forced != 0);
 }
 
@@ -117,20 +103,20 @@ OW_INLINE uint64_t *sweep_cutting(ow_jump_search *s, int dx, int dy, uint64_t *o
     ow_pos at = s->from;
     bool may_pause = !s->keeps_ties;
     for (;;) {
-        if (!ow_lines_may_get(&space->lines, OW_ROWS, at.y + dy) ||
-            !ow_lines_may_get(&space->lines, OW_COLUMNS, at.x))
+        if (ow_work_has_failed(space->work))
             return out;
         out = jump_to_cut(space, OW_ROWS, at.y, at.x, dx, out);
         out = jump_to_cut(space, OW_COLUMNS, at.x, at.y, dy, out);
-        const ow_word *row = ow_space_line(space, OW_ROWS, at.y),
-                      *next_row = ow_space_line(space, OW_ROWS, at.y + dy);
-        if (!ow_lines_allow_diagonal(space->rules->corners, row, next_row, at.x, dx))
+        const uint64_t *row = ow_lines_get_fit(&space->lines, OW_ROWS, at.y),
+                       *next_row = ow_lines_get_fit(&space->lines, OW_ROWS, at.y + dy);
+        if (!ow_fit_allows_diagonal(space->rules->corners, row, next_row, at.x, dx))
             break;
         at = (ow_pos){at.x + dx, at.y + dy};
-        unsigned forced = quadrant_toward(dx, -dy) & -wall_ends(row, at.x, dx);
-        if (!ow_line_is_open(next_row, at.x - dx))
-            forced |= quadrant_toward(-dx, dy) &
-                      -(unsigned)ow_space_fits(space, (ow_pos){at.x - dx, at.y + dy});
+        unsigned forced =
+            quadrant_toward(dx, -dy) & -(ow_fit_has(row, at.x + dx) & ~ow_fit_has(row, at.x));
+        if (!ow_fit_has(next_row, at.x - dx) &&
+            ow_fit_has(ow_lines_get_fit(&space->lines, OW_ROWS, at.y + dy), at.x - dx))
+            forced |= quadrant_toward(-dx, dy);
         if (may_pause && (at.x - s->from.x) % STEPS_BETWEEN_PAUSES == 0 &&
             (length_to(s, at) + estimate(s, at)) >> BUCKET_SHIFT >
                 s->jps->open.current + PAUSE_BUCKETS) {
@@ -183,17 +169,37 @@ OW_NOINLINE static bool relax_with_ties(ow_jump_search *s, ow_jps_node *node, ow
     return fresh;
 }
 
+OW_INLINE uint32_t corner_number(ow_space *space, ow_pos pos)
+{
+    const ow_word *row = ow_space_line(space, OW_ROWS, pos.y);
+    assert(ow_line_has_corner(row, pos.x));
+    return ow_line_corner_number(row, pos.x);
+}
+
+/* In upright strips, like the landmarks' lanes. */
+OW_INLINE uint32_t cell_number(const ow_space *space, ow_pos pos)
+{
+    uint32_t x = (uint32_t)pos.x,
+             row = x / OW_STRIP_WIDTH * (space->map->data.height + 2) + (uint32_t)pos.y;
+    return row * OW_STRIP_WIDTH + x % OW_STRIP_WIDTH;
+}
+
+OW_INLINE void fetch_ahead(const ow_jump_search *s, ow_pos pos, bool cuts)
+{
+    OW_PREFETCH(ow_lanes_at(&s->bearing.of_cells, pos));
+    if (cuts)
+        OW_PREFETCH(&s->jps->nodes.items[cell_number(s->space, pos)]);
+}
+
 OW_INLINE void relax(ow_jump_search *s, uint64_t successor, bool cuts, bool ties)
 {
     ow_jps *jps = s->jps;
     ow_pos pos = ow_pos_unpack(successor);
-    if (!ow_lines_may_get(&s->space->lines, OW_ROWS, pos.y))
+    if (!cuts && !ow_lines_may_get(&s->space->lines, OW_ROWS, pos.y))
         return;
-    const ow_word *row = ow_space_line(s->space, OW_ROWS, pos.y);
-    uint32_t number = cuts ? (uint32_t)pos.y * (s->space->map->data.width + 2) + (uint32_t)pos.x
-                           : ow_line_corner_number(row, pos.x);
+    uint32_t number = cuts ? cell_number(s->space, pos) : corner_number(s->space, pos);
     ow_cost length = length_to(s, pos);
-    assert((cuts || ow_line_has_corner(row, pos.x)) && length >> LENGTH_BITS == 0);
+    assert(length >> LENGTH_BITS == 0);
     assert(number < jps->nodes.capacity);
     ow_jps_node *node = &jps->nodes.items[number];
     if (jps->stamp - length + ties <= node->stamped_length)
@@ -231,6 +237,8 @@ OW_INLINE bool expand(ow_jump_search *s, unsigned quadrants, bool cuts, bool tie
     }
     if (!OW_RESERVE(&s->jps->open.entries, end - successors))
         return ow_work_fail(s->space->work, OW_NO_MEMORY);
+    for (const uint64_t *next = successors; s->bearing.of_cells.lanes && next < end; next++)
+        fetch_ahead(s, ow_pos_unpack(*next), cuts);
     for (const uint64_t *successor = successors; successor < end; successor++)
         relax(s, *successor, cuts, ties);
     return ow_work_spend(s->space->work, 1) && !ow_goal_flood_advance(s->goal_flood);
@@ -273,7 +281,7 @@ static bool begin(ow_jps *jps, const ow_space *space, ow_lengths lengths, ow_cos
     const ow_map_data *data = &space->map->data;
     size_t nodes = space->rules->corners == OW_CORNERS_BOTH_FREE
                        ? space->lines.corner_limit
-                       : ((size_t)data->width + 2) * (data->height + 2);
+                       : ((size_t)data->width + 2 + OW_STRIP_WIDTH) * (data->height + 2);
     assert(nodes < NO_PARENT);
     jps->ties.count = jps->tied_ends.count = 0;
     if (ow_stamp_advance(&jps->stamp, UINT64_C(1) << LENGTH_BITS, UINT64_MAX))

@@ -6,6 +6,7 @@
 
 enum {
     NO_PARENT = (1 << OW_JPS_PARENT_BITS) - 1, /* the start, which need not be a corner */
+    WORDS_PER_NODE = 8,
 };
 
 /* Bit 0 of a quadrant's number means toward -x, and bit 1 toward -y. */
@@ -46,13 +47,43 @@ OW_INLINE ow_cost length_to(const ow_jump_search *s, ow_pos pos)
     return s->length + ow_octile_length(s->lengths, pos.x - s->from.x, pos.y - s->from.y);
 }
 
-/* Where a jump ends. An agent that cuts corners turns one cell before a corner, so a corner that is
- * next to the jump's origin has already had its turn. */
-OW_INLINE int jump_end(const ow_word *line, int origin, int sign, bool cuts)
+/* Where a jump by an agent that cuts corners ends: at the last cell before a wall, or before a wall
+ * beside it ends. In the second case it may turn to that side. */
+typedef struct ow_cutting_jump {
+    int last;
+    bool to_lower, to_higher;
+} ow_cutting_jump;
+
+OW_INLINE uint64_t bits_ahead(uint64_t bits, uint64_t of_word_behind, int sign)
 {
-    if (cuts && !ow_line_is_open(line, origin + sign))
-        return origin + sign;
-    return ow_line_scan(line, cuts ? origin + sign : origin, sign);
+    return sign > 0 ? bits << 1 | of_word_behind >> 63 : bits >> 1 | of_word_behind << 63;
+}
+
+/* It reads open bits and no stops, so edits cost it little. */
+OW_INLINE ow_cutting_jump jump_cutting(ow_space *space, ow_axis axis, int across, int origin,
+                                       int sign)
+{
+    const uint64_t *lower = ow_lines_get_fit(&space->lines, axis, across - 1),
+                   *line = ow_lines_get_fit(&space->lines, axis, across),
+                   *higher = ow_lines_get_fit(&space->lines, axis, across + 1);
+    uint64_t squeezes = -(uint64_t)(space->rules->corners == OW_CORNERS_IGNORE);
+    uint64_t beyond = sign > 0 ? ow_bits_above(origin) : ow_bits_below(origin);
+    uint64_t lower_walls = 0, higher_walls = 0;
+    for (int i = origin >> 6;; i += sign, beyond = UINT64_MAX) {
+        uint64_t to_lower =
+            bits_ahead(~lower[i] & beyond, lower_walls, sign) & lower[i] & (line[i] | squeezes);
+        uint64_t to_higher =
+            bits_ahead(~higher[i] & beyond, higher_walls, sign) & higher[i] & (line[i] | squeezes);
+        uint64_t stops = to_lower | to_higher | (~line[i] & beyond);
+        if (stops) {
+            ow_work_add_overhead(space->work, (uint64_t)abs(i - (origin >> 6)) / WORDS_PER_NODE);
+            int bit = sign > 0 ? ow_lowest_bit(stops) : ow_highest_bit(stops);
+            return (ow_cutting_jump){i * 64 + bit - sign, to_lower >> bit & 1,
+                                     to_higher >> bit & 1};
+        }
+        lower_walls = ~lower[i] & beyond;
+        higher_walls = ~higher[i] & beyond;
+    }
 }
 
 OW_INLINE int spans_meet(int from, int to, int sign, int low, int high)

@@ -24,8 +24,9 @@ static void test_goal_along(ow_jump_search *s, const ow_goals *goal, ow_axis axi
     int across = rows ? from.y : from.x, origin = rows ? from.x : from.y;
     if (across < (rows ? box.low.y : box.low.x) || across > (rows ? box.high.y : box.high.x))
         return;
-    int stop = jump_end(ow_space_line(s->space, axis, across), origin, sign,
-                        s->space->rules->corners != OW_CORNERS_BOTH_FREE);
+    int stop = s->space->rules->corners == OW_CORNERS_BOTH_FREE
+                   ? ow_line_scan(ow_space_line(s->space, axis, across), origin, sign)
+                   : jump_cutting(s->space, axis, across, origin, sign).last;
     int low = OW_MAX(OW_MIN(origin, stop), rows ? box.low.x : box.low.y);
     int high = OW_MIN(OW_MAX(origin, stop), rows ? box.high.x : box.high.y);
     for (int along = sign > 0 ? low : high; along >= low && along <= high; along += sign) {

@@ -33,7 +33,7 @@ bool ow_leg_is_clear(ow_space *space, ow_pos from, ow_pos to)
         int index = r.across + across * r.across_sign;
         if (!ow_lines_may_get(&space->lines, r.axis, index))
             return false;
-        ow_fit_bits line = ow_lines_get_fit(&space->lines, r.axis, index);
+        const uint64_t *line = ow_lines_get_fit(&space->lines, r.axis, index);
         if (first <= last && !ow_fit_has_all(line, OW_MIN(one, other), OW_MAX(one, other)))
             return false;
     }

@@ -59,6 +59,8 @@ OW_INLINE uint64_t *private_open_line(ow_lines *lines, ow_axis axis, int index)
     if (own->lines.items[index].has_open)
         return open;
     own->lines.items[index].has_open = true;
+    if (lines->size == 1)
+        own->fit_table.items[index] = open;
     const ow_bitmap *shared = map_bits(lines, axis);
     memcpy(open, ow_bitmap_line(shared, index), (size_t)shared->stride * sizeof *open);
     for (int i = 0; i < lines->flipped_count; i++)
@@ -140,9 +142,9 @@ OW_INLINE const uint64_t *fit_line(ow_lines *lines, ow_axis axis, int index)
                                                              : private_fit_line(lines, axis, index);
 }
 
-const uint64_t *ow_lines_fit(ow_lines *lines, ow_axis axis, int index)
+const uint64_t *ow_lines_build_fit(ow_lines *lines, ow_axis axis, int index)
 {
-    return fit_line(lines, axis, index);
+    return lines->own[axis].fit_table.items[index] = fit_line(lines, axis, index);
 }
 
 /* A private row numbers its corners after the shared ones, in a range that goes with its slot. */
@@ -178,15 +180,20 @@ static bool make_axis_private(ow_lines *lines, ow_axis axis)
 
     size_t count = (size_t)map_bits(lines, axis)->lines,
            words = ow_bitmap_words(map_bits(lines, axis));
-    if (!OW_ENSURE_SCRATCH(&own->table, count) || !OW_ENSURE_SCRATCH(&own->lines, count) ||
-        !OW_ENSURE_SCRATCH(&own->owners, count) || !OW_ENSURE_SCRATCH(&own->open, words) ||
-        !OW_ENSURE_SCRATCH(&own->fit, words) || !OW_ENSURE_SCRATCH(&own->words, words))
+    if (!OW_ENSURE_SCRATCH(&own->table, count) || !OW_ENSURE_SCRATCH(&own->fit_table, count) ||
+        !OW_ENSURE_SCRATCH(&own->lines, count) || !OW_ENSURE_SCRATCH(&own->owners, count) ||
+        !OW_ENSURE_SCRATCH(&own->open, words) || !OW_ENSURE_SCRATCH(&own->fit, words) ||
+        !OW_ENSURE_SCRATCH(&own->words, words))
         return false;
     if (lines->shared)
         memcpy((void *)own->table.items, (const void *)lines->shared->lines[axis],
                count * sizeof *own->table.items);
     else
         memset((void *)own->table.items, 0, count * sizeof *own->table.items);
+    const uint64_t **fits = own->fit_table.items,
+                   *shared = lines->shared ? lines->shared->open[axis].words : NULL;
+    for (size_t i = 0, stride = words / count; i < count; i++)
+        fits[i] = shared ? shared + i * stride : NULL;
     lines->table[axis] = own->table.items;
     return true;
 }
@@ -227,6 +234,8 @@ OW_INLINE void invalidate(ow_lines *lines, ow_axis axis, int first_line, int las
         storage_of(lines, axis, index);
         own->table.items[index] = NULL;
         line->has_fit = false;
+        if (lines->size > 1)
+            own->fit_table.items[index] = NULL;
         line->first_edited =
             line->past_edited ? OW_MIN(line->first_edited, first_word) : first_word;
         line->past_edited = OW_MAX(line->past_edited, past_word);
@@ -295,20 +304,19 @@ bool ow_lines_run_is_clear(ow_lines *lines, ow_pos from, ow_move run)
     ow_work_add_overhead(lines->work, (uint64_t)steps / 8);
     if (!step.x || !step.y) {
         int origin = step.x ? from.x : from.y, sign = step.x + step.y;
-        ow_fit_bits line =
+        const uint64_t *line =
             ow_lines_get_fit(lines, step.x ? OW_ROWS : OW_COLUMNS, step.x ? from.y : from.x);
         return ow_fit_has_all(line, origin + OW_MIN(sign, sign * steps),
                               origin + OW_MAX(sign, sign * steps));
     }
     bool clear = true;
-    for (ow_fit_bits row = ow_lines_get_fit(lines, OW_ROWS, from.y); steps--; from.x += step.x) {
+    for (const uint64_t *row = ow_lines_get_fit(lines, OW_ROWS, from.y); steps--;
+         from.x += step.x) {
         from.y += step.y;
         if (!ow_lines_may_get(lines, OW_ROWS, from.y))
             return false;
-        ow_fit_bits next_row = ow_lines_get_fit(lines, OW_ROWS, from.y);
-        clear &= ow_fit_has(next_row, from.x + step.x) &
-                 ow_corners_permit(lines->corners,
-                                   ow_fit_has(row, from.x + step.x) + ow_fit_has(next_row, from.x));
+        const uint64_t *next_row = ow_lines_get_fit(lines, OW_ROWS, from.y);
+        clear &= ow_fit_allows_diagonal(lines->corners, row, next_row, from.x, step.x);
         row = next_row;
     }
     return clear;

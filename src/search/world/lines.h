@@ -25,6 +25,7 @@ typedef struct ow_private_line {
 
 typedef struct ow_private_axis {
     OW_ARRAY(const ow_word *) table;
+    OW_ARRAY(const uint64_t *) fit_table; /* NULL where that has yet to be worked out */
     OW_ARRAY(ow_private_line) lines;
     OW_ARRAY(int) owners; /* the line in each slot */
     OW_ARRAY(uint64_t) open, fit;
@@ -32,7 +33,8 @@ typedef struct ow_private_axis {
 } ow_private_axis;
 
 #define OW_PRIVATE_AXIS_ARRAYS(X, own) \
-    X((own).table) X((own).lines) X((own).owners) X((own).open) X((own).fit) X((own).words)
+    X((own).table)                     \
+    X((own).fit_table) X((own).lines) X((own).owners) X((own).open) X((own).fit) X((own).words)
 
 typedef struct ow_lines {
     const ow_word *const *table[OW_AXES]; /* NULL where a line has yet to be built */
@@ -71,22 +73,6 @@ bool ow_lines_are_edited_in(const ow_lines *lines, ow_box box);
  * no. */
 bool ow_lines_run_is_clear(ow_lines *lines, ow_pos from, ow_move run);
 
-/* Whether a diagonal step may pass, when so many of the two cells beside it are open. */
-OW_INLINE bool ow_corners_permit(ow_corners corners, unsigned open_beside)
-{
-    return open_beside + (unsigned)corners >= 2;
-}
-
-/* A diagonal step by the agent's corner rule, from x in one row to x + dx in the next. */
-OW_INLINE bool ow_lines_allow_diagonal(ow_corners corners, const ow_word *row,
-                                       const ow_word *next_row, int x, int dx)
-{
-    unsigned beside = ow_line_is_open(row, x + dx) + ow_line_is_open(next_row, x);
-    return ow_line_is_open(next_row, x + dx) & ow_corners_permit(corners, beside);
-}
-
-static_assert(OW_CORNERS_ONE_FREE == 1 && OW_CORNERS_IGNORE == 2, "how many cells a step may cut");
-
 const ow_word *ow_lines_build(ow_lines *lines, ow_axis axis, int index);
 
 /* Building a line is slow, so a loop that may read many asks this before each. False if the line
@@ -102,52 +88,50 @@ OW_INLINE const ow_word *ow_lines_get(ow_lines *lines, ow_axis axis, int index)
     return OW_UNLIKELY(!line) ? ow_lines_build(lines, axis, index) : line;
 }
 
-/* Where the agent fits on a line, for those who read no stops. Word i is at i << shift. */
-typedef struct ow_fit_bits {
-    const uint64_t *words;
-    int shift;
-} ow_fit_bits;
+const uint64_t *ow_lines_build_fit(ow_lines *lines, ow_axis axis, int index);
 
-const uint64_t *ow_lines_fit(ow_lines *lines, ow_axis axis, int index);
-
-/* It does not build the line, so it is quicker where that is edited. Ask ow_lines_may_get first. */
-OW_INLINE ow_fit_bits ow_lines_get_fit(ow_lines *lines, ow_axis axis, int index)
+/* A line's open bits alone, for those who read no stops. It does not build the line, so it is
+ * quicker where that is edited. Ask ow_lines_may_get first. */
+OW_INLINE const uint64_t *ow_lines_get_fit(ow_lines *lines, ow_axis axis, int index)
 {
-    const ow_word *line = lines->table[axis][index];
-    return line ? (ow_fit_bits){(const uint64_t *)line, 2}
-                : (ow_fit_bits){ow_lines_fit(lines, axis, index), 0};
+    if (!lines->is_private)
+        return ow_bitmap_line(&lines->shared->open[axis], index);
+    const uint64_t *fit = lines->own[axis].fit_table.items[index];
+    return OW_UNLIKELY(!fit) ? ow_lines_build_fit(lines, axis, index) : fit;
 }
 
-static_assert(offsetof(ow_word, open) == 0 && sizeof(ow_word) == sizeof(uint64_t) << 2,
-              "for ow_fit_bits");
-
-OW_INLINE uint64_t ow_fit_word(ow_fit_bits bits, int position)
+OW_INLINE unsigned ow_fit_has(const uint64_t *fit, int position)
 {
-    return bits.words[(size_t)(position >> 6) << bits.shift];
+    return fit[position >> 6] >> (position & 63) & 1;
 }
 
-OW_INLINE unsigned ow_fit_has(ow_fit_bits bits, int position)
-{
-    return ow_fit_word(bits, position) >> (position & 63) & 1;
-}
-
-/* Whether it fits at every position from `first` to `last`. */
-OW_INLINE bool ow_fit_has_all(ow_fit_bits bits, int first, int last)
+/* Whether it has every position from `first` to `last`. */
+OW_INLINE bool ow_fit_has_all(const uint64_t *fit, int first, int last)
 {
     for (int index = first >> 6; index <= last >> 6; index++) {
-        if (~ow_fit_word(bits, index << 6) & ow_bits_within(index, first, last))
+        if (~fit[index] & ow_bits_within(index, first, last))
             return false;
     }
     return true;
 }
 
+/* A diagonal step by the agent's corner rule, from x in one row to x + dx in the next. */
+OW_INLINE bool ow_fit_allows_diagonal(ow_corners corners, const uint64_t *row,
+                                      const uint64_t *next_row, int x, int dx)
+{
+    unsigned beside = ow_fit_has(row, x + dx) + ow_fit_has(next_row, x);
+    return ow_fit_has(next_row, x + dx) & (beside + (unsigned)corners >= 2);
+}
+
+static_assert(OW_CORNERS_ONE_FREE == 1 && OW_CORNERS_IGNORE == 2, "how many cells a step may cut");
+
 /* Whether a step is legal, barriers aside, as far as the agent has its direction. */
 OW_INLINE bool ow_lines_allow_step(ow_lines *lines, ow_pos from, unsigned direction)
 {
     ow_cell step = ow_direction_step(direction);
-    const ow_word *next_row = ow_lines_get(lines, OW_ROWS, from.y + step.y);
+    const uint64_t *next_row = ow_lines_get_fit(lines, OW_ROWS, from.y + step.y);
     if (!ow_direction_is_diagonal(direction))
-        return ow_line_is_open(next_row, from.x + step.x);
-    return ow_lines_allow_diagonal(lines->corners, ow_lines_get(lines, OW_ROWS, from.y), next_row,
-                                   from.x, step.x);
+        return ow_fit_has(next_row, from.x + step.x);
+    return ow_fit_allows_diagonal(lines->corners, ow_lines_get_fit(lines, OW_ROWS, from.y),
+                                  next_row, from.x, step.x);
 }

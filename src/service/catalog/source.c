@@ -131,8 +131,11 @@ static void report_map(ow_buffer *report, const ow_new_map *made)
                     ow_map_blocked_cells(entry->map), ow_quote(entry->file).text, made->notes);
     for (size_t i = 0; entry->index && i < ow_index_agent_count(entry->index); i++) {
         ow_index_facts facts = ow_index_describe(entry->index, i);
-        ow_buffer_print(report, "\n  agent %zu: %s %u nodes, %.1f MB", i, methods[facts.method],
-                        facts.nodes, (double)facts.bytes / 1e6);
+        ow_buffer_print(report, "\n  agent %zu: %s %u nodes, %s, %.1f MB", i, methods[facts.method],
+                        facts.nodes,
+                        facts.has_cell_landmarks ? "landmarks for each cell"
+                                                 : "no cell landmarks of its own",
+                        (double)facts.bytes / 1e6);
     }
     ow_buffer_print(report, "\n  ready in %.2f s, as %s", (double)made->spent_ns / 1e9,
                     ow_map_hash(entry->map));

@@ -60,14 +60,6 @@ typedef struct ow_label_scratch {
     uint64_t stamp;
 } ow_label_scratch;
 
-/* A node's number is the key of its whole label. Where every cell weighs the same, a path that
- * comes to a corner by a jump has use for only part of it, which has a key of its own. `corner` is
- * the number that the corner has along that axis. */
-OW_INLINE uint32_t ow_jump_key(uint32_t node_count, ow_axis axis, int sign, uint32_t corner)
-{
-    return node_count * (1 + 2 * (uint32_t)axis) + 2 * corner + (sign < 0);
-}
-
 /* OW_TOO_LARGE if the labels would pass the budget, or costs would not fit 32 bits.
  * `longest_connector` bounds the cost of any connector. Free them either way. */
 ow_status ow_labels_build(ow_labels *labels, const ow_distances *distances,

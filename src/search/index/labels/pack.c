@@ -49,8 +49,9 @@ static ow_span span_for_jump(const ow_labeller *l, const sorted_label *label, ow
 {
     /* Where a diagonal saves nothing, no right angle can be cut short. */
     bool square = l->labels->lengths.diagonal == 2 * l->labels->lengths.straight;
-    unsigned left = square || !is_open(l->graph, pos, direction + 5) ? 4 : 2;
-    unsigned right = square || !is_open(l->graph, pos, direction + 3) ? 4 : 2;
+    bool cuts = l->graph->cuts_corners && !l->graph->barred;
+    unsigned left = square || (!cuts && !is_open(l->graph, pos, direction + 5)) ? 4 : 2;
+    unsigned right = square || (!cuts && !is_open(l->graph, pos, direction + 3)) ? 4 : 2;
     uint32_t first = label->starts[OW_SECTORS / 2], past = label->starts[OW_SECTORS / 2 + 1];
     for (unsigned i = 0; i <= left + right; i++) {
         unsigned rank =
@@ -124,7 +125,8 @@ void ow_labeller_pack(ow_labeller *labeller, ow_way way)
 {
     const ow_graph *graph = labeller->graph;
     const ow_growing_label *growing = labeller->ways[way].growing;
-    size_t entries = OW_CHUNK, spans = (size_t)graph->node_count * (graph->weights ? 1 : 5) + 1;
+    size_t entries = OW_CHUNK,
+           spans = (size_t)graph->node_count * (graph->weights ? 1 : OW_KEYS_PER_NODE) + 1;
     for (uint32_t node = 0; node < graph->node_count; node++)
         entries += (size_t)chunks_for(growing[node].count) * OW_CHUNK;
 
