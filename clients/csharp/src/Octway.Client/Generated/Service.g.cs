@@ -46,7 +46,7 @@ namespace Octway.Client
         Euclidean = 2,
     }
 
-    /// <summary>All give the same cost. One that cannot serve the request is refused as BAD_REQUEST.</summary>
+    /// <summary>All give the same cost on the grid. One that cannot serve the request is refused as BAD_REQUEST.</summary>
     public enum Algorithm
     {
         /// <summary>The fastest that can.</summary>

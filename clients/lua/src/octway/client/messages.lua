@@ -45,7 +45,7 @@ messages.Metric = scalars.enum("Metric", {
     "EUCLIDEAN",
 })
 
--- All give the same cost. One that cannot serve the request is refused as BAD_REQUEST.
+-- All give the same cost on the grid. One that cannot serve the request is refused as BAD_REQUEST.
 messages.Algorithm = scalars.enum("Algorithm", {
     -- The fastest that can.
     "AUTO",
