@@ -92,6 +92,18 @@ namespace Octway.Client
         Direction = 6,
     }
 
+    public enum Ending
+    {
+        Unspecified = 0,
+        Arrived = 1,
+        /// <summary>On the cell that it was given in place of its goal.</summary>
+        Near = 2,
+        /// <summary>Safely at rest short of that. There may be a way: ask again.</summary>
+        Short = 3,
+        /// <summary>It carries on with its old walks, and the rest make way.</summary>
+        Kept = 4,
+    }
+
     /// <summary>
     /// Hexagons keep the editor's columns and rows. Their six neighbours are then six of GridPath's eight
     /// directions, which six depending on the row or column, so paths and walks are decoded as ever.
@@ -127,6 +139,9 @@ namespace Octway.Client
         Watch = 13,
         ListMatches = 14,
         Travel = 16,
+        View = 17,
+        Pick = 18,
+        Plan = 19,
     }
 
     public abstract partial class Request
@@ -174,6 +189,9 @@ namespace Octway.Client
                 case 14: ReadResult(field, new MatchList()); break;
                 case 15: Error = field.Message(Error ?? new ErrorReply()); break;
                 case 16: ReadResult(field, new TravelReply()); break;
+                case 17: ReadResult(field, new ViewReply()); break;
+                case 18: ReadResult(field, new PickReply()); break;
+                case 19: ReadResult(field, new PlanReply()); break;
             }
         }
     }
@@ -701,6 +719,127 @@ namespace Octway.Client
     }
 
     /// <summary>
+    /// All that can be seen from a cell, within a radius that is measured as a Goal's range is.
+    /// A cell is seen if Sight says so. So that a room shows its walls, a blocked cell is also seen if it
+    /// touches, even at a corner, a clear cell that is seen and is nearer to the eye in a straight line.
+    /// </summary>
+    public sealed partial class ViewRequest : WorldRequest
+    {
+        public Cell? Eye { get; set; }
+
+        public uint Radius { get; set; }
+
+        public Metric Metric { get; set; }
+
+        /// <summary>As in Sight.</summary>
+        public List<Tile> Tiles { get; } = new List<Tile>();
+
+        internal override Operation Operation => Operation.View;
+
+        internal override void Write(WireWriter writer)
+        {
+            writer.Message(1, World);
+            writer.Message(2, Eye);
+            writer.UInt(3, Radius);
+            writer.UInt(4, (uint)Metric);
+            writer.Messages(5, Tiles);
+        }
+    }
+
+    public sealed partial class ViewReply : WorldReply, IReadable
+    {
+        /// <summary>A rectangle of the map that holds all that is seen.</summary>
+        public int X { get; private set; }
+
+        public int Y { get; private set; }
+
+        public uint Width { get; private set; }
+
+        public uint Height { get; private set; }
+
+        /// <summary>Its cell i, j is bit n % 8 of byte n / 8, where n = j * width + i and bit 0 is the lowest.</summary>
+        public byte[] Seen { get; private set; }
+
+        void IReadable.ReadField(WireReader field)
+        {
+            switch (field.Number)
+            {
+                case 1: X = field.SInt32(); break;
+                case 2: Y = field.SInt32(); break;
+                case 3: Width = field.UInt32(); break;
+                case 4: Height = field.UInt32(); break;
+                case 5: Seen = field.Bytes(); break;
+            }
+        }
+    }
+
+    /// <summary>Distinct cells where the agent fits: to spawn on, wander to, drop loot on, or get unstuck to.</summary>
+    public sealed partial class PickRequest : WorldRequest
+    {
+        private readonly Oneof _order = new Oneof();
+
+        public Agent Agent { get; set; } = new Agent();
+
+        /// <summary>If set, only cells that would count as arriving at this.</summary>
+        public Goal Within { get; set; }
+
+        /// <summary>
+        /// If set, only cells that can be reached from here, within <c>MaxCost</c> if that is set too.
+        /// <c>MaxCost</c> and <c>Paths</c> need it.
+        /// </summary>
+        public Cell? Start { get; set; }
+
+        public double? MaxCost { get; set; }
+
+        /// <summary>0: 1. The reply has fewer only if there are no more.</summary>
+        public uint Count { get; set; }
+
+        /// <summary>At random, each cell as likely as any other. The same seed gives the same cells. This is the default.</summary>
+        public ulong? Seed { get => (ulong?)_order[7]; set => _order[7] = value; }
+
+        /// <summary>Least straight-line distance from here, then least y, then least x.</summary>
+        public Cell? ClosestTo { get => (Cell?)_order[8]; set => _order[8] = value; }
+
+        /// <summary>Also give the cheapest path from <c>Start</c> to each.</summary>
+        public bool Paths { get; set; }
+
+        internal override Operation Operation => Operation.Pick;
+
+        internal override void Write(WireWriter writer)
+        {
+            writer.Message(1, World);
+            writer.Message(2, Agent);
+            writer.Message(3, Within);
+            writer.Message(4, Start);
+            writer.OptionalDouble(5, MaxCost);
+            writer.UInt(6, Count);
+            writer.OptionalUInt(7, Seed);
+            writer.Message(8, ClosestTo);
+            writer.Bool(9, Paths);
+        }
+    }
+
+    public sealed partial class PickReply : WorldReply, IReadable
+    {
+        /// <summary>FOUND, even with no cells, unless <c>Start</c> is unusable or the search gave up.</summary>
+        public Outcome Outcome { get; private set; }
+
+        public List<Cell> Cells { get; } = new List<Cell>();
+
+        public List<Route> Routes { get; } = new List<Route>();
+
+        void IReadable.ReadField(WireReader field)
+        {
+            switch (field.Number)
+            {
+                case 1: Outcome = (Outcome)field.UInt32(); break;
+                case 2: Cells.Add(new Cell().Merge(field.Nested())); break;
+                case 3: Routes.Add(field.Message(new Route())); break;
+            }
+        }
+    }
+
+    /// <summary>
     /// A warp, a staircase, a ferry, or the edge where two maps meet. It leads one way, and only Travel
     /// takes it. The agent must fit at both ends, and may walk across it without taking it.
     /// </summary>
@@ -846,6 +985,105 @@ namespace Octway.Client
                 case 2: MapHash = field.String(); break;
                 case 3: Route = field.Message(Route ?? new Route()); break;
                 case 4: Link = field.Message(Link ?? new Link()); break;
+            }
+        }
+    }
+
+    /// <summary>
+    /// Plans units round each other. At every instant from <c>Time</c> on, between ticks too, |dx| + |dy| from a
+    /// member to any other unit of the request is at least 0.999 of a cell, provided that their old walks
+    /// would have kept that gap for ever. So none overlap, swap places or cross on a diagonal. The game must
+    /// make one match's Plans in turn, and plan a unit again when it moves it by other means.
+    /// </summary>
+    public sealed partial class PlanRequest : WorldRequest
+    {
+        /// <summary>
+        /// Of every member. It has size 1 and moves four or eight ways on squares, or is UNSUPPORTED.
+        /// Terrain decides the way that it takes, and not its speed. Its diagonal cost is each Walk's <c>Diagonal</c>.
+        /// </summary>
+        public Agent Agent { get; set; } = new Agent();
+
+        /// <summary>The game's clock. Nothing before it changes.</summary>
+        public long Time { get; set; }
+
+        public List<Member> Members { get; } = new List<Member>();
+
+        /// <summary>Units that keep to their walks, and then stand for ever. Any unit's legs or lead are UNSUPPORTED.</summary>
+        public List<Timeline> Others { get; } = new List<Timeline>();
+
+        /// <summary>Running out gives SHORT and KEPT, and never an overlap. 0: the server's limit.</summary>
+        public uint MaxNodes { get; set; }
+
+        internal override Operation Operation => Operation.Plan;
+
+        internal override void Write(WireWriter writer)
+        {
+            writer.Message(1, World);
+            writer.Message(2, Agent);
+            writer.Time(3, Time);
+            writer.Messages(4, Members);
+            writer.Messages(5, Others);
+            writer.UInt(6, MaxNodes);
+        }
+    }
+
+    public sealed partial class Member : IWritable
+    {
+        /// <summary>What it is doing now. It finishes the step that it is on, at <c>Speed</c>.</summary>
+        public Timeline Timeline { get; set; }
+
+        /// <summary>
+        /// Members whose goal is shared or taken end on the free cells nearest to it by path, so chasers
+        /// surround their target. One that is blocked or cut off is first replaced as by Find's <c>Nearest</c>.
+        /// Both are reckoned as if there were no units in the way.
+        /// </summary>
+        public Cell? Goal { get; set; }
+
+        /// <summary>As in Walk. Not 0.</summary>
+        public uint Speed { get; set; }
+
+        /// <summary>Lower groups get the way first, where the planner has to choose.</summary>
+        public uint Group { get; set; }
+
+        void IWritable.Write(WireWriter writer)
+        {
+            writer.Message(1, Timeline);
+            writer.Message(2, Goal);
+            writer.UInt(3, Speed);
+            writer.UInt(4, Group);
+        }
+    }
+
+    public sealed partial class PlanReply : WorldReply, IReadable
+    {
+        /// <summary>One for each member, in order.</summary>
+        public List<Course> Courses { get; } = new List<Course>();
+
+        void IReadable.ReadField(WireReader field)
+        {
+            switch (field.Number)
+            {
+                case 1: Courses.Add(field.Message(new Course())); break;
+            }
+        }
+    }
+
+    public sealed partial class Course : IReadable
+    {
+        public Ending Ending { get; private set; }
+
+        /// <summary>
+        /// Empty if KEPT. Otherwise it replaces the member's: a walk for each stretch between waits. The first
+        /// starts at <c>Time</c>, with no moves if need be, and their sequences count up past all that the member had.
+        /// </summary>
+        public Timeline Timeline { get; private set; }
+
+        void IReadable.ReadField(WireReader field)
+        {
+            switch (field.Number)
+            {
+                case 1: Ending = (Ending)field.UInt32(); break;
+                case 2: Timeline = field.Message(Timeline ?? new Timeline()); break;
             }
         }
     }

@@ -85,6 +85,17 @@ messages.Fault = scalars.enum("Fault", {
     "DIRECTION",
 })
 
+messages.Ending = scalars.enum("Ending", {
+    "UNSPECIFIED",
+    "ARRIVED",
+    -- On the cell that it was given in place of its goal.
+    "NEAR",
+    -- Safely at rest short of that. There may be a way: ask again.
+    "SHORT",
+    -- It carries on with its old walks, and the rest make way.
+    "KEPT",
+})
+
 -- Hexagons keep the editor's columns and rows. Their six neighbours are then six of GridPath's
 -- eight directions, which six depending on the row or column, so paths and walks are decoded as
 -- ever. Each step has length 1, so a Walk's `diagonal` should be 1000000. A range is counted in
@@ -424,6 +435,74 @@ messages.Travel = protobuf.message("Travel", {
     { 8, "closed", "string", "repeated" },
 })
 
+-- All that can be seen from a cell, within a radius that is measured as a Goal's range is. A cell
+-- is seen if Sight says so. So that a room shows its walls, a blocked cell is also seen if it
+-- touches, even at a corner, a clear cell that is seen and is nearer to the eye in a straight line.
+messages.View = protobuf.message("View", {
+    { 1, "world", messages.World },
+    { 2, "eye", path.Cell },
+    { 3, "radius", "uint32" },
+    { 4, "metric", messages.Metric },
+    -- As in Sight.
+    { 5, "tiles", messages.Tile, "repeated" },
+})
+
+-- Distinct cells where the agent fits: to spawn on, wander to, drop loot on, or get unstuck to.
+messages.Pick = protobuf.message("Pick", {
+    { 1, "world", messages.World },
+    { 2, "agent", messages.Agent },
+    -- If set, only cells that would count as arriving at this.
+    { 3, "within", messages.Goal },
+    -- If set, only cells that can be reached from here, within `max_cost` if that is set too.
+    -- `max_cost` and `paths` need it.
+    { 4, "start", path.Cell },
+    { 5, "max_cost", "double", "oneof", "cost_limit" },
+    -- 0: 1. The reply has fewer only if there are no more.
+    { 6, "count", "uint32" },
+    -- At random, each cell as likely as any other. The same seed gives the same cells. This is the
+    -- default.
+    { 7, "seed", "uint64", "oneof", "order" },
+    -- Least straight-line distance from here, then least y, then least x.
+    { 8, "closest_to", path.Cell, "oneof", "order" },
+    -- Also give the cheapest path from `start` to each.
+    { 9, "paths", "bool" },
+})
+
+messages.Member = protobuf.message("Member", {
+    -- What it is doing now. It finishes the step that it is on, at `speed`.
+    { 1, "timeline", path.Timeline },
+    -- Members whose goal is shared or taken end on the free cells nearest to it by path, so chasers
+    -- surround their target. One that is blocked or cut off is first replaced as by Find's
+    -- `nearest`. Both are reckoned as if there were no units in the way.
+    { 2, "goal", path.Cell },
+    -- As in Walk. Not 0.
+    { 3, "speed", "uint32" },
+    -- Lower groups get the way first, where the planner has to choose.
+    { 4, "group", "uint32" },
+})
+
+-- Plans units round each other. At every instant from `time` on, between ticks too, |dx| + |dy|
+-- from a member to any other unit of the request is at least 0.999 of a cell, provided that their
+-- old walks would have kept that gap for ever. So none overlap, swap places or cross on a diagonal.
+-- The game must make one match's Plans in turn, and plan a unit again when it moves it by other
+-- means.
+messages.Plan = protobuf.message("Plan", {
+    -- Its `occupied` are units that never move.
+    { 1, "world", messages.World },
+    -- Of every member. It has size 1 and moves four or eight ways on squares, or is UNSUPPORTED.
+    -- Terrain decides the way that it takes, and not its speed. Its diagonal cost is each Walk's
+    -- `diagonal`.
+    { 2, "agent", messages.Agent },
+    -- The game's clock. Nothing before it changes.
+    { 3, "time", "uint64" },
+    { 4, "members", messages.Member, "repeated" },
+    -- Units that keep to their walks, and then stand for ever. Any unit's legs or lead are
+    -- UNSUPPORTED.
+    { 5, "others", path.Timeline, "repeated" },
+    -- Running out gives SHORT and KEPT, and never an overlap. 0: the server's limit.
+    { 6, "max_nodes", "uint32" },
+})
+
 messages.Request = protobuf.message("Request", {
     -- Chosen by the caller, not 0.
     { 1, "id", "uint32" },
@@ -443,6 +522,9 @@ messages.Request = protobuf.message("Request", {
     { 13, "watch", messages.Watch, "oneof", "operation" },
     { 14, "list_matches", messages.ListMatches, "oneof", "operation" },
     { 16, "travel", messages.Travel, "oneof", "operation" },
+    { 17, "view", messages.View, "oneof", "operation" },
+    { 18, "pick", messages.Pick, "oneof", "operation" },
+    { 19, "plan", messages.Plan, "oneof", "operation" },
     -- The caller's own label, such as a unit's name. It goes into the log, and changes no answer.
     { 20, "tag", "string" },
 })
@@ -591,6 +673,36 @@ messages.TravelReply = protobuf.message("TravelReply", {
     { 3, "cost", "double" },
 })
 
+messages.ViewReply = protobuf.message("ViewReply", {
+    -- A rectangle of the map that holds all that is seen.
+    { 1, "x", "sint32" },
+    { 2, "y", "sint32" },
+    { 3, "width", "uint32" },
+    { 4, "height", "uint32" },
+    -- Its cell i, j is bit n % 8 of byte n / 8, where n = j * width + i and bit 0 is the lowest.
+    { 5, "seen", "bytes" },
+})
+
+messages.PickReply = protobuf.message("PickReply", {
+    -- FOUND, even with no cells, unless `start` is unusable or the search gave up.
+    { 1, "outcome", messages.Outcome },
+    { 2, "cells", path.Cell, "repeated" },
+    { 3, "routes", messages.Route, "repeated" },
+})
+
+messages.Course = protobuf.message("Course", {
+    { 1, "ending", messages.Ending },
+    -- Empty if KEPT. Otherwise it replaces the member's: a walk for each stretch between waits. The
+    -- first starts at `time`, with no moves if need be, and their sequences count up past all that
+    -- the member had.
+    { 2, "timeline", path.Timeline },
+})
+
+messages.PlanReply = protobuf.message("PlanReply", {
+    -- One for each member, in order.
+    { 1, "courses", messages.Course, "repeated" },
+})
+
 messages.Response = protobuf.message("Response", {
     -- 0: about the connection itself (a bad frame, or the server is draining).
     { 1, "id", "uint32" },
@@ -610,6 +722,9 @@ messages.Response = protobuf.message("Response", {
     { 14, "list_matches", messages.MatchList, "oneof", "result" },
     { 15, "error", messages.ErrorReply, "oneof", "result" },
     { 16, "travel", messages.TravelReply, "oneof", "result" },
+    { 17, "view", messages.ViewReply, "oneof", "result" },
+    { 18, "pick", messages.PickReply, "oneof", "result" },
+    { 19, "plan", messages.PlanReply, "oneof", "result" },
 })
 
 return messages
