@@ -13,6 +13,7 @@ foreach name : [
   'kinds',
   'load',
   'overload',
+  'plan',
   'record',
   'reload',
   'replan',

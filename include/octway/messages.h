@@ -2,8 +2,8 @@
 #ifndef OCTWAY_MESSAGES_H
 #define OCTWAY_MESSAGES_H
 
+#include <octway/plan.h>
 #include <octway/travel.h>
-#include <octway/walk.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -63,6 +63,8 @@ typedef struct ow_client_request {
     const ow_agent *index; /* the agents to index it for. See ow_world.indexed */
     size_t index_count;
     const char *replaces; /* optional: the hash of a put map that the server should drop first */
+
+    const ow_plan *plan;
 } ow_client_request;
 
 typedef struct ow_served_map {
@@ -103,6 +105,7 @@ typedef struct ow_client_reply {
     const char *revision; /* changes when any loaded map does, or one comes or goes */
 
     ow_itinerary itinerary; /* travel */
+    const ow_course *courses; /* plan: `count` of them */
 } ow_client_reply;
 
 #ifdef __cplusplus

@@ -9,6 +9,7 @@
 #include <octway/load.h>
 #include <octway/map.h>
 #include <octway/path.h>
+#include <octway/plan.h>
 #include <octway/replan.h>
 #include <octway/search.h>
 #include <octway/status.h>

@@ -4,9 +4,7 @@
  * each step or leg. Time gives a distance along them, in millionths of a cell, and the position
  * is interpolated within a segment. Every client library repeats this arithmetic and must get
  * the same result, so its rounding may not change. */
-#include <octway/walk.h>
-
-#include "path/cell.h"
+#include "path/walk.h"
 #include "path/run_writer.h"
 #include "path/segment.h"
 
@@ -16,9 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    USUAL_DIAGONAL = 1414214, /* the square root of 2, in millionths */
-};
+
 
 static double length_of(int64_t x, int64_t y)
 {
@@ -40,7 +36,7 @@ static uint64_t segment_length(const ow_walk *walk, size_t stretch, uint32_t *co
         return (uint64_t)(OW_CELL_LENGTH * length_of(path->legs[stretch].x, path->legs[stretch].y));
     if (!ow_direction_is_diagonal(ow_move_direction(path->moves[stretch])))
         return OW_CELL_LENGTH;
-    return walk->diagonal ? walk->diagonal : USUAL_DIAGONAL;
+    return ow_walk_diagonal(walk);
 }
 
 uint64_t ow_walk_length(const ow_walk *walk)

@@ -187,6 +187,36 @@ ow_path ow_unpack_path(const Octway__V1__GridPath *message)
                      .leg_count = half_leg ? 1 : message->n_legs / 2};
 }
 
+Octway__V1__Walk *ow_pack_walk(ow_arena *arena, const ow_walk *walk)
+{
+    OW_NEW_MESSAGE(Walk, walk);
+    message->path = ow_pack_path(arena, &walk->path);
+    message->sequence = walk->sequence;
+    message->start_time = walk->start_time;
+    message->offset = walk->offset;
+    message->speed = walk->speed;
+    message->diagonal = walk->diagonal;
+    message->lead_x = walk->lead_x;
+    message->lead_y = walk->lead_y;
+    return message;
+}
+
+Octway__V1__Timeline *ow_pack_timeline(ow_arena *arena, ow_walks walks)
+{
+    OW_NEW_MESSAGE(Timeline, timeline);
+    message->walks = ow_arena_array(arena, walks.count, sizeof *message->walks);
+    for (; message->walks && message->n_walks < walks.count; message->n_walks++)
+        message->walks[message->n_walks] = ow_pack_walk(arena, &walks.items[message->n_walks]);
+    return message;
+}
+
+ow_walk ow_unpack_walk(const Octway__V1__Walk *message)
+{
+    return (ow_walk){message->path ? ow_unpack_path(message->path) : (ow_path){.steps = 0},
+                     message->sequence, message->start_time, message->offset, message->speed,
+                     message->diagonal, message->lead_x, message->lead_y};
+}
+
 ow_status ow_unpack_event(const Octway__V1__WalkEvent *message, ow_walk_event *event,
                           ow_error *error)
 {
@@ -195,9 +225,7 @@ ow_status ow_unpack_event(const Octway__V1__WalkEvent *message, ow_walk_event *e
         return OW_FAIL(error, OW_MALFORMED,
                        "walk: there is none; a unit leaves by one with no path");
     *event = (ow_walk_event){message->unit,
-                             {walk->path ? ow_unpack_path(walk->path) : (ow_path){.steps = 0},
-                              walk->sequence, walk->start_time, walk->offset, walk->speed,
-                              walk->diagonal, walk->lead_x, walk->lead_y},
+ow_unpack_walk(walk),
                              !walk->path,
                              message->map,
                              message->map_hash};

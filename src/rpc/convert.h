@@ -31,6 +31,8 @@ Octway__V1__Tile **ow_pack_tiles(ow_arena *arena, const ow_tile *tiles, size_t c
 Octway__V1__MapData *ow_pack_map_data(ow_arena *arena, const ow_map_data *data);
 
 Octway__V1__GridPath *ow_pack_path(ow_arena *arena, const ow_path *path);
+Octway__V1__Walk *ow_pack_walk(ow_arena *arena, const ow_walk *walk);
+Octway__V1__Timeline *ow_pack_timeline(ow_arena *arena, ow_walks walks);
 Octway__V1__Link *ow_pack_link(ow_arena *arena, const ow_link *link);
 Octway__V1__Link **ow_pack_links(ow_arena *arena, const ow_link *links, size_t count, size_t *made);
 
@@ -53,6 +55,9 @@ static inline ow_cell ow_unpack_cell(const Octway__V1__Cell *message)
 
 /* Does not check the path. One that the engine's type cannot hold is made to fail ow_path_check. */
 ow_path ow_unpack_path(const Octway__V1__GridPath *message);
+
+/* Likewise. With no path, it has the empty one. */
+ow_walk ow_unpack_walk(const Octway__V1__Walk *message);
 
 /* Checks the walk. The event borrows from the message. */
 ow_status ow_unpack_event(const Octway__V1__WalkEvent *message, ow_walk_event *event,

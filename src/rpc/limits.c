@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+#include <octway/plan.h>
 #include <octway/travel.h>
 
 #include <inttypes.h>

@@ -26,6 +26,8 @@
     X(barriers, 65536, 0, 16 * OW_MIB, "barriers in a request")                                   \
     X(links, 4096, 0, OW_MAX_LINKS, "links in a Travel, and names that it closes")                \
     X(worlds, 256, 0, 64 * OW_KIB, "worlds in a Travel")                                          \
+    X(members, 4096, 0, OW_MAX_PLAN_UNITS, "members of a Plan")                                   \
+    X(others, 16384, 0, OW_MAX_PLAN_UNITS, "other units in a Plan")                               \
     X(agent_size, OW_MAX_AGENT_SIZE, 1, OW_MAX_AGENT_SIZE, "the side of an agent")                \
     X(range, 1024, 0, 64 * OW_KIB, "the range of a goal")                                         \
     X(tag_bytes, 256, 0, 4 * OW_KIB, "a request's tag")                                           \

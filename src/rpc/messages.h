@@ -16,6 +16,7 @@ Octway__V1__Request *ow_request_check(ow_arena *arena, const char *map, const ow
 Octway__V1__Request *ow_request_reach(ow_arena *arena, const char *map, const ow_reach *reach);
 Octway__V1__Request *ow_request_sight(ow_arena *arena, const char *map, const ow_sight *sight);
 Octway__V1__Request *ow_request_travel(ow_arena *arena, const ow_travel *travel);
+Octway__V1__Request *ow_request_plan(ow_arena *arena, const char *map, const ow_plan *plan);
 Octway__V1__Request *ow_request_get_map(ow_arena *arena, const char *map, const ow_world *world);
 Octway__V1__Request *ow_request_put_edited(ow_arena *arena, const char *map, const ow_world *world);
 Octway__V1__Request *ow_request_put_data(ow_arena *arena, const ow_map_data *data);
@@ -36,7 +37,7 @@ void ow_world_name_map(Octway__V1__World *world, const char *map);
 /* What the reply to a request must hold. */
 typedef struct ow_expected {
     uint32_t operation; /* its field number */
-    size_t count;       /* of routes, verdicts or targets */
+    size_t count;       /* of routes, verdicts, targets or courses */
 } ow_expected;
 
 ow_expected ow_expected_of(const Octway__V1__Request *request);

@@ -55,6 +55,25 @@ static ow_status unpack_itinerary(ow_arena *arena, const Octway__V1__TravelReply
     return OW_OK;
 }
 
+static ow_status unpack_courses(ow_arena *arena, const Octway__V1__PlanReply *reply, ow_course *courses,
+                                size_t count, ow_error *error)
+{
+    OW_TRY(expect_count(reply->n_courses, count, error));
+    for (size_t i = 0; i < count; i++) {
+        const Octway__V1__Timeline *timeline = reply->courses[i]->timeline;
+        size_t walk_count = timeline ? timeline->n_walks : 0;
+        ow_walk *walks = ow_arena_array(arena, walk_count, sizeof *walks);
+        if (!walks)
+            return OW_FAIL_MEMORY(error);
+        for (size_t j = 0; j < walk_count; j++) {
+            walks[j] = ow_unpack_walk(timeline->walks[j]);
+            OW_TRY(ow_walk_check(&walks[j], error));
+        }
+        courses[i] = (ow_course){(ow_ending)reply->courses[i]->ending, {walks, walk_count}};
+    }
+    return OW_OK;
+}
+
 static ow_status unpack_verdicts(const Octway__V1__CheckReply *reply, ow_verdict *verdicts,
                                  size_t count, ow_error *error)
 {
@@ -193,6 +212,9 @@ ow_status ow_unpack_result(ow_arena *arena, const Octway__V1__Response *response
         return unpack_range(response->reach, &reply->range, error);
     case OCTWAY__V1__RESPONSE__RESULT_TRAVEL:
         return unpack_itinerary(arena, response->travel, &reply->itinerary, error);
+    case OCTWAY__V1__RESPONSE__RESULT_PLAN:
+        TAKE(courses);
+        return unpack_courses(arena, response->plan, items, reply->count, error);
     case OCTWAY__V1__RESPONSE__RESULT_GET_MAP:
         reply->count = 1;
         TAKE(maps);

@@ -182,6 +182,27 @@ Octway__V1__Request *ow_request_travel(ow_arena *arena, const ow_travel *travel)
     return REQUEST(TRAVEL, travel);
 }
 
+Octway__V1__Request *ow_request_plan(ow_arena *arena, const char *map, const ow_plan *plan)
+{
+    OW_NEW_MESSAGE(Plan, plan);
+    message->world = pack_world(arena, map, &plan->world);
+    message->agent = pack_agent(arena, &plan->agent);
+    message->time = plan->time;
+    message->max_nodes = (uint32_t)OW_MIN(plan->max_nodes, UINT32_MAX);
+    message->members = ow_new_messages(arena, &octway__v1__member__descriptor, plan->member_count, &message->n_members);
+    for (size_t i = 0; i < message->n_members; i++) {
+        const ow_member *member = &plan->members[i];
+        message->members[i]->timeline = ow_pack_timeline(arena, member->timeline);
+        message->members[i]->goal = ow_pack_cell(arena, member->goal);
+        message->members[i]->speed = member->speed;
+        message->members[i]->group = member->group;
+    }
+    message->others = ow_arena_array(arena, plan->other_count, sizeof *message->others);
+    for (; message->others && message->n_others < plan->other_count; message->n_others++)
+        message->others[message->n_others] = ow_pack_timeline(arena, plan->others[message->n_others]);
+    return REQUEST(PLAN, plan);
+}
+
 Octway__V1__Request *ow_request_get_map(ow_arena *arena, const char *map, const ow_world *world)
 {
     OW_NEW_MESSAGE(GetMap, get_map);
@@ -214,18 +235,11 @@ Octway__V1__Request *ow_request_info(ow_arena *arena, bool list_maps)
 
 static Octway__V1__Walk *pack_walk(ow_arena *arena, const ow_walk_event *event)
 {
-    const ow_walk *walk = &event->walk;
+    if (!event->left)
+        return ow_pack_walk(arena, &event->walk);
     OW_NEW_MESSAGE(Walk, walk);
-    message->sequence = walk->sequence;
-    message->start_time = walk->start_time;
-    if (event->left)
-        return message;
-    message->path = ow_pack_path(arena, &walk->path);
-    message->offset = walk->offset;
-    message->speed = walk->speed;
-    message->diagonal = walk->diagonal;
-    message->lead_x = walk->lead_x;
-    message->lead_y = walk->lead_y;
+    message->sequence = event->walk.sequence;
+    message->start_time = event->walk.start_time;
     return message;
 }
 
@@ -295,6 +309,8 @@ static Octway__V1__Request *pack_operation(ow_arena *arena, const ow_client_requ
         return ow_request_sight(arena, r->map, r->sight);
     if (r->travel)
         return ow_request_travel(arena, r->travel);
+    if (r->plan)
+        return ow_request_plan(arena, r->map, r->plan);
     if (r->get_map)
         return ow_request_get_map(arena, r->map, r->get_map);
     if (r->put_map || r->put_edited)
@@ -312,7 +328,7 @@ ow_status ow_request_message(ow_arena *arena, const ow_client_request *r,
                              Octway__V1__Request **message, ow_error *error)
 {
     int on_a_map =
-        !!r->find + !!r->check + !!r->reach + !!r->sight + !!r->get_map + !!r->put_edited;
+        !!r->find + !!r->check + !!r->reach + !!r->sight + !!r->get_map + !!r->put_edited + !!r->plan;
     int on_a_match = !!r->record + !!r->snapshot + !!r->watch;
     if (on_a_map + on_a_match + !!r->travel + !!r->put_map + (r->info || r->list_maps) != 1)
         return OW_FAIL(error, OW_INVALID, "a request has exactly one operation");
@@ -359,6 +375,8 @@ ow_expected ow_expected_of(const Octway__V1__Request *request)
         expected.count = request->find->n_starts;
     else if (request->operation_case == OCTWAY__V1__REQUEST__OPERATION_CHECK)
         expected.count = request->check->n_paths;
+    else if (request->operation_case == OCTWAY__V1__REQUEST__OPERATION_PLAN)
+        expected.count = request->plan->n_members;
     else if (request->operation_case == OCTWAY__V1__REQUEST__OPERATION_SIGHT)
         expected.count = request->sight->n_targets;
     return expected;

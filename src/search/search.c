@@ -14,6 +14,7 @@ ow_search *ow_search_create(void)
 /* Everything that a search allocates. */
 // clang-format off
 #define SCRATCH_ARRAYS(X, s)                                                              \
+    OW_PLAN_ARRAYS(X, (s)->plan)                                                          \
     OW_SPACE_ARRAYS(X, (s)->space) OW_BUILDER_ARRAYS(X, (s)->builder)                     \
     X((s)->goal_storage.boxes) X((s)->goal_storage.box_goals) X((s)->goal_regions.stamps) \
     X((s)->cells.astar.nodes) X((s)->cells.astar.open) OW_TURNS_ARRAYS(X, (s)->cells.turns)                \
@@ -64,7 +65,7 @@ ow_status ow_search_enter(ow_search *search, const ow_world *world, const ow_age
     if (world->index && world->index->map != world->map)
         return OW_FAIL(error, OW_INVALID, "world.index: it was made from another map");
     search->agent_index = ow_index_for_agent(world->index, &search->rules);
-    search->index_scratch.exits_known = false;
+    
     return ow_space_open(&search->space, world, &search->rules,
                          search->agent_index ? search->agent_index->walkable : NULL, &search->work,
                          error);

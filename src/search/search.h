@@ -8,6 +8,7 @@
 #include "search/methods/goal_flood.h"
 #include "search/methods/jps.h"
 #include "search/methods/taut.h"
+#include "search/timetable/plan_scratch.h"
 #include "search/world/paces.h"
 
 /* What Find keeps for each start. */
@@ -53,6 +54,7 @@ struct ow_search {
     OW_ARRAY(uint8_t) reached_directions;
 
     ow_travel_scratch travel;
+    ow_plan_scratch plan;
 };
 
 /* Starts a call: starts counting work, and forgets the last call's paths. */

@@ -101,6 +101,8 @@ ow_status ow_read_edited_map(ow_exchange *exchange, const ow_world *world, ow_ma
                              ow_map **map);
 ow_status ow_read_agent(ow_exchange *exchange, const Octway__V1__Agent *message, ow_agent *agent);
 ow_status ow_read_cell(ow_exchange *exchange, const Octway__V1__Cell *message, ow_cell *cell);
+/* It does not check the path. */
+ow_status ow_read_path(ow_exchange *exchange, const Octway__V1__GridPath *message, ow_path *path);
 ow_status ow_read_cells(ow_exchange *exchange, const char *field, Octway__V1__Cell *const *messages,
                         size_t count, const ow_cell **cells);
 ow_status ow_read_tiles(ow_exchange *exchange, Octway__V1__Tile *const *messages, size_t count,

@@ -17,6 +17,7 @@ service_sources = files(
   'operations/find.c',
   'operations/get_map.c',
   'operations/info.c',
+  'operations/plan.c',
   'operations/put_map.c',
   'operations/reach.c',
   'operations/finish_search.c',

@@ -19,6 +19,8 @@ static ow_status answer(ow_exchange *exchange, const Octway__V1__Request *reques
         return ow_answer_reach(exchange, request->reach);
     case OCTWAY__V1__REQUEST__OPERATION_SIGHT:
         return ow_answer_sight(exchange, request->sight);
+    case OCTWAY__V1__REQUEST__OPERATION_PLAN:
+        return ow_answer_plan(exchange, request->plan);
     case OCTWAY__V1__REQUEST__OPERATION_TRAVEL:
         return ow_answer_travel(exchange, request->travel);
     case OCTWAY__V1__REQUEST__OPERATION_PUT_MAP:

@@ -29,6 +29,15 @@ ow_status ow_read_cell(ow_exchange *exchange, const Octway__V1__Cell *message, o
     return message ? ow_read_known(exchange, &message->base) : OW_OK;
 }
 
+ow_status ow_read_path(ow_exchange *exchange, const Octway__V1__GridPath *message, ow_path *path)
+{
+    OW_TRY(ow_read_known(exchange, &message->base));
+    OW_TRY(ow_read_cell(exchange, message->start, &path->start));
+    OW_TRY(ow_read_cell(exchange, message->goal, &path->goal));
+    *path = ow_unpack_path(message);
+    return OW_OK;
+}
+
 ow_status ow_read_cells(ow_exchange *exchange, const char *field, Octway__V1__Cell *const *messages,
                         size_t count, const ow_cell **cells)
 {

@@ -66,13 +66,28 @@ ow_status ow_timeline_add(ow_timeline *timeline, uint64_t now, const ow_walk *wa
     return OW_OK;
 }
 
+/* The walk in force and those sent ahead. */
+static void span_from(const ow_timeline *timeline, uint64_t now, size_t *first, size_t *past)
+{
+    *first = timeline->parts.count ? ow_timeline_index_at(timeline, now) : 0;
+    *past = timeline->parts.count ? ow_timeline_index_at(timeline, OW_NEVER) + 1 : 0;
+}
+
+size_t ow_timeline_walks(const ow_timeline *timeline, uint64_t now, ow_walk *walks, size_t capacity)
+{
+    size_t first = 0, past = 0;
+    span_from(timeline, now, &first, &past);
+    for (size_t i = 0; i < past - first && i < capacity; i++)
+        walks[i] = timeline->parts.items[first + i]->walk;
+    return past - first;
+}
+
 ow_status ow_timeline_encode(const ow_timeline *timeline, uint64_t now, uint8_t *bytes,
                              size_t capacity, size_t *count)
 {
     const ow_parts *parts = &timeline->parts;
-    size_t first = parts->count ? ow_timeline_index_at(timeline, now) : 0;
-    size_t past = parts->count ? ow_timeline_index_at(timeline, OW_NEVER) + 1 : 0;
-    size_t whole = 0, size = 0;
+    size_t first = 0, past = 0, whole = 0, size = 0;
+    span_from(timeline, now, &first, &past);
     for (size_t i = first; i < past; i++) {
         ow_walk_encode(&parts->items[i]->walk, NULL, 0, &size);
         whole += ow_nested_size(TIMELINE_WALKS, size);

@@ -12,18 +12,3 @@ bool ow_bounds_build(ow_atlas *atlas, ow_work *work);
 
 /* By portal, toward one map. NULL if the agent has none. */
 const double *ow_bounds_toward(const ow_atlas *atlas, ow_agent_key agent, uint32_t map);
-
-/* For a heap. The bits of doubles that are not negative are in the same order as their values. */
-OW_INLINE uint64_t ow_key_of_cost(double cost)
-{
-    uint64_t key = 0;
-    memcpy(&key, &cost, sizeof key);
-    return key;
-}
-
-OW_INLINE double ow_cost_of_key(uint64_t key)
-{
-    double cost = 0;
-    memcpy(&cost, &key, sizeof cost);
-    return cost;
-}

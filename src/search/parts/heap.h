@@ -6,6 +6,7 @@
 
 #include <assert.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct ow_heap_entry {
     uint64_t key;
@@ -51,4 +52,19 @@ OW_INLINE ow_heap_entry ow_heap_pop(ow_heap *heap)
     }
     items[at] = moved;
     return least;
+}
+
+/* For a key. The bits of doubles that are not negative are in the same order as their values. */
+OW_INLINE uint64_t ow_key_of_cost(double cost)
+{
+    uint64_t key = 0;
+    memcpy(&key, &cost, sizeof key);
+    return key;
+}
+
+OW_INLINE double ow_cost_of_key(uint64_t key)
+{
+    double cost = 0;
+    memcpy(&cost, &key, sizeof cost);
+    return cost;
 }

@@ -50,7 +50,7 @@ static ow_status prepare(ow_finder *f, ow_error *error)
 {
     const ow_find *find = f->find;
     ow_search *search = f->search;
-    OW_TRY(ow_search_enter(search, &find->world, &find->agent, error));
+    search->index_scratch.exits_known = false;
     if (!find->start_count || !find->goal_count)
         return OW_FAIL(error, OW_INVALID, "%s: there must be at least one",
                        find->start_count ? "goals" : "starts");
@@ -64,7 +64,7 @@ static ow_status prepare(ow_finder *f, ow_error *error)
     return ow_planner_begin(&f->planner, search, find, &f->goals, error);
 }
 
-ow_status ow_find_routes(ow_search *search, const ow_find *find, ow_route *routes, ow_error *error)
+ow_status ow_find_in_space(ow_search *search, const ow_find *find, ow_route *routes, ow_error *error)
 {
     ow_finder f = {search, find, routes, .max_cost = OW_INFINITE_COST};
     ow_builder_begin(&search->builder);
@@ -82,6 +82,12 @@ ow_status ow_find_routes(ow_search *search, const ow_find *find, ow_route *route
     OW_TRY(ow_work_report(&search->work, error));
     point_into_builder(&f);
     return OW_OK;
+}
+
+ow_status ow_find_routes(ow_search *search, const ow_find *find, ow_route *routes, ow_error *error)
+{
+    OW_TRY(ow_search_enter(search, &find->world, &find->agent, error));
+    return ow_find_in_space(search, find, routes, error);
 }
 
 ow_status ow_search_find(ow_search *search, const ow_find *find, const ow_budget *budget,

@@ -8,13 +8,8 @@ static ow_status read_paths(ow_exchange *exchange, const Octway__V1__Check *requ
     OW_WITHIN(exchange, "paths", request->n_paths, batch_items);
     ow_path *paths = NULL;
     OW_TAKE(exchange, paths, request->n_paths);
-    for (size_t i = 0; i < request->n_paths; i++) {
-        const Octway__V1__GridPath *message = request->paths[i];
-        OW_TRY(ow_read_known(exchange, &message->base));
-        OW_TRY(ow_read_cell(exchange, message->start, &paths[i].start));
-        OW_TRY(ow_read_cell(exchange, message->goal, &paths[i].goal));
-        paths[i] = ow_unpack_path(message);
-    }
+    for (size_t i = 0; i < request->n_paths; i++)
+        OW_TRY(ow_read_path(exchange, request->paths[i], &paths[i]));
     check->paths = paths;
     check->path_count = request->n_paths;
     return OW_OK;

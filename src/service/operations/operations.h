@@ -9,6 +9,7 @@ ow_status ow_answer_info(ow_exchange *exchange, const Octway__V1__Info *request)
 
 /* These belong to ow_path_role, so the exchange's scratch is an ow_search. */
 ow_status ow_answer_find(ow_exchange *exchange, const Octway__V1__Find *request);
+ow_status ow_answer_plan(ow_exchange *exchange, const Octway__V1__Plan *request);
 ow_status ow_answer_check(ow_exchange *exchange, const Octway__V1__Check *request);
 ow_status ow_answer_reach(ow_exchange *exchange, const Octway__V1__Reach *request);
 ow_status ow_answer_sight(ow_exchange *exchange, const Octway__V1__Sight *request);
