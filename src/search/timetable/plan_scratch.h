@@ -90,7 +90,7 @@ typedef struct ow_plan_scratch {
     OW_ARRAY(ow_cell) occupied, starts;
     OW_ARRAY(ow_route) routes;
     OW_ARRAY(ow_sipp_node) nodes;
-    ow_heap open;
+    ow_heap open, best_open; /* the second is a stack, with the best on top */
     OW_ARRAY(ow_crowd_cell) crowd_cells;
     OW_ARRAY(ow_crowd_member) crowd;
     OW_ARRAY(uint16_t) distances;
@@ -103,5 +103,5 @@ typedef struct ow_plan_scratch {
     OW_TIMETABLE_ARRAYS(X, (p).table) X((p).movers) X((p).first_movers) X((p).steps)           \
     X((p).trial) X((p).to_do) X((p).slots) X((p).list) X((p).order) X((p).walk_order)          \
     X((p).occupied) X((p).starts) X((p).routes) X((p).nodes) X((p).open) X((p).crowd_cells)    \
-    X((p).crowd) X((p).distances) X((p).moves) X((p).walks)
+    X((p).crowd) X((p).distances) X((p).moves) X((p).walks) X((p).best_open)
 // clang-format on

@@ -134,17 +134,13 @@ OW_INLINE ow_stay *ow_stays_of(const ow_timetable *table, uint32_t site)
 OW_INLINE uint32_t ow_stays_until(const ow_timetable *table, uint32_t site, double time)
 {
     const ow_stay *stays = ow_stays_of(table, site);
-    uint32_t low = 0, high = table->sites.items[site].count;
-    if (!high || stays[high - 1].entered <= time)
-        return high;
-    for (high--; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (stays[middle].entered <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    uint32_t count = table->sites.items[site].count;
+    if (!count || stays[count - 1].entered <= time)
+        return count;
+    const ow_stay *low = stays;
+    for (; count > 1; count -= count / 2)
+        low += count / 2 & -(uint32_t)(low[count / 2 - 1].entered <= time);
+    return (uint32_t)(low - stays);
 }
 
 /* One that a stay would meet, or NULL. */
