@@ -1,6 +1,10 @@
 /* Putting members in the timetable, and taking them out. No two stays in it ever clash. */
 #include "search/plan/planning.h"
 
+enum {
+    AWAITED_STEPS = 4, /* for which others would rather keep off the cell of an unplanned member */
+};
+
 typedef enum action {
     ADD,
     ADD_OVER_HOLDS,
@@ -56,7 +60,7 @@ ow_stay ow_hold_of(const ow_planning *p, uint32_t member)
 {
     const ow_mover *mover = &p->movers[member];
     return leaving_by(mover, entering_by(mover, mover->underway, member),
-                      (ow_timed_step){ow_join_time(mover), OW_NO_DIRECTION});
+                      (ow_timed_step){ow_join_time(mover) + mover->extra_hold, OW_NO_DIRECTION});
 }
 
 /* Applies an action to each stay of a member's hold or route, until one fails. */
@@ -97,12 +101,18 @@ void ow_unbook(ow_planning *p, uint32_t member)
 // NOLINTNEXTLINE(misc-no-recursion): as above
 bool ow_book_hold(ow_planning *p, uint32_t member)
 {
-    p->movers[member].standing = OW_HOLDING;
-    ow_site_of(p, p->movers[member].join)->is_awaited = true;
-    if (apply_to_all(p, ADD, member, true))
-        return true;
-    ow_unbook(p, member);
-    return false;
+    ow_mover *mover = &p->movers[member];
+    ow_site_of(p, mover->join)->awaited_until = (float)(ow_join_time(mover) + AWAITED_STEPS * mover->takes[0]);
+    /* Two that evict each other by turns must at last leave one of them time to get away. */
+    for (uint32_t extra = mover->evictions * mover->evictions / 2;; extra /= 2) {
+        mover->standing = OW_HOLDING;
+        mover->extra_hold = extra * mover->takes[0];
+        if (apply_to_all(p, ADD, member, true))
+            return true;
+        ow_unbook(p, member);
+        if (!extra)
+            return false;
+    }
 }
 
 bool ow_book_route(ow_planning *p, uint32_t member, ow_route_span route, bool may_evict)
@@ -125,8 +135,8 @@ void ow_evict(ow_planning *p, uint32_t member)
 {
     assert(p->movers[member].standing == OW_PLANNED);
     ow_unbook(p, member);
-    ow_book_hold(p, member);
     p->movers[member].evictions++;
+    ow_book_hold(p, member);
     p->evictions++;
     if (!OW_PUSH(&p->scratch->to_do, member))
         ow_planning_run_out_of_memory(p);

@@ -386,6 +386,8 @@ static bool plan_together(ow_planning *p)
 {
     ow_plan_scratch *scratch = p->scratch;
     ow_timetable_clear(p->table);
+    for (uint32_t i = 0; i < p->count; i++)
+        p->movers[i].evictions = 0;
     ow_book_the_present(p);
     crowd c = {p, .members = scratch->crowd.items, scratch->list.items};
     for (uint32_t i = 0; i < p->count; i++) {

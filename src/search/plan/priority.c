@@ -138,7 +138,7 @@ void ow_plan_by_priority(ow_planning *p)
     while (p->scratch->to_do.count && ow_work_spend(p->work, 1)) {
         uint32_t member = p->scratch->to_do.items[--p->scratch->to_do.count];
         ow_unbook(p, member);
-        ow_site_of(p, p->movers[member].join)->is_awaited = false;
+        ow_site_of(p, p->movers[member].join)->awaited_until = 0;
         if (!(ow_planning_spend(p, 0) ? search_and_book(&guide, member) : stop(p, member)))
             ow_keep(p, member);
     }

@@ -7,7 +7,6 @@ static const float FIRST_WEIGHT = 2, MOST_WEIGHT = 20;
 static const float GROUP_WEIGHT = 4; /* in a column, waiting is seldom worth a search for a way round */
 static const float TURN_COST = 0.125F; /* for 45 degrees */
 static const float STOP_COST = 0.75F, PUSH_COST = 12;
-static const float AWAITED_STEPS = 4; /* for which a member that is yet to be planned is given room */
 
 enum {
     STAGE_BITS = 3,
@@ -185,8 +184,8 @@ static void try_step(sipp *s, uint32_t parent, unsigned direction)
             continue;
         node->waits = from->waits + waits;
         node->cost += (float)((set_out - from->arrival) * s->per_tick) + (waits && from->parent ? STOP_COST : 0);
-        if (ow_site_at(p, site)->is_awaited)
-            node->cost += OW_MAX(AWAITED_STEPS - (float)(set_out * s->per_tick), 0);
+        float too_soon = (float)((ow_site_at(p, site)->awaited_until - set_out) * s->per_tick);
+        node->cost += OW_MAX(too_soon, 0) * s->weight / FIRST_WEIGHT;
         offer(s, node);
         found++;
     }

@@ -43,6 +43,7 @@ typedef struct ow_mover {
     ow_route_span route;
     ow_pos end;
     uint32_t evictions;
+    double extra_hold;
 } ow_mover;
 
 /* A way to a cell, within one gap between its stays. */

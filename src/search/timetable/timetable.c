@@ -20,7 +20,7 @@ void ow_timetable_clear(ow_timetable *table)
 {
     for (ow_site *site = table->sites.items; site < table->sites.items + table->sites.count; site++) {
         site->first = site->count = site->room = 0;
-        site->is_awaited = false;
+        site->awaited_until = 0;
     }
     table->stays.count = 0;
     ow_work_add_overhead(table->work, table->sites.count / STAYS_PER_NODE);

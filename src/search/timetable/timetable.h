@@ -44,8 +44,9 @@ typedef struct ow_site {
     ow_signpost own, shared;
     uint32_t search, last_node; /* the last search that came here, and its last node here */
     uint32_t mark;              /* for one pass over the cells */
+    float awaited_until; /* an unplanned member may need it */
     uint8_t steps;
-    bool has_steps, is_taken, is_awaited;
+    bool has_steps, is_taken;
 } ow_site;
 
 typedef struct ow_timetable {
