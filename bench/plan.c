@@ -30,6 +30,7 @@ typedef struct order {
     size_t count;
     destination to;
     bool has_three_speeds, on_terrain;
+    ow_agent agent;
 } order;
 
 static const order orders[] = {
@@ -38,6 +39,7 @@ static const order orders[] = {
     {"100 of three speeds", 100, NEARBY, true},
     {"12 chasers", 12, A_TARGET},
     {"500 with goals of their own", 500, OWN_GOALS},
+    {"200 likewise, four-way", 200, OWN_GOALS, .agent = {OW_FOUR_WAY}},
     {"200 far off, on terrain", 200, FAR_OFF, .on_terrain = true},
 };
 
@@ -60,14 +62,15 @@ static ow_plan muster(army *a, const order *o, ow_world world, ow_search *search
     size_t spacing = o->to == OWN_GOALS ? (land.count - 1) / o->count : o->to == A_TARGET ? 60 : 2;
     for (size_t i = 0; i < o->count; i++) {
         ow_cell at = land.cells[(i + 1) * spacing];
-        size_t goals[] = {NEARBY_CELLS - 1, land.count / 2, ow_random_below(random, (uint32_t)land.count), 0};
+        size_t goals[] = {NEARBY_CELLS - 1, land.count / 2,
+                          ow_random_below(random, (uint32_t)land.count), 0};
         uint32_t speed = o->has_three_speeds ? 3000 + 2000 * ow_random_below(random, 3) : SPEED;
         a->walks[i] = (ow_walk){{at, at}};
         a->members[i] = (ow_member){{&a->walks[i], 1}, land.cells[goals[o->to]], speed};
     }
     world.occupied = &a->home;
     world.occupied_count = o->to == A_TARGET;
-    return (ow_plan){world, .members = a->members, o->count};
+    return (ow_plan){world, o->agent, .members = a->members, o->count};
 }
 
 static void measure(const order *o, ow_world world, ow_search *search)
@@ -92,30 +95,34 @@ static void measure(const order *o, ow_world world, ow_search *search)
             for (size_t i = 0; i < course->timeline.count; i++)
                 steps += course->timeline.items[i].path.steps;
             if (course->timeline.count)
-                ticks += (double)ow_walk_arrival(&course->timeline.items[course->timeline.count - 1]);
+                ticks +=
+                    (double)ow_walk_arrival(&course->timeline.items[course->timeline.count - 1]);
         }
     }
     double units = (double)o->count * PLACES;
-    printf("%-28s %8.2f %9.0f %7.0f %7.1f %8.0f %6zu\n", o->name, ms, nodes, steps / units, walks / units,
-           ticks / units * SPEED / OW_CELL_LENGTH, missed);
+    printf("%-28s %8.2f %9.0f %7.0f %7.1f %8.0f %6zu\n", o->name, ms, nodes, steps / units,
+           walks / units, ticks / units * SPEED / OW_CELL_LENGTH, missed);
 }
 
 int main(int argc, char **argv)
 {
     ow_map *maps[2] = {NULL};
-    ow_index *indexes[2] = {NULL};
+
     ow_search *search = ow_search_create();
     if (argc < 2 || !search)
         give_up("usage: plan MAP [ORDER]");
     MUST(ow_map_load(argv[1], NULL, &maps[0], &error));
     maps[1] = with_terrain(maps[0]);
-    printf("%-28s %8s %9s %7s %7s %8s %6s\n", "order", "ms", "nodes", "steps", "walks", "arrival", "short");
+    printf("%-28s %8s %9s %7s %7s %8s %6s\n", "order", "ms", "nodes", "steps", "walks", "arrival",
+           "short");
     for (const order *o = orders; o < orders + OW_COUNT(orders); o++) {
         if (argc > 2 && strcmp(argv[2], o->name) != 0)
             continue;
-        if (!indexes[o->on_terrain])
-            MUST(ow_index_create(maps[o->on_terrain], NULL, &indexes[o->on_terrain], &error));
-        measure(o, (ow_world){maps[o->on_terrain], .index = indexes[o->on_terrain]}, search);
+        ow_index *index = NULL;
+        MUST(ow_index_create(maps[o->on_terrain], &(ow_index_options){&o->agent, 1}, &index,
+                             &error));
+        measure(o, (ow_world){maps[o->on_terrain], .index = index}, search);
+        ow_index_destroy(index);
     }
     return 0;
 }

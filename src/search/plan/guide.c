@@ -33,10 +33,12 @@ static void post_along(ow_guide *guide, const ow_guide_tier *tier, const ow_rout
     for (size_t i = 0; i < route->path.move_count; i++) {
         unsigned way = ow_move_direction(route->path.moves[i]);
         for (uint32_t left = ow_move_count(route->path.moves[i]); left--;) {
-            ow_signpost *post = post_of(guide, tier, ow_cell_site(p->table, pos));
+            uint32_t site = ow_cell_site(p->table, pos);
+            ow_signpost *post = post_of(guide, tier, site);
             if (post->stamp == tier->stamp || !most--)
                 return;
             ow_work_add_overhead(p->work, most % 4 == 0);
+            ow_fetch_stays(p->table, site);
             *post = signpost(tier, OW_MAX(rest, 0), way);
             rest -= step_cost(p, pos, way);
             pos = ow_pos_advance(pos, way, 1);
@@ -50,7 +52,8 @@ static ow_route find(ow_guide *guide, const ow_guide_tier *tier, ow_pos from, ui
     ow_cell start = ow_cell_of(from), goal = ow_cell_of(tier->goal);
     ow_route route = {OW_NODE_LIMIT};
     ow_find asked = {.starts = &start, 1, &(ow_goal){goal.x, goal.y}, 1, nearest};
-    return ow_planning_find(guide->p, asked, most_nodes, &route) ? route : (ow_route){OW_NODE_LIMIT};
+    return ow_planning_find(guide->p, asked, most_nodes, &route) ? route
+                                                                 : (ow_route){OW_NODE_LIMIT};
 }
 
 /* By way of the best neighbour that has a signpost. */

@@ -44,7 +44,7 @@ typedef struct ow_site {
     ow_signpost own, shared;
     uint32_t search, last_node; /* the last search that came here, and its last node here */
     uint32_t mark;              /* for one pass over the cells */
-    float awaited_until; /* an unplanned member may need it */
+    float awaited_until;        /* an unplanned member may need it */
     uint8_t steps;
     bool has_steps, is_taken;
 } ow_site;
@@ -129,6 +129,15 @@ OW_INLINE double ow_latest_exit(const ow_stay *after, unsigned to, double takes)
 OW_INLINE ow_stay *ow_stays_of(const ow_timetable *table, uint32_t site)
 {
     return table->stays.items + table->sites.items[site].first;
+}
+
+/* Fetches ahead those that ow_stays_until reads first. */
+OW_INLINE void ow_fetch_stays(const ow_timetable *table, uint32_t site)
+{
+    const ow_stay *stays = ow_stays_of(table, site);
+    size_t last = OW_MAX(table->sites.items[site].count, 1) - 1;
+    for (size_t quarter = 0; quarter <= 4; quarter++)
+        OW_PREFETCH(&stays[last * quarter / 4].entered);
 }
 
 /* How many of a site's stays have entered by a time. Most are asked about near their end. */
