@@ -6,6 +6,7 @@ foreach name, extra : {
   'logs': [],
   'map': [],
   'paths': [],
+  'plans': [],
   'timelines': [],
 }
   fuzzers += executable(

@@ -83,6 +83,7 @@ foreach name, suite : {
   'search/game_rules': 'units',
   'search/index': 'units',
   'search/operations': 'units',
+  'search/plan': 'units',
   'search/properties': 'units',
   'search/stamps': 'units',
   'search/steps': 'units',

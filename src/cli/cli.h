@@ -15,6 +15,7 @@ enum {
 
 /* Each takes the arguments from its own name on, and returns the exit code. */
 int run_serve(int argc, char **argv);
+int run_plan(int argc, char **argv);
 int run_find(int argc, char **argv);
 int run_travel(int argc, char **argv);
 int run_check(int argc, char **argv);

@@ -10,6 +10,7 @@ static const struct {
 } commands[] = {
     {"serve", "answer path requests over TCP", run_serve},
     {"find", "find a path, on a map file or through a server", run_find},
+    {"plan", "move a group of units so that none overlap", run_plan},
     {"travel", "find a way across linked maps", run_travel},
     {"check", "say whether a path is legal", run_check},
     {"reach", "list the cells within a cost", run_reach},

@@ -6,6 +6,7 @@ cli_sources = files(
   'commands/check.c',
   'commands/explain.c',
   'commands/find.c',
+  'commands/plan.c',
   'commands/map.c',
   'commands/observe.c',
   'commands/path.c',

@@ -1,4 +1,5 @@
 /* Every operation through a real server, against the library in this process. */
+#include "path/cell.h"
 #include "support/check.h"
 #include "support/finding.h"
 #include "support/queries.h"
@@ -342,6 +343,49 @@ TEST(indexing_keeps_to_the_deadline_and_to_the_scratch_limit)
     ow_map_release(map);
 }
 
+TEST(a_plan_is_the_same_through_a_server_and_has_its_limits)
+{
+    server s = start_server("maps/yard.json --members 2 --others 1");
+    ow_channel channel = connect_to(&s);
+    const ow_move east = ow_move_make(0, 9);
+    const ow_walk walks[] = {
+        {{{0, 0}, {0, 0}}}, {{{9, 0}, {9, 0}}}, {{{0, 1}, {9, 1}, 9, &east, 1}, 7, 50, 300, 4000}};
+    ow_member members[] = {
+        {{walks, 1}, {9, 1}, 5000}, {{walks + 1, 1}, {0, 1}, 3000, 2}, {{walks, 1}}};
+    ow_walks others[] = {{walks + 2, 1}, {walks + 2, 1}};
+    ow_plan plan = {.time = 90, members, 2, others, 1};
+    const ow_course *served =
+        result_of(call(&channel, ow_request_plan(request_arena(), "yard", &plan)), 2).courses;
+
+    ow_map *yard = NULL;
+    ow_index *index = NULL;
+    ow_course here[2];
+    assert_ok(ow_map_load("maps/yard.json", NULL, &yard, &error));
+    assert_ok(ow_index_create(yard, NULL, &index, &error));
+    plan.world = (ow_world){yard, .index = index};
+    assert_ok(ow_search_plan(shared_search(), &plan, NULL, here, &error));
+    for (size_t i = 0; i < OW_COUNT(here); i++) {
+        assert_int_equal(served[i].ending, i ? OW_ARRIVED : OW_NEAR);
+        assert_int_equal(served[i].timeline.count, here[i].timeline.count);
+        for (size_t j = 0; j < here[i].timeline.count; j++) {
+            assert_true(
+                ow_same_path(&served[i].timeline.items[j].path, &here[i].timeline.items[j].path));
+            assert_int_equal(ow_walk_arrival(&served[i].timeline.items[j]),
+                             ow_walk_arrival(&here[i].timeline.items[j]));
+        }
+    }
+    plan.other_count = 2;
+    assert_error(refused(&channel, ow_request_plan(request_arena(), "yard", &plan)), OW_TOO_LARGE,
+                 "others");
+    plan.member_count = 3;
+    assert_error(refused(&channel, ow_request_plan(request_arena(), "yard", &plan)), OW_TOO_LARGE,
+                 "members");
+    ow_index_destroy(index);
+    ow_map_release(yard);
+    ow_channel_close(&channel);
+    stop_server(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -353,6 +397,7 @@ int main(void)
         cmocka_unit_test(a_put_index_answers_only_for_its_agent_and_only_when_asked_for),
         cmocka_unit_test(a_replaced_map_and_its_index_are_dropped_first),
         cmocka_unit_test(indexing_keeps_to_the_deadline_and_to_the_scratch_limit),
+        cmocka_unit_test(a_plan_is_the_same_through_a_server_and_has_its_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

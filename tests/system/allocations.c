@@ -417,6 +417,38 @@ TEST(making_an_atlas_and_travelling)
     ow_map_release(maps[1]);
 }
 
+/* The crowd is tight enough to need PIBT. */
+static ow_status plan_a_crowd(const void *map, uint64_t *digest, ow_error *error)
+{
+    enum {
+        UNITS = 22,
+    };
+    ow_walk walks[UNITS];
+    ow_member members[UNITS];
+    ow_course courses[UNITS];
+    for (int i = 0; i < UNITS; i++) {
+        ow_cell at = {i % 5, i / 5};
+        walks[i] = (ow_walk){{at, at}};
+        members[i] = (ow_member){
+            {&walks[i], 1}, i < 4 ? (ow_cell){4, 4} : (ow_cell){4 - at.x, 4 - at.y}, 5000};
+    }
+    ow_search *search = ow_search_create();
+    ow_plan plan = {{map, .occupied = &(ow_cell){4, 4}, 1}, .members = members, UNITS};
+    ow_status status =
+        search ? ow_search_plan(search, &plan, NULL, courses, error) : OW_FAIL_MEMORY(error);
+    for (int i = 0; status == OW_OK && i < UNITS; i++)
+        digest_bytes(digest, &courses[i].timeline.count, sizeof courses[i].timeline.count);
+    ow_search_destroy(search);
+    return status;
+}
+
+TEST(planning_a_group)
+{
+    ow_map *map = map_generated(OPEN_GROUND, 5, 5, false, &(ow_random){1});
+    fail_each_allocation("plan", plan_a_crowd, map);
+    ow_map_release(map);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -426,6 +458,7 @@ int main(void)
         cmocka_unit_test(keeping_a_timeline),
         cmocka_unit_test(indexing_and_replanning),
         cmocka_unit_test(making_an_atlas_and_travelling),
+        cmocka_unit_test(planning_a_group),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -91,6 +91,18 @@ TEST(the_player_who_reconnects_stands_where_the_server_says)
     assert_example_says("examples/sync/run", "--lag 200", "in step\n");
 }
 
+TEST(the_example_records_two_armies)
+{
+    server s = {start_program("examples/armies/run", "armies", "127.0.0.1:0"), "armies"};
+    await_log(&s, "Open http://");
+    ow_buffer log = read_log(&s);
+    sscanf(strstr(ow_buffer_text(&log), "Open http://"), "Open http://%79[0-9.:]", s.http);
+    ow_buffer_free(&log);
+    const char *last = "{\"match\": \"armies\", \"afterUnit\": \"red38\"}";
+    wait_until(strstr(http_post(&s, "/v1/snapshot", last).body, "\"moves\""));
+    stop_server(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -101,6 +113,7 @@ int main(void)
         cmocka_unit_test(the_robot_arrives),
         cmocka_unit_test(the_example_records_a_crowd),
         cmocka_unit_test(the_player_who_reconnects_stands_where_the_server_says),
+        cmocka_unit_test(the_example_records_two_armies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -209,6 +209,15 @@ ow_status engine_find(engine *e, const ow_find *find, ow_route *routes, ow_error
     return OW_OK;
 }
 
+ow_status engine_plan(engine *e, const ow_plan *plan, ow_course *courses, ow_error *error)
+{
+    if (!e->server)
+        return ow_search_plan(e->search, plan, NULL, courses, error);
+    OW_TRY(call(e, (ow_client_request){.plan = plan}, error));
+    memcpy(courses, e->reply->courses, e->reply->count * sizeof *courses);
+    return OW_OK;
+}
+
 ow_status engine_check(engine *e, const ow_check *check, ow_verdict *verdicts, ow_error *error)
 {
     if (!e->server)

@@ -75,6 +75,7 @@ ow_world engine_world(const engine *e);
 
 /* As in the library. Results last until the next query. */
 ow_status engine_find(engine *e, const ow_find *find, ow_route *routes, ow_error *error);
+ow_status engine_plan(engine *e, const ow_plan *plan, ow_course *courses, ow_error *error);
 ow_status engine_check(engine *e, const ow_check *check, ow_verdict *verdicts, ow_error *error);
 ow_status engine_reach(engine *e, const ow_reach *reach, ow_range *range, ow_error *error);
 ow_status engine_sight(engine *e, const ow_sight *sight, bool *visible, ow_error *error);

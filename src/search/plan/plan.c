@@ -26,7 +26,7 @@ static ow_status check_walks(ow_planning *p, ow_walks walks, uint32_t *fastest, 
             status = OW_FAIL(error, OW_UNSUPPORTED, "a Plan takes no legs and no lead");
         if (status != OW_OK) {
             ow_error_prefix(error, "walks[%zu]: ", i);
-            return status == OW_MALFORMED ? OW_INVALID : status;
+            return status;
         }
         *fastest = OW_MAX(*fastest, walk->speed);
         ow_work_add_overhead(p->work, 1 + walk->path.move_count / MOVES_PER_NODE);
@@ -34,7 +34,8 @@ static ow_status check_walks(ow_planning *p, ow_walks walks, uint32_t *fastest, 
     return OW_OK;
 }
 
-static ow_status check_member(ow_planning *p, const ow_member *member, uint32_t *fastest, ow_error *error)
+static ow_status check_member(ow_planning *p, const ow_member *member, uint32_t *fastest,
+                              ow_error *error)
 {
     if (!member->speed)
         return OW_FAIL(error, OW_INVALID, "speed: it may not be 0");
@@ -42,7 +43,8 @@ static ow_status check_member(ow_planning *p, const ow_member *member, uint32_t 
     ow_status status = check_walks(p, member->timeline, fastest, error);
     for (size_t i = 0; status == OW_OK && i < member->timeline.count; i++) {
         if (member->timeline.items[i].sequence == UINT32_MAX)
-            status = OW_FAIL(error, OW_TOO_LARGE, "walks[%zu]: its sequence leaves room for no more", i);
+            status =
+                OW_FAIL(error, OW_TOO_LARGE, "walks[%zu]: its sequence leaves room for no more", i);
     }
     if (status != OW_OK)
         ow_error_prefix(error, "timeline.");
@@ -55,10 +57,12 @@ static ow_status check_units(ow_planning *p, ow_error *error)
     uint32_t fastest = 1;
     if (plan->member_count > OW_MAX_PLAN_UNITS || plan->other_count > OW_MAX_PLAN_UNITS)
         return OW_FAIL(error, OW_TOO_LARGE, "%s: they are past the limit of %d",
-                       plan->member_count > OW_MAX_PLAN_UNITS ? "members" : "others", OW_MAX_PLAN_UNITS);
+                       plan->member_count > OW_MAX_PLAN_UNITS ? "members" : "others",
+                       OW_MAX_PLAN_UNITS);
     if (plan->time > OW_MAX_WALK_NUMBER)
         return OW_FAIL(error, OW_TOO_LARGE, "time: it must be below 2^53");
-    for (size_t i = 0; i < plan->member_count + plan->other_count && ow_work_may_continue(p->work); i++) {
+    for (size_t i = 0; i < plan->member_count + plan->other_count && ow_work_may_continue(p->work);
+         i++) {
         bool is_member = i < plan->member_count;
         size_t place = is_member ? i : i - plan->member_count;
         ow_status status = is_member ? check_member(p, &plan->members[place], &fastest, error)
@@ -79,12 +83,14 @@ static ow_status open_world(ow_planning *p, ow_error *error)
     p->world = p->plan->world;
     p->world.occupied_count = 0;
     if (agent->size > 1 || agent->movement == OW_ANY_ANGLE)
-        return OW_FAIL(error, OW_UNSUPPORTED, "agent.%s: in a Plan it has size 1, and moves four or eight ways",
+        return OW_FAIL(error, OW_UNSUPPORTED,
+                       "agent.%s: in a Plan it has size 1, and moves four or eight ways",
                        agent->size > 1 ? "size" : "movement");
     OW_TRY(ow_search_enter(p->search, &p->world, agent, error));
     if (ow_map_grid(p->world.map) != OW_GRID_SQUARE)
         return OW_FAIL(error, OW_UNSUPPORTED, "world: a Plan needs a map of squares");
-    double diagonal = agent->diagonal_cost != 0 ? agent->diagonal_cost : p->world.map->data.diagonal_cost;
+    double diagonal =
+        agent->diagonal_cost != 0 ? agent->diagonal_cost : p->world.map->data.diagonal_cost;
     p->diagonal = (uint32_t)lround(diagonal * OW_CELL_LENGTH);
     return OW_OK;
 }
@@ -114,7 +120,8 @@ static ow_status check_old_steps(const ow_planning *p, ow_error *error)
 {
     OW_TRY(ow_work_report(p->work, error));
     if (p->old_steps > OW_MAX_PLAN_STEPS)
-        return OW_FAIL(error, OW_TOO_LARGE, "others: the steps of the units' old walks are past the limit of %d",
+        return OW_FAIL(error, OW_TOO_LARGE,
+                       "others: the steps of the units' old walks are past the limit of %d",
                        OW_MAX_PLAN_STEPS);
     return OW_OK;
 }
@@ -129,7 +136,8 @@ ow_status ow_search_plan(ow_search *search, const ow_plan *plan, const ow_budget
     if (read_members(&p))
         ow_book_the_present(&p);
     OW_TRY(check_old_steps(&p, error));
-    p.work_end = p.work->done + (plan->max_nodes ? OW_MIN(plan->max_nodes, MOST_NODES) : MOST_NODES);
+    p.work_end =
+        p.work->done + (plan->max_nodes ? OW_MIN(plan->max_nodes, MOST_NODES) : MOST_NODES);
     ow_assign_goals(&p);
     OW_TRY(ow_work_report(p.work, error));
 
