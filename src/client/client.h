@@ -32,10 +32,10 @@ typedef struct ow_pending {
     uint32_t id;
     uint64_t deadline_ns, sent_ns;
     ow_expected expected;
-    ow_hash_text map_hash; /* that its world names */
-    bool whole_map;        /* it names no world, so a PutMap needs no other map */
-    const void *lacked;    /* the remembered map that it last waited for, only to compare */
-    unsigned lacked_index; /* how often since then it was refused for that map's index */
+    ow_hash_text map_hash;    /* that its world names */
+    bool whole_map;           /* it names no world, so a PutMap needs no other map */
+    const void *last_awaited; /* the remembered map that it last waited for, only to compare */
+    unsigned index_refusals;  /* how often since then it was refused for that map's index */
     void *context;
     ow_remembered *restores; /* if it is the client's own PutMap */
 

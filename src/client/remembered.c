@@ -180,10 +180,10 @@ bool ow_restore_for(ow_client *client, ow_pending *pending, const ow_error *refu
         return true;
     }
     /* If putting it again does not help, the index was never put for this agent. */
-    bool is_same = pending->lacked == map && strstr(refusal->message, OW_LACKS_INDEX);
-    pending->lacked_index = is_same ? pending->lacked_index + 1 : 0;
-    pending->lacked = map;
-    if (pending->lacked_index == MOST_PUTS_FOR_AN_INDEX)
+    bool is_same = pending->last_awaited == map && strstr(refusal->message, OW_LACKS_INDEX);
+    pending->index_refusals = is_same ? pending->index_refusals + 1 : 0;
+    pending->last_awaited = map;
+    if (pending->index_refusals == MOST_PUTS_FOR_AN_INDEX)
         return false;
     if (!map->put) {
         uint64_t left_ns = pending->deadline_ns - OW_MIN(pending->deadline_ns, ow_now_ns());

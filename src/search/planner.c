@@ -6,6 +6,10 @@
 #include "base/error.h"
 #include "search/world/price.h"
 
+enum {
+    CLOSE_STEPS = 16,
+};
+
 /* What an algorithm needs of a request. A refusal names the first that is not met. */
 typedef enum need {
     GRID_MOVEMENT,
@@ -64,6 +68,23 @@ static unsigned unmet_needs(const ow_planner *planner, const ow_goals *goals)
     return unmet;
 }
 
+/* JPS's first sweeps may cross the map, and the bucket search settles every tie. Plain A* gets
+ * further on a limit of this size. */
+static bool has_small_limit(const ow_planner *planner)
+{
+    const uint64_t crossings = 8;
+    const ow_map_data *data = &planner->find->world.map->data;
+    return planner->find->max_nodes &&
+           planner->find->max_nodes < crossings * (data->width + data->height);
+}
+
+static bool is_plain(const ow_planner *planner)
+{
+    const ow_rules *rules = &planner->search->rules;
+    return rules->movement != OW_ANY_ANGLE && rules->corners == OW_CORNERS_BOTH_FREE &&
+           !planner->fewest_turns;
+}
+
 ow_status ow_planner_begin(ow_planner *planner, ow_search *search, const ow_find *find,
                            const ow_goals *goals, ow_error *error)
 {
@@ -84,7 +105,8 @@ ow_status ow_planner_begin(ow_planner *planner, ow_search *search, const ow_find
     if (planner->requested == OW_AUTO || planner->requested == OW_INDEX) {
         bool index_serves = !(needs[OW_INDEX] & unmet & ~(1U << SMALL_GOALS));
         /* Fleeing ends close by, where cells are quicker than jumps. */
-        bool jps_is_best = !(needs[OW_JPS] & unmet) && !find->flee;
+        bool jps_is_best = !(needs[OW_JPS] & unmet) && !find->flee &&
+                           (is_plain(planner) || !has_small_limit(planner));
         planner->index = index_serves ? search->agent_index : NULL;
         planner->fallback = jps_is_best ? OW_JPS : OW_ASTAR;
     }
@@ -195,7 +217,7 @@ static ow_method_result try_short_astar(const ow_planner *planner, ow_query *que
 {
     enum {
         LARGE_MAP_CELLS = 256 * 256,
-        CLOSE_STEPS = 16,
+
         DETOUR_STEPS = 4,
     };
     const ow_space *space = query->space;
@@ -232,11 +254,19 @@ static ow_method_result try_jps(const ow_planner *planner, ow_query *query)
                : OW_PASSED_ON;
 }
 
+/* The bucket search works out weights a block at a time, and a large agent's are slow. */
+static bool is_large_and_close(const ow_query *query)
+{
+    return query->space->rules->size > 2 &&
+           ow_goals_least_steps(query->goals, query->start) <= CLOSE_STEPS;
+}
+
 /* A caller who names A* gets the plain one, which the rest are measured against. */
 static ow_method_result try_bucket_search(const ow_planner *planner, ow_query *query)
 {
     ow_search *search = planner->search;
     if (query->algorithm != OW_ASTAR || planner->requested == OW_ASTAR || planner->find->flee ||
+        has_small_limit(planner) || is_large_and_close(query) ||
         !ow_bucket_search_suits(query->space) ||
         ow_bucket_search_solve(&search->buckets, &search->cells, query) == OW_PASSED_ON)
         return OW_PASSED_ON;

@@ -184,6 +184,23 @@ TEST(a_long_path_on_a_large_table_is_right)
     ow_map_release(map);
 }
 
+TEST(a_node_limit_that_is_enough_for_astar_is_enough_by_default)
+{
+    ow_map *map = map_generated(OPEN_GROUND, 256, 256, false, &(ow_random){1});
+    const ow_find kinds[] = {{.fewest_turns = true},
+                             {.agent = {OW_ANY_ANGLE}},
+                             {.agent = {.corners = OW_CORNERS_IGNORE, 1}}};
+    for (size_t i = 0; i < OW_COUNT(kinds); i++) {
+        ow_find find = kinds[i];
+        ow_route route;
+        find.world.map = map;
+        find.max_nodes = 200;
+        assert_ok(try_route(find, (ow_cell){100, 100}, (ow_goal){115, 102}, &route, &error));
+        assert_int_equal(route.outcome, OW_FOUND);
+    }
+    ow_map_release(map);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +215,7 @@ int main(void)
         cmocka_unit_test(the_widest_map_and_the_dearest_tiles_do_not_overflow),
         cmocka_unit_test(a_preferred_algorithm_is_used_wherever_it_can_serve),
         cmocka_unit_test(a_long_path_on_a_large_table_is_right),
+        cmocka_unit_test(a_node_limit_that_is_enough_for_astar_is_enough_by_default),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

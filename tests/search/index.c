@@ -278,6 +278,34 @@ TEST(a_build_says_that_it_needs_more_than_it_keeps)
     }
 }
 
+TEST(an_agent_that_cuts_corners_turns_beside_a_barred_diagonal)
+{
+    enum {
+        WIDTH = 5,
+        HEIGHT = 4,
+    };
+    ow_random random = {12};
+    for (int round = 0; round < 1500; round++) {
+        uint8_t cells[WIDTH * HEIGHT], barriers[WIDTH * HEIGHT];
+        for (size_t i = 0; i < sizeof cells; i++) {
+            cells[i] = i && one_in(&random, 3);
+            barriers[i] = one_in(&random, 4) ? (uint8_t)(2U << 2 * ow_random_below(&random, 4)) : 0;
+        }
+        ow_map *map = NULL;
+        assert_ok(ow_map_create(&(ow_map_data){WIDTH, HEIGHT, cells, .barriers = barriers}, &map,
+                                &error));
+        ow_agent agent = {.corners = round % 2 ? OW_CORNERS_IGNORE : OW_CORNERS_ONE_FREE};
+        ow_index *index = index_of(map, &agent, 0);
+        for (int i = 0; i < 12; i++) {
+            ow_cell goal = random_free_cell(map, &random);
+            route_between((ow_find){{map, .index = index}, agent, .algorithm = OW_INDEX},
+                          random_free_cell(map, &random), (ow_goal){goal.x, goal.y});
+        }
+        ow_index_destroy(index);
+        ow_map_release(map);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -293,6 +321,7 @@ int main(void)
         cmocka_unit_test(a_build_can_be_stopped_at_any_stage),
         cmocka_unit_test(landmarks_mislead_no_agent_that_is_not_listed),
         cmocka_unit_test(a_build_says_that_it_needs_more_than_it_keeps),
+        cmocka_unit_test(an_agent_that_cuts_corners_turns_beside_a_barred_diagonal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

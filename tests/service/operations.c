@@ -270,6 +270,10 @@ TEST(a_put_index_answers_only_for_its_agent_and_only_when_asked_for)
         refused(&channel, put_request(map, (ow_client_request){.index = many, OW_COUNT(many)})),
         OW_TOO_LARGE, "index: 65");
 
+    const ow_agent mistyped = {.tiles = &(ow_tile){.cost = 2, .name = "watr"}, 1};
+    assert_error(refused(&channel, put_request(map, (ow_client_request){.index = &mistyped, 1})),
+                 OW_INVALID, "watr");
+
     ow_map *loaded = NULL;
     assert_ok(ow_map_load("maps/yard.json", NULL, &loaded, &error));
     assert_found(find_across(&channel, loaded, cutter, true));

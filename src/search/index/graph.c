@@ -96,11 +96,14 @@ static void mark_special_steps(ow_graph *graph, ow_space *space, const ow_walkab
                                ow_pos pos)
 {
     ow_corners corners = space->rules->corners;
-    OW_EACH_BIT (direction, barred_steps(space, pos, OW_CORNERS_BOTH_FREE)) {
+    OW_EACH_BIT (direction, barred_steps(space, pos, OW_CORNERS_BOTH_FREE) |
+                                barred_steps(space, pos, corners)) {
         ow_pos next = ow_pos_advance(pos, (unsigned)direction, 1);
         const ow_pos square[] = {pos, next, {pos.x, next.y}, {next.x, pos.y}};
-        for (size_t i = 0; i < OW_COUNT(square); i++)
-            mark_node(graph, walkable, square[i]);
+        for (size_t i = 0; i < OW_COUNT(square); i++) {
+            if (ow_space_fits(space, square[i]))
+                mark_node(graph, walkable, square[i]);
+        }
     }
     OW_EACH_BIT (direction, barred_steps(space, pos, corners)) {
         ow_directions back =

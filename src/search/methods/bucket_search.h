@@ -3,10 +3,10 @@
  *   - Its open list is a bucket queue. The order is rough, so a cell may be opened again, and the
  *     search goes on past the first goal cell until no bucket could hold a better one.
  *   - The weights round the search are copied into its nodes, a block of cells at a time. Then all
- * of a cell's neighbours are compared with no branch, and no test of edits or stamps.
+ *     of a cell's neighbours are compared at once (neighbours.h), with no test of edits or stamps.
  *   - Its heuristic can use landmarks.
  *
- * It keeps its costs in the plain search's nodes, so that traces the path. */
+ * Its nodes are the plain search's, so ow_astar_trace can write the path. */
 #pragma once
 
 #include "search/methods/cell_landmarks.h"

@@ -10,9 +10,9 @@ enum {
     OW_STRIP_WIDTH = 8,
 };
 
-/* A lane holds the cost to one landmark, or the complement of the cost from one. Either way, a
- * cell's lane less the goal's is a lower bound. The greatest cost stands for that or more, or for
- * no way. */
+/* One cell's costs, as the lanes of a vector. A lane holds the cost to one landmark, or the
+ * complement of the cost from one. Either way, a cell's lane less the goal's is a lower bound. The
+ * greatest cost stands for that or more, or for no way. */
 typedef struct ow_lanes {
     uint16_t of[OW_LANES];
 } ow_lanes;
@@ -20,7 +20,8 @@ typedef struct ow_lanes {
 typedef struct ow_cell_landmarks {
     ow_lanes *lanes; /* NULL: there are none */
     size_t strip_size;
-    /* 1: each 2 x 2 cells share the least of their lanes, and their own are at most `spread` more.
+    /* 1 for coarse landmarks, where each 2 x 2 cells share the least of their lanes. A cell's own
+     * would be at most `spread` more.
      */
     int shift;
     uint16_t spread;
@@ -36,7 +37,7 @@ OW_INLINE ow_lanes *ow_lanes_at(const ow_cell_landmarks *landmarks, ow_pos pos)
                              x % OW_STRIP_WIDTH];
 }
 
-/* Landmarks, as one search uses them. */
+/* Landmarks, with what one search needs to bound the way to its goals. */
 typedef struct ow_bearing {
     ow_lanes goal; /* the greatest of any goal cell */
     ow_cell_landmarks of_cells;

@@ -244,6 +244,15 @@ OW_INLINE bool expand(ow_jump_search *s, unsigned quadrants, bool cuts, bool tie
     return ow_work_spend(s->space->work, 1) && !ow_goal_flood_advance(s->goal_flood);
 }
 
+/* Where a diagonal costs 1 there may be a great many of these. */
+OW_INLINE bool only_ties(const ow_jump_search *s, const ow_jps_node *node)
+{
+    return OW_UNLIKELY(s->has_found) && !s->keeps_ties && ow_box_is_one_cell(s->goals->bounds) &&
+           s->jps->stamp - node->stamped_length +
+                   ow_goals_estimate(s->goals, s->lengths, (ow_pos){node->x, node->y}) >=
+               s->best_length;
+}
+
 /* Ends once no open node could beat the best path. False if it was stopped before that. */
 OW_INLINE bool run(ow_jump_search *s, bool cuts, bool ties)
 {
@@ -255,7 +264,7 @@ OW_INLINE bool run(ow_jump_search *s, bool cuts, bool ties)
                 jps->open.current << BUCKET_SHIFT > s->best_length)
                 return true;
             node = &jps->nodes.items[s->node];
-        } while (!node->ahead);
+        } while (!node->ahead || only_ties(s, node));
         s->from = (ow_pos){node->x, node->y};
         s->length = jps->stamp - node->stamped_length;
         quadrants = cuts || ties ? node->ahead : forced_quadrants(s->space, s->from, node->ahead);
@@ -315,7 +324,7 @@ static void trace(const ow_jump_search *s, ow_pos start, ow_path_builder *builde
 
 ow_method_result ow_jps_solve(ow_jps *jps, ow_turns *turns, ow_query *query)
 {
-    const ow_pos nowhere = {INT32_MAX, INT32_MAX};
+
     ow_space *space = query->space;
     assert(space->rules->grid == OW_GRID_SQUARE && ow_space_is_uniform(space));
     assert(!space->is_barred && ow_space_fits(space, query->start));
@@ -332,7 +341,7 @@ ow_method_result ow_jps_solve(ow_jps *jps, ow_turns *turns, ow_query *query)
                         .from = query->start,
                         .best_length =
                             limited ? query->max_cost / space->least_weight : OW_INFINITE_COST,
-                        .best_end = nowhere};
+                        .best_end = {INT32_MAX, INT32_MAX}};
     query->outcome = limited ? OW_COST_LIMIT : OW_UNREACHABLE;
     ow_cost least_length =
         s.heuristic ? s.heuristic->from_start : ow_goals_estimate(s.goals, s.lengths, s.from);
@@ -342,7 +351,7 @@ ow_method_result ow_jps_solve(ow_jps *jps, ow_turns *turns, ow_query *query)
     }
     bool ended = begin(jps, space, s.lengths, least_length) &&
                  (ow_cpu_is_extended() ? run_extended(&s) : run_any(&s));
-    if (!ended || ow_same_pos(s.best_end, nowhere))
+    if (!ended || !s.has_found)
         return OW_SOLVED;
 
     query->outcome = OW_FOUND;

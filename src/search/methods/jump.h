@@ -23,7 +23,7 @@ typedef struct ow_jump_search {
     ow_space *space;
     const ow_goals *goals;
     const ow_heuristic *heuristic; /* may be NULL */
-    ow_bearing bearing;            /* in lengths */
+    ow_bearing bearing;            /* its bounds are lengths, and not costs */
     ow_goal_flood *goal_flood;
     ow_lengths lengths;
     bool keeps_ties;
@@ -32,6 +32,7 @@ typedef struct ow_jump_search {
     ow_pos from;
     ow_cost length;
     /* The best path so far. */
+    bool has_found;
     ow_cost best_length;
     uint32_t best_parent;
     ow_pos best_end;
@@ -66,14 +67,15 @@ OW_INLINE ow_cutting_jump jump_cutting(ow_space *space, ow_axis axis, int across
     const uint64_t *lower = ow_lines_get_fit(&space->lines, axis, across - 1),
                    *line = ow_lines_get_fit(&space->lines, axis, across),
                    *higher = ow_lines_get_fit(&space->lines, axis, across + 1);
-    uint64_t squeezes = -(uint64_t)(space->rules->corners == OW_CORNERS_IGNORE);
+    /* All ones if a diagonal step may pass between two walls. */
+    uint64_t cuts_both = -(uint64_t)(space->rules->corners == OW_CORNERS_IGNORE);
     uint64_t beyond = sign > 0 ? ow_bits_above(origin) : ow_bits_below(origin);
     uint64_t lower_walls = 0, higher_walls = 0;
     for (int i = origin >> 6;; i += sign, beyond = UINT64_MAX) {
         uint64_t to_lower =
-            bits_ahead(~lower[i] & beyond, lower_walls, sign) & lower[i] & (line[i] | squeezes);
+            bits_ahead(~lower[i] & beyond, lower_walls, sign) & lower[i] & (line[i] | cuts_both);
         uint64_t to_higher =
-            bits_ahead(~higher[i] & beyond, higher_walls, sign) & higher[i] & (line[i] | squeezes);
+            bits_ahead(~higher[i] & beyond, higher_walls, sign) & higher[i] & (line[i] | cuts_both);
         uint64_t stops = to_lower | to_higher | (~line[i] & beyond);
         if (stops) {
             ow_work_add_overhead(space->work, (uint64_t)abs(i - (origin >> 6)) / WORDS_PER_NODE);

@@ -10,6 +10,7 @@ static void arrive(ow_jump_search *s, ow_pos pos, ow_cost length)
         ow_work_fail(s->space->work, OW_NO_MEMORY);
     if (length == s->best_length && !ow_pos_precedes(pos, s->best_end))
         return;
+    s->has_found = true;
     s->best_length = length;
     s->best_parent = s->node;
     s->best_end = pos;

@@ -25,11 +25,21 @@ typedef struct indexed_agent {
     uint64_t key;
 } indexed_agent;
 
+/* As a Find would, so that the reply does not depend on whether the index is cached. */
+static ow_status check_agent(ow_exchange *exchange, const ow_agent *agent)
+{
+    ow_find find = {{exchange->entry->map}, *agent, &(ow_cell){-1, -1}, 1, &(ow_goal){-1, -1}, 1};
+    return ow_search_find(exchange->scratch, &find, &exchange->budget, &(ow_route){0},
+                          exchange->error);
+}
+
 static ow_status read_agents(ow_exchange *exchange, const Octway__V1__PutMap *request,
                              indexed_agent *agents)
 {
     for (size_t i = 0; i < request->n_index; i++) {
         ow_status status = ow_read_agent(exchange, request->index[i], &agents[i].agent);
+        if (status == OW_OK)
+            status = check_agent(exchange, &agents[i].agent);
         if (status == OW_OK)
             status = ow_index_key(exchange->entry->map, &agents[i].agent, &agents[i].key,
                                   exchange->error);

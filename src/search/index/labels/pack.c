@@ -49,6 +49,7 @@ static ow_span span_for_jump(const ow_labeller *l, const sorted_label *label, ow
 {
     /* Where a diagonal saves nothing, no right angle can be cut short. */
     bool square = l->labels->lengths.diagonal == 2 * l->labels->lengths.straight;
+    /* An agent that cuts corners can cut any right angle, unless a barrier stops it. */
     bool cuts = l->graph->cuts_corners && !l->graph->barred;
     unsigned left = square || (!cuts && !is_open(l->graph, pos, direction + 5)) ? 4 : 2;
     unsigned right = square || (!cuts && !is_open(l->graph, pos, direction + 3)) ? 4 : 2;

@@ -121,7 +121,8 @@ OW_INLINE void fill_lane(placer *p, int lane, int side)
 static bool place_landmarks(placer *p)
 {
     int side = 1 << p->landmarks->shift;
-    for (int lane = 0; lane < OW_LANES; lane += side) {
+    int lanes_per_search = p->landmarks->shift ? 2 : 1;
+    for (int lane = 0; lane < OW_LANES; lane += lanes_per_search) {
         if (!ow_bucket_search_spread(&p->buckets, &p->astar, p->space, p->farthest, lane % 2))
             return false;
         if (side == 1)
