@@ -21,8 +21,9 @@ static ow_handled answer_and_wait(void *scratch, const ow_call *call, ow_buffer 
 {
     static const atomic_bool abandoned = false;
     ow_waiter waiter = {wake};
-    ow_call whole = {call->frame,       call->size, call->received_ns,
-                     call->loop_budget, &abandoned, &waiter};
+    ow_call whole = *call;
+    whole.abandoned = &abandoned;
+    whole.waiter = &waiter;
     ow_handled handled;
     while ((handled = real_answer(scratch, &whole, out)) == OW_WAITING) {
         while (!atomic_exchange(&woken, false))
