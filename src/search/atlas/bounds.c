@@ -101,6 +101,7 @@ static void search_toward(bounder *b, uint32_t target, double *costs)
 
 static bool is_within_budget(const ow_atlas *atlas, ow_agent_key agent)
 {
+    assert(atlas->count);
     uint64_t tried = 0;
     for (uint32_t map = 0; map < atlas->count; map++) {
         const ow_crossings *crossings = crossings_for(&atlas->entries[map], agent);

@@ -175,6 +175,7 @@ OW_INLINE void expand(bucket_search *s, wave *w, search_kind kind, bool is_exten
     const ow_lengths lengths = s->space->rules->lengths;
     uint32_t *improved = w->improved;
     for (const uint32_t *cell = w->cells, *end = cell + w->count; cell < end; cell++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): settle wrote all that it counted
         ow_pos pos = ow_pos_unpack(*cell);
         ow_astar_node *node = &nodes[pos.y * pitch + pos.x];
         if (kind == TO_GOALS && OW_UNLIKELY(ow_box_holds(s->guide.bounds, pos)) && node->cost &&

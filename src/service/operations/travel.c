@@ -12,8 +12,9 @@ static ow_status read_world(ow_exchange *exchange, const Octway__V1__World *mess
         return OW_OK;
     ow_entry *entry = NULL;
     ow_status status = ow_read_entry(exchange, message, agent, &entry);
-    if (entry)
-        exchange->versions[exchange->version_count++] = entry;
+    if (!entry)
+        return status;
+    exchange->versions[exchange->version_count++] = entry;
     OW_TRY(status);
     named->world.map = entry->map;
     named->world.index = entry->index;
