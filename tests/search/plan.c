@@ -137,7 +137,7 @@ static uint32_t random_speed(ow_random *random)
 static void click_at_random(match *m, ow_random *random)
 {
     ow_cell cells[MOST_UNITS];
-    const ow_cell *goals[MOST_UNITS];
+    const ow_cell *goals[MOST_UNITS] = {NULL};
     bool is_shared = one_in(random, 2);
     for (size_t i = 0; i < m->count; i++) {
         cells[i] = random_cell(m->world.map, random);
@@ -247,7 +247,7 @@ TEST(a_crowd_too_tight_for_priorities_gets_through)
     for (int round = 0; round < 5; round++) {
         match m = {{map_generated(OPEN_GROUND, SIDE, SIDE, false, &random)}, {OW_FOUR_WAY}};
         ow_cell cells[UNITS];
-        const ow_cell *goals[UNITS];
+        const ow_cell *goals[MOST_UNITS] = {NULL};
         while (m.count < UNITS) {
             ow_cell cell = cells[m.count] = random_cell(m.world.map, &random);
             if (is_vacant(&m, cell))

@@ -6,6 +6,7 @@
 enum {
     MOST_APPROACHES = 16, /* the members of a group whose paths say where it comes from */
     FEWEST_SHARING = 3,
+    SMALL_GROUP = 24, /* a larger one must fill its slots strictly in order */
 };
 
 typedef struct group {
@@ -64,7 +65,8 @@ static double mark_slots(ow_planning *p, ow_pos point, size_t count, uint32_t ma
     ow_cost cost = 0;
     if (!begin_spreading(p) || !ow_astar_add_source(astar, point, 0))
         return 0;
-    for (ow_pos pos; count && ow_planning_spend(p, 0) && ow_cell_search_next(astar, OW_INFINITE_COST, NULL, &pos);) {
+    for (ow_pos pos; count && ow_planning_spend(p, 0) &&
+                     ow_cell_search_next(astar, OW_INFINITE_COST, NULL, &pos);) {
         ow_site *site = ow_site_of(p, pos);
         site->mark = mark;
         count -= !site->is_taken;
@@ -113,14 +115,40 @@ static void list_slots(ow_planning *p, group g, ow_pos point, uint32_t mark)
     }
 }
 
+static ow_cost length_between(ow_pos a, ow_pos b)
+{
+    return ow_length_between((ow_lengths){2, 3}, a, b);
+}
+
+/* Of the slots that are about as deep as the last, makes the nearest to a cell the last. So those
+ * who come from different sides do not cross. */
+static void prefer_slot_near(ow_planning *p, ow_pos from)
+{
+    const ow_astar *astar = &p->search->cells.astar;
+    uint32_t *slots = p->scratch->slots.items;
+    size_t last = p->scratch->slots.count - 1, best = last;
+    ow_cost deepest = ow_astar_cost(astar, ow_site_at(p, slots[last])->pos);
+    ow_cost margin = ow_step_cost_at(&p->search->rules, 1, p->search->space.least_weight);
+    for (size_t i = last; i--;) {
+        ow_pos pos = ow_site_at(p, slots[i])->pos;
+        if (ow_astar_cost(astar, pos) + margin < deepest)
+            break;
+        if (length_between(pos, from) < length_between(ow_site_at(p, slots[best])->pos, from))
+            best = i;
+    }
+    uint32_t chosen = slots[best];
+    memmove(slots + best, slots + best + 1, (last - best) * sizeof *slots);
+    slots[last] = chosen;
+}
+
 /* Moves to the front of a group the member that is to have a slot. So that an order which is given
  * again shuffles nobody, that is the nearest of those already among the slots. */
 static void bring_forward(ow_planning *p, group g, size_t *inside, ow_pos slot)
 {
     size_t best = 0;
     for (size_t i = 1; i < *inside; i++) {
-        if (ow_length_between((ow_lengths){2, 3}, mover_in(p, g, i)->join, slot) <
-            ow_length_between((ow_lengths){2, 3}, mover_in(p, g, best)->join, slot))
+        if (length_between(mover_in(p, g, i)->join, slot) <
+            length_between(mover_in(p, g, best)->join, slot))
             best = i;
     }
     ow_work_add_overhead(p->work, *inside / 16);
@@ -145,7 +173,11 @@ static void gather(ow_planning *p, group g)
     }
     ow_sort_rankings(g.members, g.count, p->work);
     for (size_t i = 0; i < g.count && ow_work_spend(p->work, 1); i++) {
-        ow_site *slot = p->scratch->slots.count ? ow_site_at(p, p->scratch->slots.items[--p->scratch->slots.count]) : NULL;
+        if (!inside && p->scratch->slots.count && g.count <= SMALL_GROUP)
+            prefer_slot_near(p, mover_in(p, g, i)->join);
+        ow_site *slot = p->scratch->slots.count
+                            ? ow_site_at(p, p->scratch->slots.items[--p->scratch->slots.count])
+                            : NULL;
         if (slot) {
             bring_forward(p, (group){g.members + i, g.count - i}, &inside, slot->pos);
             slot->is_taken = true;
@@ -179,7 +211,8 @@ void ow_assign_goals(ow_planning *p)
     for (size_t i = 0; i < count; i++) {
         const ow_mover *mover = &p->movers[order[i].item];
         order[i] = (ow_ranking){{ow_pos_pack(mover->point), p->plan->members[order[i].item].group,
-                                 ow_key_of_cost(mover->distance * mover->takes[0])}, order[i].item};
+                                 ow_key_of_cost(mover->distance * mover->takes[0])},
+                                order[i].item};
     }
     ow_sort_rankings(order, count, p->work);
     /* One that has its point to itself takes it before any group spreads over it. */
