@@ -87,6 +87,7 @@ foreach name, suite : {
   'search/stamps': 'units',
   'search/steps': 'units',
   'search/travel': 'units',
+  'search/veering': 'units',
   'search/work': 'units',
   'search/worlds': 'units',
   'service/determinism': 'threads',

@@ -32,6 +32,7 @@ search_sources = files(
   'methods/jps.c',
   'methods/jump_goals.c',
   'methods/jump_ties.c',
+  'methods/straighten.c',
   'methods/taut.c',
   'methods/theta_star.c',
   'parts/path_builder.c',

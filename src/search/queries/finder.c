@@ -1,5 +1,6 @@
 #include "search/queries/finder.h"
 
+#include "search/methods/straighten.h"
 #include "search/world/price.h"
 
 ow_query ow_finder_begin_query(ow_finder *f, size_t index)
@@ -14,11 +15,14 @@ ow_query ow_finder_begin_query(ow_finder *f, size_t index)
                       .algorithm = ow_planner_first_choice(&f->planner)};
 }
 
-void ow_finder_record_path(ow_finder *f, size_t index, const ow_query *query)
+void ow_finder_record_path(ow_finder *f, size_t index, ow_query *query)
 {
     ow_search *search = f->search;
     ow_path_builder *builder = &search->builder;
     const ow_find *find = f->find;
+    /* Where a partial path ends is settled by its own rule. */
+    if (OW_UNLIKELY(ow_paths_can_veer(&search->rules)))
+        ow_straighten(query, query->outcome == OW_FOUND ? &f->goals : NULL);
     if (search->work.status != OW_OK)
         return;
     ow_route *route = &f->routes[index];

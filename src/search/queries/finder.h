@@ -18,4 +18,4 @@ typedef struct ow_finder {
 ow_query ow_finder_begin_query(ow_finder *f, size_t index);
 
 /* Gives a start its route, from a query that has a path. */
-void ow_finder_record_path(ow_finder *f, size_t index, const ow_query *query);
+void ow_finder_record_path(ow_finder *f, size_t index, ow_query *query);
