@@ -63,6 +63,9 @@ typedef struct ow_client_request {
     const ow_agent *index; /* the agents to index it for. See ow_world.indexed */
     size_t index_count;
     const char *replaces; /* optional: the hash of a put map that the server should drop first */
+
+    const ow_view *view;
+    const ow_pick *pick;
 } ow_client_request;
 
 typedef struct ow_served_map {
@@ -103,6 +106,8 @@ typedef struct ow_client_reply {
     const char *revision; /* changes when any loaded map does, or one comes or goes */
 
     ow_itinerary itinerary; /* travel */
+    ow_seen seen;           /* view */
+    ow_picks picks;         /* pick */
 } ow_client_reply;
 
 #ifdef __cplusplus

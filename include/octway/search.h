@@ -1,6 +1,6 @@
-/* Asking about a map: Find, Check, Reach and Sight. A query means what the protocol's message of
- * the same name means, and zero is the default of every field. Its answer depends on the map and
- * the query alone, and nothing of one query is seen by the next. */
+/* Asking about a map: Find, Check, Reach, Sight, View and Pick. A query means what the protocol's
+ * message of the same name means, and zero is the default of every field. Its answer depends on the
+ * map and the query alone, and nothing of one query is seen by the next. */
 #ifndef OCTWAY_SEARCH_H
 #define OCTWAY_SEARCH_H
 
@@ -194,10 +194,64 @@ typedef struct ow_sight {
     size_t tile_count;
 } ow_sight;
 
+/* All that can be seen from a cell: fog of war. A cell is seen if Sight says so. A blocked one is
+ * also seen if it touches a clear cell that is seen and is nearer to the eye. */
+typedef struct ow_view {
+    ow_world world;
+    ow_cell eye;
+    uint32_t radius; /* measured as a goal's range is. 0: the eye's own cell */
+    ow_metric metric;
+    const ow_tile *tiles; /* these replace the map's meanings */
+    size_t tile_count;
+} ow_view;
+
+/* The least rectangle that holds all that is seen. It is empty if the eye is off the map. */
+typedef struct ow_seen {
+    int32_t x, y;
+    uint32_t width, height;
+    /* Its cell i, j is bit n % 8 of byte n / 8, where n = j * width + i. They borrow from the
+     * search, until its next query. */
+    const uint8_t *bits;
+} ow_seen;
+
+/* The cell may be anywhere. */
+static inline bool ow_seen_has(const ow_seen *seen, ow_cell cell)
+{
+    int64_t i = (int64_t)cell.x - seen->x, j = (int64_t)cell.y - seen->y;
+    if (i < 0 || j < 0 || i >= seen->width || j >= seen->height)
+        return false;
+    uint64_t bit = (uint64_t)j * seen->width + (uint64_t)i;
+    return seen->bits[bit / 8] >> (bit % 8) & 1;
+}
+
+/* Distinct cells where the agent fits: to spawn on, wander to, or get unstuck to. */
+typedef struct ow_pick {
+    ow_world world;
+    ow_agent agent;
+    const ow_goal *within; /* optional: only cells that would count as arriving at this */
+    const ow_cell *start;  /* optional: only cells that can be reached from here */
+    /* Optional: the cells with the least straight-line distance from here, then y, then x. Without
+     * it they are drawn at random, each as likely as any other. */
+    const ow_cell *closest_to;
+    uint64_t seed;  /* the same seed gives the same cells */
+    uint32_t count; /* 0: 1. There are fewer only if there are no more */
+    bool paths;     /* also give the cheapest path to each. This and the next need a start */
+    bool has_max_cost;
+    double max_cost;    /* inclusive */
+    uint64_t max_nodes; /* give up after this much search, with OW_NODE_LIMIT. 0: never */
+} ow_pick;
+
+typedef struct ow_picks {
+    ow_outcome outcome; /* OW_FOUND, even with no cells, unless the start or a limit is at fault */
+    const ow_cell *cells; /* these borrow from the search, until its next query */
+    size_t count;
+    const ow_route *routes; /* one for each cell, if they were asked for */
+} ow_picks;
+
 /* Bounds on one call. They can make it fail, but never change its answer. NULL: none. */
 typedef struct ow_budget {
     uint64_t nodes; /* more work than this is OW_OVER_BUDGET. 0: no bound */
-    size_t items;   /* more moves, legs or cells than this are OW_SHORT_BUFFER. 0: no bound */
+    size_t items;   /* more moves, legs, cells or bytes seen are OW_SHORT_BUFFER. 0: no bound */
     /* Asked every thousand nodes or so. True ends the call with OW_INTERRUPTED. */
     bool (*interrupted)(void *context);
     void *context;
@@ -227,6 +281,10 @@ OW_API ow_status ow_search_reach(ow_search *search, const ow_reach *reach, const
                                  ow_range *range, ow_error *error);
 OW_API ow_status ow_search_sight(ow_search *search, const ow_sight *sight, const ow_budget *budget,
                                  bool *visible, ow_error *error);
+OW_API ow_status ow_search_view(ow_search *search, const ow_view *view, const ow_budget *budget,
+                                ow_seen *seen, ow_error *error);
+OW_API ow_status ow_search_pick(ow_search *search, const ow_pick *pick, const ow_budget *budget,
+                                ow_picks *picks, ow_error *error);
 
 /* The work that the last call did, in nodes. */
 OW_API uint64_t ow_search_nodes(const ow_search *search);

@@ -20,6 +20,8 @@ int run_travel(int argc, char **argv);
 int run_check(int argc, char **argv);
 int run_reach(int argc, char **argv);
 int run_sight(int argc, char **argv);
+int run_view(int argc, char **argv);
+int run_pick(int argc, char **argv);
 int run_map(int argc, char **argv);
 int run_path(int argc, char **argv);
 int run_explain(int argc, char **argv);

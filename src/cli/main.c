@@ -14,6 +14,8 @@ static const struct {
     {"check", "say whether a path is legal", run_check},
     {"reach", "list the cells within a cost", run_reach},
     {"sight", "say which cells can be seen from one", run_sight},
+    {"view", "list or draw all that can be seen from a cell", run_view},
+    {"pick", "pick cells where a unit fits, to spawn on or wander to", run_pick},
     {"map", "describe, draw or convert a map, or put it on a server", run_map},
     {"path", "check a path's description, or convert it", run_path},
     {"explain", "ask again what an entry of the log asked, and draw it", run_explain},

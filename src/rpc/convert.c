@@ -118,6 +118,16 @@ Octway__V1__MapInfo *ow_pack_map_info(ow_arena *arena, const ow_served_map *map)
     return message;
 }
 
+Octway__V1__Route *ow_pack_route(ow_arena *arena, const ow_route *route)
+{
+    OW_NEW_MESSAGE(Route, route);
+    message->outcome = (Octway__V1__Outcome)route->outcome;
+    message->path = ow_pack_path(arena, &route->path);
+    message->cost = route->cost;
+    message->algorithm = (Octway__V1__Algorithm)route->algorithm;
+    return message;
+}
+
 Octway__V1__Link *ow_pack_link(ow_arena *arena, const ow_link *link)
 {
     OW_NEW_MESSAGE(Link, link);

@@ -31,6 +31,8 @@ Octway__V1__Tile **ow_pack_tiles(ow_arena *arena, const ow_tile *tiles, size_t c
 Octway__V1__MapData *ow_pack_map_data(ow_arena *arena, const ow_map_data *data);
 
 Octway__V1__GridPath *ow_pack_path(ow_arena *arena, const ow_path *path);
+/* For a whole path to one goal, with no paces. */
+Octway__V1__Route *ow_pack_route(ow_arena *arena, const ow_route *route);
 Octway__V1__Link *ow_pack_link(ow_arena *arena, const ow_link *link);
 Octway__V1__Link **ow_pack_links(ow_arena *arena, const ow_link *links, size_t count, size_t *made);
 

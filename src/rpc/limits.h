@@ -20,14 +20,14 @@
     X(large_frames_bytes, 256 * OW_MIB, 64, 64 * OW_GIB, "all larger frames together")            \
     X(unpack_bytes, 16 * OW_MIB, 4 * OW_KIB, OW_GIB, "memory to unpack a frame, beyond its size") \
     X(frame_ms, 10000, 1, OW_DAY_MS, "time to finish sending a frame")                            \
-    X(batch_items, 4096, 1, OW_MIB, "starts, paths or targets in a request")                      \
+    X(batch_items, 4096, 1, OW_MIB, "starts, paths, targets or picks in a request")               \
     X(goals, 256, 1, 64 * OW_KIB, "goals in a request")                                           \
     X(patches, 65536, 0, 16 * OW_MIB, "patches in a request, and occupied cells")                 \
     X(barriers, 65536, 0, 16 * OW_MIB, "barriers in a request")                                   \
     X(links, 4096, 0, OW_MAX_LINKS, "links in a Travel, and names that it closes")                \
     X(worlds, 256, 0, 64 * OW_KIB, "worlds in a Travel")                                          \
     X(agent_size, OW_MAX_AGENT_SIZE, 1, OW_MAX_AGENT_SIZE, "the side of an agent")                \
-    X(range, 1024, 0, 64 * OW_KIB, "the range of a goal")                                         \
+    X(range, 1024, 0, 64 * OW_KIB, "the range of a goal, and the radius of a View")               \
     X(tag_bytes, 256, 0, 4 * OW_KIB, "a request's tag")                                           \
     X(log_entry_bytes, 64 * OW_KIB, 64, OW_MIB,                                                   \
       "the request in a log entry, as protobuf, and likewise its path")                           \

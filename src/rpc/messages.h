@@ -15,6 +15,8 @@ Octway__V1__Request *ow_request_find(ow_arena *arena, const char *map, const ow_
 Octway__V1__Request *ow_request_check(ow_arena *arena, const char *map, const ow_check *check);
 Octway__V1__Request *ow_request_reach(ow_arena *arena, const char *map, const ow_reach *reach);
 Octway__V1__Request *ow_request_sight(ow_arena *arena, const char *map, const ow_sight *sight);
+Octway__V1__Request *ow_request_view(ow_arena *arena, const char *map, const ow_view *view);
+Octway__V1__Request *ow_request_pick(ow_arena *arena, const char *map, const ow_pick *pick);
 Octway__V1__Request *ow_request_travel(ow_arena *arena, const ow_travel *travel);
 Octway__V1__Request *ow_request_get_map(ow_arena *arena, const char *map, const ow_world *world);
 Octway__V1__Request *ow_request_put_edited(ow_arena *arena, const char *map, const ow_world *world);

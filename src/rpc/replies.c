@@ -86,6 +86,33 @@ static ow_status unpack_visible(const Octway__V1__SightReply *reply, bool *visib
     return OW_OK;
 }
 
+static ow_status unpack_seen(const Octway__V1__ViewReply *reply, ow_seen *seen, ow_error *error)
+{
+    if (reply->x < 0 || reply->y < 0 || (int64_t)reply->x + reply->width > OW_MAX_SIDE ||
+        (int64_t)reply->y + reply->height > OW_MAX_SIDE ||
+        reply->seen.len < ((uint64_t)reply->width * reply->height + 7) / 8)
+        return OW_FAIL(error, OW_IO,
+                       "the server's view is on no map, or lacks a bit for each cell");
+    *seen = (ow_seen){reply->x, reply->y, reply->width, reply->height, reply->seen.data};
+    return OW_OK;
+}
+
+static ow_status unpack_picks(ow_arena *arena, const Octway__V1__PickReply *reply, ow_picks *picks,
+                              ow_error *error)
+{
+    ow_cell *cells = ow_arena_array(arena, reply->n_cells, sizeof *cells);
+    ow_route *routes = ow_arena_array(arena, reply->n_routes, sizeof *routes);
+    if (!cells || !routes)
+        return OW_FAIL_MEMORY(error);
+    for (size_t i = 0; i < reply->n_cells; i++)
+        cells[i] = ow_unpack_cell(reply->cells[i]);
+    for (size_t i = 0; i < reply->n_routes; i++)
+        OW_TRY(unpack_route(reply->routes[i], &routes[i], error));
+    *picks = (ow_picks){(ow_outcome)reply->outcome, cells, reply->n_cells,
+                        reply->n_routes ? routes : NULL};
+    return reply->n_routes ? expect_count(reply->n_routes, reply->n_cells, error) : OW_OK;
+}
+
 static ow_status unpack_map_info(ow_arena *arena, const Octway__V1__MapInfo *info,
                                  ow_served_map *map, ow_error *error)
 {
@@ -206,6 +233,10 @@ ow_status ow_unpack_result(ow_arena *arena, const Octway__V1__Response *response
     case OCTWAY__V1__RESPONSE__RESULT_SNAPSHOT:
     case OCTWAY__V1__RESPONSE__RESULT_WATCH:
         return unpack_page(arena, response->watch, reply, error);
+    case OCTWAY__V1__RESPONSE__RESULT_VIEW:
+        return unpack_seen(response->view, &reply->seen, error);
+    case OCTWAY__V1__RESPONSE__RESULT_PICK:
+        return unpack_picks(arena, response->pick, &reply->picks, error);
     default:
         return OW_OK;
     }

@@ -154,6 +154,40 @@ Octway__V1__Request *ow_request_sight(ow_arena *arena, const char *map, const ow
     return REQUEST(SIGHT, sight);
 }
 
+Octway__V1__Request *ow_request_view(ow_arena *arena, const char *map, const ow_view *view)
+{
+    OW_NEW_MESSAGE(View, view);
+    message->world = pack_world(arena, map, &view->world);
+    message->eye = ow_pack_cell(arena, view->eye);
+    message->radius = view->radius;
+    message->metric = (Octway__V1__Metric)view->metric;
+    message->tiles = ow_pack_tiles(arena, view->tiles, view->tile_count, &message->n_tiles);
+    return REQUEST(VIEW, view);
+}
+
+Octway__V1__Request *ow_request_pick(ow_arena *arena, const char *map, const ow_pick *pick)
+{
+    OW_NEW_MESSAGE(Pick, pick);
+    message->world = pack_world(arena, map, &pick->world);
+    message->agent = pack_agent(arena, &pick->agent);
+    message->within = pick->within ? pack_goal(arena, pick->within) : NULL;
+    message->start = pick->start ? ow_pack_cell(arena, *pick->start) : NULL;
+    if (pick->has_max_cost) {
+        message->cost_limit_case = OCTWAY__V1__PICK__COST_LIMIT_MAX_COST;
+        message->max_cost = pick->max_cost;
+    }
+    message->count = pick->count;
+    if (pick->closest_to) {
+        message->order_case = OCTWAY__V1__PICK__ORDER_CLOSEST_TO;
+        message->closest_to = ow_pack_cell(arena, *pick->closest_to);
+    } else {
+        message->order_case = OCTWAY__V1__PICK__ORDER_SEED;
+        message->seed = pick->seed;
+    }
+    message->paths = pick->paths;
+    return REQUEST(PICK, pick);
+}
+
 static Octway__V1__World *pack_named_world(ow_arena *arena, const ow_named_world *named)
 {
     Octway__V1__World *message = pack_world(arena, "", &named->world);
@@ -305,14 +339,18 @@ static Octway__V1__Request *pack_operation(ow_arena *arena, const ow_client_requ
         return request_snapshot(arena, r->snapshot);
     if (r->watch)
         return request_watch(arena, r->watch);
+    if (r->view)
+        return ow_request_view(arena, r->map, r->view);
+    if (r->pick)
+        return ow_request_pick(arena, r->map, r->pick);
     return ow_request_info(arena, r->list_maps);
 }
 
 ow_status ow_request_message(ow_arena *arena, const ow_client_request *r,
                              Octway__V1__Request **message, ow_error *error)
 {
-    int on_a_map =
-        !!r->find + !!r->check + !!r->reach + !!r->sight + !!r->get_map + !!r->put_edited;
+    int on_a_map = !!r->find + !!r->check + !!r->reach + !!r->sight + !!r->get_map +
+                   !!r->put_edited + !!r->view + !!r->pick;
     int on_a_match = !!r->record + !!r->snapshot + !!r->watch;
     if (on_a_map + on_a_match + !!r->travel + !!r->put_map + (r->info || r->list_maps) != 1)
         return OW_FAIL(error, OW_INVALID, "a request has exactly one operation");

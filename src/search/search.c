@@ -25,6 +25,8 @@ ow_search *ow_search_create(void)
     X((s)->index_scratch.landmarks.nodes) X((s)->index_scratch.landmarks.exit_of)         \
     X((s)->index_scratch.landmarks.heap)                                                  \
     X((s)->goal_flood.flood.marks) X((s)->goal_flood.flood.spans)                         \
+    OW_WINDOW_ARRAYS(X, (s)->window) X((s)->beams) X((s)->seen_bits)                      \
+    X((s)->shortlist) X((s)->drawn) X((s)->picked_routes)                                 \
     X((s)->starts) X((s)->paces) X((s)->reached_cells) X((s)->reached_costs)         \
     OW_BUCKET_SEARCH_ARRAYS(X, (s)->buckets) X((s)->reached_directions) OW_TRAVEL_ARRAYS(X, (s)->travel)
 // clang-format on

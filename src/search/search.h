@@ -7,6 +7,7 @@
 #include "search/methods/cell_search.h"
 #include "search/methods/goal_flood.h"
 #include "search/methods/jps.h"
+#include "search/methods/shadowcast.h"
 #include "search/methods/taut.h"
 #include "search/world/paces.h"
 
@@ -43,6 +44,9 @@ struct ow_search {
     ow_bends bends;
     ow_index_scratch index_scratch;
     ow_goal_flood goal_flood;
+    ow_window window;
+    ow_beams beams;
+    ow_heap shortlist, drawn; /* Pick's */
 
     /* Results, which the caller borrows. */
     ow_path_builder builder;
@@ -51,6 +55,8 @@ struct ow_search {
     OW_ARRAY(ow_cell) reached_cells;
     OW_ARRAY(double) reached_costs;
     OW_ARRAY(uint8_t) reached_directions;
+    OW_ARRAY(uint8_t) seen_bits;
+    OW_ARRAY(ow_route) picked_routes;
 
     ow_travel_scratch travel;
 };

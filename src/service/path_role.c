@@ -23,6 +23,10 @@ static ow_status answer(ow_exchange *exchange, const Octway__V1__Request *reques
         return ow_answer_travel(exchange, request->travel);
     case OCTWAY__V1__REQUEST__OPERATION_PUT_MAP:
         return ow_answer_put_map(exchange, request->put_map);
+    case OCTWAY__V1__REQUEST__OPERATION_VIEW:
+        return ow_answer_view(exchange, request->view);
+    case OCTWAY__V1__REQUEST__OPERATION_PICK:
+        return ow_answer_pick(exchange, request->pick);
     default:
         return ow_refuse_operation(exchange, "\"octway observe\"");
     }

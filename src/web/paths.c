@@ -116,5 +116,7 @@ const ow_endpoint ow_path_endpoints[] = {
     OW_OPERATION_ENDPOINT("sight"),
     OW_OPERATION_ENDPOINT("travel"),
     OW_OPERATION_ENDPOINT("put_map"),
+    OW_OPERATION_ENDPOINT("view"),
+    OW_OPERATION_ENDPOINT("pick"),
     {NULL},
 };

@@ -76,6 +76,11 @@ TEST(every_command_works_on_a_map_that_was_put)
         {"check", "1,1 +5,+2;+9,+9 --movement any"},
         {"reach", "1,1 2 --occupied 2,2"},
         {"sight", "1,3 14,3 14,5"},
+        {"reach", "1,1 2 --toward --directions"},
+        {"view", "5,3 6 --metric euclidean --draw"},
+        {"view", "5,3 2 --patch 6,3:1"},
+        {"pick", "--count 9 --seed 4 --within 9,3 --range 2 --draw"},
+        {"pick", "--count 3 --start 1,1 --max-cost 9 --closest-to 9,9 --paths"},
         {"map show", "--patch 1,1,3,3:2"},
     };
     server s = start_server("maps/yard.json");

@@ -70,6 +70,40 @@ static void compare_reach_and_sight(ow_channel *channel, const char *hash, const
     assert_memory_equal(result_of(got, sight.target_count).visible, seen, sight.target_count);
 }
 
+static void compare_view(ow_channel *channel, const char *hash, const ow_find *find)
+{
+    ow_view view = {find->world,         find->starts[0],   3 + find->goals->range,
+                    find->goals->metric, find->sight_tiles, find->sight_tile_count};
+    ow_seen here,
+        there = result_of(call(channel, ow_request_view(request_arena(), hash, &view)), 0).seen;
+    assert_ok(ow_search_view(shared_search(), &view, NULL, &here, &error));
+    assert_memory_equal(&here, &there, offsetof(ow_seen, bits));
+    if (here.width)
+        assert_memory_equal(here.bits, there.bits, (here.width * here.height + 7) / 8);
+}
+
+static void compare_pick(ow_channel *channel, const char *hash, const random_query *q)
+{
+    ow_pick pick = {q->find.world, q->find.agent, .seed = ow_random_next(q->random), 5};
+    pick.within = one_in(q->random, 2) ? q->goals : NULL;
+    pick.start = one_in(q->random, 2) ? q->starts : NULL;
+    pick.closest_to = one_in(q->random, 2) ? q->starts : NULL;
+    pick.paths = pick.start && one_in(q->random, 2);
+    pick.has_max_cost = pick.start && q->find.has_max_cost;
+    pick.max_cost = q->find.max_cost;
+    ow_picks here,
+        there = result_of(call(channel, ow_request_pick(request_arena(), hash, &pick)), 0).picks;
+    assert_ok(ow_search_pick(shared_search(), &pick, NULL, &here, &error));
+    require(here.outcome == there.outcome && here.count == there.count);
+    require(!here.routes == !there.routes);
+    for (size_t i = 0; i < here.count; i++) {
+        assert_cell(there.cells[i], here.cells[i].x, here.cells[i].y);
+        if (here.routes)
+            assert_true(here.routes[i].cost == there.routes[i].cost &&
+                        here.routes[i].path.steps == there.routes[i].path.steps);
+    }
+}
+
 TEST(every_field_reaches_the_engine)
 {
     server s = start_server("maps");
@@ -87,6 +121,8 @@ TEST(every_field_reaches_the_engine)
             q.find.max_nodes = i == 3 ? 10 : 0;
             compare_find_and_check(&channel, ow_map_hash(map), &q.find);
             compare_reach_and_sight(&channel, ow_map_hash(map), &q.find);
+            compare_view(&channel, ow_map_hash(map), &q.find);
+            compare_pick(&channel, ow_map_hash(map), &q);
         }
         ow_map_release(map);
     }

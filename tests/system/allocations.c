@@ -195,6 +195,29 @@ TEST(reading_and_writing_descriptions)
     cJSON_InitHooks(NULL);
 }
 
+static ow_status view_and_pick(ow_search *search, const ow_find *find, uint64_t *digest,
+                               ow_error *error)
+{
+    ow_seen seen;
+    OW_TRY(ow_search_view(search, &(ow_view){find->world, *find->starts, 12}, NULL, &seen, error));
+    digest_bytes(digest, seen.bits, (seen.width * seen.height + 7) / 8);
+    const ow_pick ways[] = {
+        {find->world, find->agent},
+        {find->world, find->agent, .closest_to = find->starts, .count = 20},
+        {find->world, find->agent, find->goals, find->starts, .count = 30, .paths = true},
+    };
+    for (size_t i = 0; i < OW_COUNT(ways); i++) {
+        ow_picks picks;
+        OW_TRY(ow_search_pick(search, &ways[i], NULL, &picks, error));
+        digest_bytes(digest, picks.cells, picks.count * sizeof *picks.cells);
+        for (size_t j = 0; picks.routes && j < picks.count; j++) {
+            const ow_path *path = &picks.routes[j].path;
+            digest_bytes(digest, path->moves, path->move_count * sizeof(ow_move));
+        }
+    }
+    return OW_OK;
+}
+
 static ow_status ask_all(ow_search *search, const ow_find *find, uint64_t *digest, ow_error *error)
 {
     ow_route routes[40];
@@ -218,7 +241,7 @@ static ow_status ask_all(ow_search *search, const ow_find *find, uint64_t *diges
                            NULL, visible, error));
     digest_bytes(digest, &verdict.steps, sizeof verdict.steps);
     digest_bytes(digest, visible, find->start_count);
-    return OW_OK;
+    return view_and_pick(search, find, digest, error);
 }
 
 /* After a failure the same search is asked again, and must then be right. */

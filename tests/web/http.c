@@ -33,6 +33,14 @@ TEST(every_operation_is_answered_as_json)
     assert_page(
         http_post(&s, "/v1/sight", "{" YARD ", \"targets\": [{\"x\": 3}, {\"x\": 8, \"y\": 8}]}"),
         200, "{\"visible\":[true,false]}");
+    assert_page(http_post(&s, "/v1/view", "{" YARD ", \"radius\": 1}"), 200,
+                "{\"width\":2,\"height\":2,\"seen\":\"Dw==\"}");
+    assert_page(http_post(&s, "/v1/view", "{" YARD ", \"radius\": 1025}"), 413, "range");
+    assert_page(http_post(&s, "/v1/pick", "{" YARD ", \"closestTo\": {\"x\": 5, \"y\": 3}}"), 200,
+                "\"cells\":[{\"x\":5,\"y\":2}]");
+    assert_page(http_post(&s, "/v1/pick", "{" YARD ", \"count\": 4097}"), 413, "batch_items");
+    assert_page(http_post(&s, "/v1/pick", "{" YARD ", \"within\": {\"range\": 1025}}"), 413,
+                "within.range");
     assert_page(http_post(&s, "/v1/put_map",
                           "{\"data\": {\"width\": 2, \"height\": 1, \"cells\": \"AAE=\"}}"),
                 200, "\"width\":2");

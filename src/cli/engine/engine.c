@@ -236,6 +236,24 @@ ow_status engine_sight(engine *e, const ow_sight *sight, bool *visible, ow_error
     return OW_OK;
 }
 
+ow_status engine_view(engine *e, const ow_view *view, ow_seen *seen, ow_error *error)
+{
+    if (!e->server)
+        return ow_search_view(e->search, view, NULL, seen, error);
+    OW_TRY(call(e, (ow_client_request){.view = view}, error));
+    *seen = e->reply->seen;
+    return OW_OK;
+}
+
+ow_status engine_pick(engine *e, const ow_pick *pick, ow_picks *picks, ow_error *error)
+{
+    if (!e->server)
+        return ow_search_pick(e->search, pick, NULL, picks, error);
+    OW_TRY(call(e, (ow_client_request){.pick = pick}, error));
+    *picks = e->reply->picks;
+    return OW_OK;
+}
+
 static ow_status start_local_service(engine *e, ow_error *error)
 {
     if (!e->all.catalog) {

@@ -78,6 +78,8 @@ ow_status engine_find(engine *e, const ow_find *find, ow_route *routes, ow_error
 ow_status engine_check(engine *e, const ow_check *check, ow_verdict *verdicts, ow_error *error);
 ow_status engine_reach(engine *e, const ow_reach *reach, ow_range *range, ow_error *error);
 ow_status engine_sight(engine *e, const ow_sight *sight, bool *visible, ow_error *error);
+ow_status engine_view(engine *e, const ow_view *view, ow_seen *seen, ow_error *error);
+ow_status engine_pick(engine *e, const ow_pick *pick, ow_picks *picks, ow_error *error);
 
 /* Makes a path outlast the next query. False if memory ran out. */
 bool copy_path(ow_path *path, ow_arena *arena);

@@ -96,13 +96,18 @@ static canvas frame(const ow_picture *picture)
     if (map) {
         canvas whole = {0, 0, map->data.width - 1, map->data.height - 1};
         bool large = OW_MAX(map->data.width, map->data.height) > UNCROPPED_SIDE;
-        if ((path || picture->world.occupied_count) && (large || picture->most_width))
+        if ((path || picture->world.occupied_count || picture->goal_count) &&
+            (large || picture->most_width))
             include_contents(&c, picture, MARGIN);
         else
             c = whole;
         c = (canvas){OW_MAX(c.left, 0), OW_MAX(c.top, 0), OW_MIN(c.right, whole.right),
                      OW_MIN(c.bottom, whole.bottom)};
     }
+    const ow_seen *seen = picture->seen;
+    if (seen)
+        c = (canvas){seen->x, seen->y, (int64_t)seen->x + seen->width - 1,
+                     (int64_t)seen->y + seen->height - 1};
     include_contents(&c, picture, 0);
     if (path) {
         ow_cell focus = focus_of(picture);
@@ -179,18 +184,33 @@ static void mark_edits(const canvas *c, const ow_backdrop *backdrop, const ow_wo
     }
 }
 
-static void mark_path(const canvas *c, const ow_picture *picture)
+static void mark_goals(const canvas *c, const ow_picture *picture)
 {
-    uint32_t shown = picture->legal_steps ? *picture->legal_steps : UINT32_MAX;
-    ow_cursor at = {picture->path, picture->path->start};
-    while (at.steps < shown && ow_cursor_step(&at))
-        mark(c, at.cell, (char)('0' + at.steps % 10));
     /* A goal that is a rectangle hides no wall and no step, except at its corner. */
     for (size_t i = 0; i < picture->goal_count; i++) {
         const ow_goal *goal = &picture->goals[i];
         mark_rectangle(c, (ow_patch){goal->x, goal->y, goal->width, goal->height}, c, ".~", 'G');
         mark(c, (ow_cell){goal->x, goal->y}, 'G');
     }
+}
+
+static void mark_hidden(const canvas *c, const ow_seen *seen)
+{
+    for (int64_t y = c->top; y <= c->bottom; y++) {
+        for (int64_t x = c->left; x <= c->right; x++) {
+            if (!ow_seen_has(seen, (ow_cell){(int32_t)x, (int32_t)y}))
+                ow_text_canvas_at(c, x, y)->mark = '?';
+        }
+    }
+}
+
+static void mark_path(const canvas *c, const ow_picture *picture)
+{
+    uint32_t shown = picture->legal_steps ? *picture->legal_steps : UINT32_MAX;
+    ow_cursor at = {picture->path, picture->path->start};
+    while (at.steps < shown && ow_cursor_step(&at))
+        mark(c, at.cell, (char)('0' + at.steps % 10));
+    mark_goals(c, picture);
     if (!picture->goal_count)
         mark(c, picture->path->goal, 'G');
     if (picture->legal_steps && ow_cursor_step(&at))
@@ -218,6 +238,10 @@ static void write_over(ow_buffer *out, const ow_picture *picture, const ow_backd
         mark(&c, picture->world.occupied[i], '@');
     if (picture->path)
         mark_path(&c, picture);
+    else
+        mark_goals(&c, picture);
+    if (picture->seen)
+        mark_hidden(&c, picture->seen);
     if (!ow_text_canvas_write(out, &c, picture->y_axis))
         write_too_large(out, &c);
     free(c.cells);

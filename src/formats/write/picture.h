@@ -14,7 +14,7 @@ typedef struct ow_picture {
     ow_y_axis y_axis;
     /* If set, the picture is cropped to the path, and then to at most this size round its start. */
     uint32_t most_width, most_height;
-    /* If there are any, G marks these, and not the path's end. */
+    /* If there are any, G marks these, and not the path's end. There need be no path. */
     const ow_goal *goals;
     size_t goal_count;
     /* Of a path that failed a Check. It is drawn so far, with '!' on the cell that it cannot enter.
@@ -22,6 +22,7 @@ typedef struct ow_picture {
     const uint32_t *legal_steps;
     const ow_backdrop *backdrop; /* in place of the world's map. It also sets the crop */
     ow_grid grid;                /* of open ground. A map has its own */
+    const ow_seen *seen; /* if set, the picture is of its rectangle, with '?' for what is hidden */
 } ow_picture;
 
 /* A picture with its axes. Terrain that has a cost of its own is '~'. A path is marked S, G, and

@@ -167,7 +167,7 @@ uint64_t ow_goals_box_area(const ow_goals *goals)
     return area;
 }
 
-static ow_status check_goal(const ow_goal *goal, const ow_space *space, ow_error *error)
+ow_status ow_goal_check(const ow_goal *goal, const ow_space *space, ow_error *error)
 {
     if ((unsigned)goal->metric > OW_EUCLIDEAN)
         return OW_FAIL(error, OW_UNSUPPORTED, "metric: %d is not known", goal->metric);
@@ -225,7 +225,7 @@ ow_status ow_goals_set(ow_goals *goals, ow_goal_storage *storage, ow_space *spac
                         .space = space};
     for (size_t i = 0; i < find->goal_count; i++) {
         const ow_goal *goal = &find->goals[i];
-        ow_status status = check_goal(goal, space, error);
+        ow_status status = ow_goal_check(goal, space, error);
         if (status != OW_OK) {
             ow_error_prefix(error, "goals[%zu].", i);
             return status;

@@ -36,6 +36,9 @@ typedef struct ow_goal_storage {
     uint32_t sight_weights[OW_TILE_VALUES];
 } ow_goal_storage;
 
+/* The error begins with the name of the goal's field that is at fault. */
+ow_status ow_goal_check(const ow_goal *goal, const ow_space *space, ow_error *error);
+
 /* Checks a query's goals. The error names the field at fault. */
 ow_status ow_goals_set(ow_goals *goals, ow_goal_storage *storage, ow_space *space,
                        const ow_find *find, ow_error *error);

@@ -14,6 +14,8 @@ ow_status ow_answer_reach(ow_exchange *exchange, const Octway__V1__Reach *reques
 ow_status ow_answer_sight(ow_exchange *exchange, const Octway__V1__Sight *request);
 ow_status ow_answer_travel(ow_exchange *exchange, const Octway__V1__Travel *request);
 ow_status ow_answer_put_map(ow_exchange *exchange, const Octway__V1__PutMap *request);
+ow_status ow_answer_view(ow_exchange *exchange, const Octway__V1__View *request);
+ow_status ow_answer_pick(ow_exchange *exchange, const Octway__V1__Pick *request);
 
 /* Takes the status of every search: charges its nodes to the loop's budget, and puts a result that
  * is too long into the protocol's words. */

@@ -1,6 +1,8 @@
 /* Travel: the cheapest way across maps. */
 #include "service/operations/operations.h"
 
+#include <assert.h>
+
 static ow_status read_world(ow_exchange *exchange, const Octway__V1__World *message,
                             const ow_agent *agent, ow_named_world *named)
 {
@@ -15,6 +17,7 @@ static ow_status read_world(ow_exchange *exchange, const Octway__V1__World *mess
     if (entry)
         exchange->versions[exchange->version_count++] = entry;
     OW_TRY(status);
+    assert(entry);
     named->world.map = entry->map;
     named->world.index = entry->index;
     return OW_OK;
@@ -61,16 +64,6 @@ static ow_status read_links(ow_exchange *exchange, const Octway__V1__Travel *req
     return OW_OK;
 }
 
-static Octway__V1__Route *pack_route(ow_arena *arena, const ow_route *route)
-{
-    OW_NEW_MESSAGE(Route, route);
-    message->outcome = (Octway__V1__Outcome)route->outcome;
-    message->path = ow_pack_path(arena, &route->path);
-    message->cost = route->cost;
-    message->algorithm = (Octway__V1__Algorithm)route->algorithm;
-    return message;
-}
-
 static ow_status write_reply(ow_exchange *exchange, const ow_itinerary *itinerary)
 {
     ow_arena *arena = exchange->arena;
@@ -83,7 +76,7 @@ static ow_status write_reply(ow_exchange *exchange, const ow_itinerary *itinerar
         const ow_stage *stage = &itinerary->stages[i];
         reply.stages[i]->map = ow_for_packing(stage->map);
         reply.stages[i]->map_hash = ow_for_packing(stage->map_hash);
-        reply.stages[i]->route = pack_route(arena, &stage->route);
+        reply.stages[i]->route = ow_pack_route(arena, &stage->route);
         reply.stages[i]->link = stage->link ? ow_pack_link(arena, stage->link) : NULL;
     }
     return ow_reply(exchange, &reply);
