@@ -7,8 +7,8 @@
 
 #include <xxhash.h>
 
-#define SERVER_HASH UINT64_C(0xfcfd93bb3cbde5af)
-#define SERVER_HASH_PREFERRING_JPS UINT64_C(0x6a88e319e856d2ea)
+#define SERVER_HASH UINT64_C(0x2ceb379a7125ad51)
+#define SERVER_HASH_PREFERRING_JPS UINT64_C(0x8104f67a972691ad)
 #define REPLANNER_HASH UINT64_C(0x41ae955b58072962)
 
 enum {
@@ -203,6 +203,16 @@ static void send_other_operations(session *s, const ow_map *map, ow_random *rand
                       MOST_TARGETS, &q.sight_tile, q.find.sight_tile_count};
     send_request(s, ow_request_sight(arena, s->map_name, &sight));
 
+    ow_view view = {q.find.world, q.starts[0], below(&q, 40), q.goals->metric};
+    send_request(s, ow_request_view(arena, s->map_name, &view));
+
+    ow_pick pick = {q.find.world, q.find.agent, .seed = ow_random_next(random), 4};
+    pick.within = below(&q, 2) ? q.goals : NULL;
+    pick.start = below(&q, 2) ? q.starts : NULL;
+    pick.closest_to = below(&q, 2) ? targets : NULL;
+    pick.paths = pick.start;
+    send_request(s, ow_request_pick(arena, s->map_name, &pick));
+
     send_request(s, ow_request_get_map(arena, s->map_name, &q.find.world));
     send_request(s, ow_request_put_edited(arena, s->map_name, &q.find.world));
     ow_map *other = random_map(ROOMS, random);
@@ -216,6 +226,7 @@ static void assert_replies_were_of_every_kind(const session *s)
         OCTWAY__V1__RESPONSE__RESULT_FIND,    OCTWAY__V1__RESPONSE__RESULT_CHECK,
         OCTWAY__V1__RESPONSE__RESULT_REACH,   OCTWAY__V1__RESPONSE__RESULT_SIGHT,
         OCTWAY__V1__RESPONSE__RESULT_GET_MAP, OCTWAY__V1__RESPONSE__RESULT_PUT_MAP,
+        OCTWAY__V1__RESPONSE__RESULT_VIEW,    OCTWAY__V1__RESPONSE__RESULT_PICK,
         OCTWAY__V1__RESPONSE__RESULT_ERROR};
     for (size_t i = 0; i < OW_COUNT(results); i++)
         assert_true(s->results >> results[i] & 1);
