@@ -22,6 +22,7 @@ foreach name : [
   'stress',
   'tcp',
   'travel',
+  'views',
   'worlds',
 ]
   benchmarks += executable(name, name + '.c', dependencies: workloads, build_by_default: false)

@@ -102,6 +102,7 @@ foreach name, suite : {
   'service/travel': 'threads',
   'system/allocations': 'units',
   'system/manual': 'units',
+  'system/recipes': 'units',
   'system/replicas': 'slow',
   'system/zone': 'units',
   'web/http': 'threads',
