@@ -64,6 +64,8 @@ typedef struct ow_client_request {
     size_t index_count;
     const char *replaces; /* optional: the hash of a put map that the server should drop first */
 
+    const ow_view *view;
+    const ow_pick *pick;
     const ow_plan *plan;
 } ow_client_request;
 
@@ -104,7 +106,9 @@ typedef struct ow_client_reply {
     size_t limit_count;
     const char *revision; /* changes when any loaded map does, or one comes or goes */
 
-    ow_itinerary itinerary; /* travel */
+    ow_itinerary itinerary;   /* travel */
+    ow_seen seen;             /* view */
+    ow_picks picks;           /* pick */
     const ow_course *courses; /* plan: `count` of them */
 } ow_client_reply;
 

@@ -118,6 +118,16 @@ Octway__V1__MapInfo *ow_pack_map_info(ow_arena *arena, const ow_served_map *map)
     return message;
 }
 
+Octway__V1__Route *ow_pack_route(ow_arena *arena, const ow_route *route)
+{
+    OW_NEW_MESSAGE(Route, route);
+    message->outcome = (Octway__V1__Outcome)route->outcome;
+    message->path = ow_pack_path(arena, &route->path);
+    message->cost = route->cost;
+    message->algorithm = (Octway__V1__Algorithm)route->algorithm;
+    return message;
+}
+
 Octway__V1__Link *ow_pack_link(ow_arena *arena, const ow_link *link)
 {
     OW_NEW_MESSAGE(Link, link);
@@ -213,8 +223,13 @@ Octway__V1__Timeline *ow_pack_timeline(ow_arena *arena, ow_walks walks)
 ow_walk ow_unpack_walk(const Octway__V1__Walk *message)
 {
     return (ow_walk){message->path ? ow_unpack_path(message->path) : (ow_path){.steps = 0},
-                     message->sequence, message->start_time, message->offset, message->speed,
-                     message->diagonal, message->lead_x, message->lead_y};
+                     message->sequence,
+                     message->start_time,
+                     message->offset,
+                     message->speed,
+                     message->diagonal,
+                     message->lead_x,
+                     message->lead_y};
 }
 
 ow_status ow_unpack_event(const Octway__V1__WalkEvent *message, ow_walk_event *event,
@@ -224,10 +239,7 @@ ow_status ow_unpack_event(const Octway__V1__WalkEvent *message, ow_walk_event *e
     if (!walk)
         return OW_FAIL(error, OW_MALFORMED,
                        "walk: there is none; a unit leaves by one with no path");
-    *event = (ow_walk_event){message->unit,
-ow_unpack_walk(walk),
-                             !walk->path,
-                             message->map,
+    *event = (ow_walk_event){message->unit, ow_unpack_walk(walk), !walk->path, message->map,
                              message->map_hash};
     return ow_walk_check(&event->walk, error);
 }

@@ -26,6 +26,8 @@ ow_search *ow_search_create(void)
     X((s)->index_scratch.landmarks.nodes) X((s)->index_scratch.landmarks.exit_of)         \
     X((s)->index_scratch.landmarks.heap)                                                  \
     X((s)->goal_flood.flood.marks) X((s)->goal_flood.flood.spans)                         \
+    OW_WINDOW_ARRAYS(X, (s)->window) X((s)->beams) X((s)->seen_bits)                      \
+    X((s)->shortlist) X((s)->drawn) X((s)->picked_routes)                                 \
     X((s)->starts) X((s)->paces) X((s)->reached_cells) X((s)->reached_costs)         \
     OW_BUCKET_SEARCH_ARRAYS(X, (s)->buckets) X((s)->reached_directions) OW_TRAVEL_ARRAYS(X, (s)->travel)
 // clang-format on
@@ -65,7 +67,7 @@ ow_status ow_search_enter(ow_search *search, const ow_world *world, const ow_age
     if (world->index && world->index->map != world->map)
         return OW_FAIL(error, OW_INVALID, "world.index: it was made from another map");
     search->agent_index = ow_index_for_agent(world->index, &search->rules);
-    
+
     return ow_space_open(&search->space, world, &search->rules,
                          search->agent_index ? search->agent_index->walkable : NULL, &search->work,
                          error);
