@@ -7,8 +7,8 @@
 
 #include <xxhash.h>
 
-#define SERVER_HASH UINT64_C(0x988e4277da69e4b4)
-#define SERVER_HASH_PREFERRING_JPS UINT64_C(0x5632e23ed622ce6c)
+#define SERVER_HASH UINT64_C(0xd6a47228d132ede8)
+#define SERVER_HASH_PREFERRING_JPS UINT64_C(0xe88629b02c151a5f)
 #define REPLANNER_HASH UINT64_C(0x41ae955b58072962)
 
 enum {
@@ -182,6 +182,24 @@ static void send_check(session *s, random_query *q)
     send_request(s, ow_request_check(request_arena(), s->map_name, &check));
 }
 
+static void send_plan(session *s, const ow_map *map, ow_random *random)
+{
+    enum {
+        MEMBERS = 9,
+    };
+    ow_walk walks[MEMBERS];
+    ow_member members[MEMBERS];
+    ow_cell point = random_cell(map, random);
+    for (uint32_t i = 0; i < MEMBERS; i++) {
+        ow_cell at = random_free_cell(map, random);
+        walks[i] = (ow_walk){{at, at}};
+        members[i] =
+            (ow_member){{&walks[i], 1}, i % 3 ? point : random_cell(map, random), 3000 + 777 * i};
+    }
+    send_request(
+        s, ow_request_plan(request_arena(), s->map_name, &(ow_plan){.members = members, MEMBERS}));
+}
+
 static void send_other_operations(session *s, const ow_map *map, ow_random *random)
 {
     ow_arena *arena = request_arena();
@@ -190,6 +208,7 @@ static void send_other_operations(session *s, const ow_map *map, ow_random *rand
     vary_everything(&q);
     q.find.agent.movement = below(&q, 5) ? q.find.agent.movement : OW_ANY_ANGLE;
     send_check(s, &q);
+    send_plan(s, map, random);
 
     ow_reach reach = {q.find.world, q.find.agent, q.starts[0], below(&q, 30)};
     send_request(s, ow_request_reach(arena, s->map_name, &reach));
