@@ -25,6 +25,7 @@ struct ow_reloader {
     size_t begun, finished; /* loads, since the loader was last idle */
     size_t unpublished;     /* reloads that are in no edition yet */
     bool moved_a_map;       /* one of those was for a change to a world */
+    ow_buffer withdrawn;    /* for the log, once an edition has made it true */
     bool owes_notice;       /* that all is done which SIGHUP asked for */
     ow_error trouble;       /* with the last listing */
 };
@@ -128,7 +129,8 @@ static void withdraw_leaving(ow_reloader *reloader)
                                end_of_grace(reloader), NULL) != OW_OK)
             continue;
         if (count)
-            LOG(reloader, INFO, "no longer serving %s", ow_quote(s->file.file).text);
+            ow_buffer_print(&reloader->withdrawn, "%sno longer serving %s",
+                            reloader->withdrawn.count ? "\n" : "", ow_quote(s->file.file).text);
         clear_failure(reloader, s);
         ow_load_result_free(&s->served);
     }
@@ -350,6 +352,9 @@ bool ow_reloader_publish(ow_reloader *reloader, const ow_budget *budget)
     ow_counter_add(&reloader->options.metrics->reloads, reloader->unpublished);
     reloader->unpublished = 0;
     reloader->moved_a_map = false;
+    if (reloader->withdrawn.count)
+        LOG(reloader, INFO, "%s", ow_buffer_text(&reloader->withdrawn));
+    ow_buffer_free(&reloader->withdrawn);
     bool expired =
         ow_catalog_expire(reloader->catalog, ow_now_ns(), reloader->options.retired_bytes);
     ow_counter_set(&reloader->options.metrics->broken_files,
@@ -441,5 +446,6 @@ void ow_reloader_destroy(ow_reloader *reloader)
         return;
     ow_loader_close(&reloader->loader);
     ow_listing_free(&reloader->listing);
+    ow_buffer_free(&reloader->withdrawn);
     free(reloader);
 }
