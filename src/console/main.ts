@@ -1,5 +1,5 @@
-import { getInfo } from "./api.js";
-import { attempt } from "./notices.js";
+import { getInfo } from "./server/api.js";
+import { attempt } from "./base/notices.js";
 
 // A view takes over the page when its module is loaded, so only one is.
 void attempt(async () => {
@@ -8,5 +8,5 @@ void attempt(async () => {
     if (part.dataset.view === view) part.hidden = false;
     else part.remove();
   }
-  await (view === "replay" ? import("./replay/view.js") : import("./path-tools.js"));
+  await (view === "replay" ? import("./replay/view.js") : import("./tools/workbench.js"));
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Walk } from "../../src/console/decoder.js";
+import { Walk } from "../../src/console/base/decoder.js";
 import type { UnitEvent } from "../../src/console/replay/events.js";
 import { Timeline } from "../../src/console/replay/timeline.js";
 

@@ -1,11 +1,11 @@
-import type { Walk } from "../decoder.js";
-import { byId, setOutput, setText } from "../dom.js";
-import { contains, enclose, type Rect, square } from "../geometry.js";
-import { fetchMap, type GridMap, sizeText } from "../grid-map.js";
-import type { MapInfo } from "../messages.js";
-import { cornersOf } from "../moves.js";
-import { attempt } from "../notices.js";
-import type { Stage } from "../stage.js";
+import type { Walk } from "../base/decoder.js";
+import { byId, setOutput, setText } from "../base/dom.js";
+import { contains, enclose, type Rect, square } from "../base/geometry.js";
+import { fetchMap, type GridMap, sizeText } from "../map/grid-map.js";
+import type { MapInfo } from "../server/messages.js";
+import { cornersOf } from "../map/moves.js";
+import { attempt } from "../base/notices.js";
+import type { Stage } from "../canvas/stage.js";
 import { waitToRetry } from "./source.js";
 import type { Unit } from "./timeline.js";
 

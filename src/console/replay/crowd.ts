@@ -1,10 +1,10 @@
-import type { Cell } from "../decoder.js";
-import { clamp, contains, distance, middle, type Point, square } from "../geometry.js";
-import type { Tool } from "../gestures.js";
-import { drawPath } from "../overlays.js";
-import { colourOfUnit, INK } from "../palette.js";
-import type { Pen } from "../pen.js";
-import type { Stage } from "../stage.js";
+import type { Cell } from "../base/decoder.js";
+import { clamp, contains, distance, middle, type Point, square } from "../base/geometry.js";
+import type { Tool } from "../canvas/gestures.js";
+import { drawPath } from "../canvas/overlays.js";
+import { colourOfUnit, INK } from "../canvas/palette.js";
+import type { Pen } from "../canvas/pen.js";
+import type { Stage } from "../canvas/stage.js";
 import type { Unit } from "./timeline.js";
 
 const LEAST_REACH_PIXELS = 16;

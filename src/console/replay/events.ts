@@ -1,8 +1,8 @@
 // A match's events, from the two forms in which a recorder sends them.
 
-import { post, stream } from "../api.js";
-import { fromBase64url, Walk } from "../decoder.js";
-import { pathOf, type WalkEvent } from "../messages.js";
+import { post, stream } from "../server/api.js";
+import { fromBase64url, Walk } from "../base/decoder.js";
+import { pathOf, type WalkEvent } from "../server/messages.js";
 
 export interface UnitEvent {
   readonly unit: string;

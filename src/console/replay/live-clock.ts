@@ -1,4 +1,4 @@
-import { clamp } from "../geometry.js";
+import { clamp } from "../base/geometry.js";
 
 /** Behind the game, so that a walk has arrived by the time it begins. */
 const LAG_SECONDS = 0.3;

@@ -1,5 +1,5 @@
-import { Refusal } from "../api.js";
-import { messageOf } from "../text.js";
+import { Refusal } from "../server/api.js";
+import { messageOf } from "../base/text.js";
 import { type Page, snapshotPages, streamedPages } from "./events.js";
 import { LiveClock } from "./live-clock.js";
 import type { Match } from "./matches.js";

@@ -1,4 +1,4 @@
-import { getMatches } from "../api.js";
+import { getMatches } from "../server/api.js";
 
 /** A match that has had nothing added for this long is taken to be over. */
 const QUIET_MS = 10_000;

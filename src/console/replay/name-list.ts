@@ -1,4 +1,4 @@
-import { element } from "../dom.js";
+import { element } from "../base/dom.js";
 
 const ORDER = new Intl.Collator("en", { numeric: true });
 const compareNames = (a: string, b: string) => ORDER.compare(a, b);

@@ -1,4 +1,4 @@
-import { messageOf } from "../text.js";
+import { messageOf } from "../base/text.js";
 import type { Match } from "./matches.js";
 import { type Source, waitToRetry, wallSeconds } from "./source.js";
 import { type Stretch, StretchLoader } from "./stretches.js";

@@ -1,5 +1,5 @@
-import { type Field, parseFragment, textField, wholeField } from "../fragment.js";
-import { viewField } from "../settings.js";
+import { type Field, parseFragment, textField, wholeField } from "../base/fragment.js";
+import { viewField } from "../session/settings.js";
 import { Live } from "./live.js";
 import { isRecording, type Match } from "./matches.js";
 import { Playback } from "./playback.js";

@@ -1,4 +1,4 @@
-import { Refusal } from "../api.js";
+import { Refusal } from "../server/api.js";
 import { snapshotPages } from "./events.js";
 import { Timeline } from "./timeline.js";
 

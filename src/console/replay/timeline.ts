@@ -1,5 +1,5 @@
-import { CELL_SIZE, type Place, type Walk } from "../decoder.js";
-import type { Point } from "../geometry.js";
+import { CELL_SIZE, type Place, type Walk } from "../base/decoder.js";
+import type { Point } from "../base/geometry.js";
 import type { UnitEvent } from "./events.js";
 
 /** Each masks any older walk of its unit that comes late, which is seldom much later. */

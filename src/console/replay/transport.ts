@@ -1,7 +1,7 @@
 // The controls of time, and the line that says what they are doing.
 
-import { byId, element, onClick, setOutput, setText, type Tone } from "../dom.js";
-import { clamp } from "../geometry.js";
+import { byId, element, onClick, setOutput, setText, type Tone } from "../base/dom.js";
+import { clamp } from "../base/geometry.js";
 import { isRecording, type Match } from "./matches.js";
 import { FIELDS, type Spectator, SPEEDS } from "./spectator.js";
 

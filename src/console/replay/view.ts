@@ -1,14 +1,14 @@
 // The page on a recorder.
 
-import { getInfo } from "../api.js";
-import { drawBarriers } from "../barriers.js";
-import { byId, setOutput } from "../dom.js";
-import { addressKeeper, formatFragment, parseFragment } from "../fragment.js";
-import { bindGestures } from "../gestures.js";
-import { attempt } from "../notices.js";
-import { drawAreas, drawLinks } from "../overlays.js";
-import { colourOfUnit } from "../palette.js";
-import { Stage } from "../stage.js";
+import { getInfo } from "../server/api.js";
+import { drawBarriers } from "../canvas/barriers.js";
+import { byId, setOutput } from "../base/dom.js";
+import { addressKeeper, formatFragment, parseFragment } from "../base/fragment.js";
+import { bindGestures } from "../canvas/gestures.js";
+import { attempt } from "../base/notices.js";
+import { drawAreas, drawLinks } from "../canvas/overlays.js";
+import { colourOfUnit } from "../canvas/palette.js";
+import { Stage } from "../canvas/stage.js";
 import { Crowd } from "./crowd.js";
 import { Backdrop } from "./backdrop.js";
 import { fetchMatches, type Matches, mostRecent } from "./matches.js";

@@ -1,0 +1,21 @@
+export {
+  type Cell,
+  CELL_SIZE,
+  GridPath,
+  type Place,
+  Walk,
+  type WalkFields,
+} from "../../../clients/typescript/src/decoder/index.js";
+export {
+  fromBase64,
+  fromBase64url,
+  toBase64,
+} from "../../../clients/typescript/src/decoder/base64.js";
+export { cellText, sameCell } from "../../../clients/typescript/src/decoder/cell.js";
+export {
+  cellAfter,
+  countOf,
+  directionOf,
+  directionOfStep,
+  runsOf,
+} from "../../../clients/typescript/src/decoder/runs.js";

@@ -1,0 +1,58 @@
+// A map as a table that octway loads, laid out as `octway map convert` does.
+
+import { BLOCKED, FLOOR, type GridMap, valuesIn, WALL } from "../map/grid-map.js";
+
+const quotedKeys = (options: string, table: string) =>
+  `{"octway": "${options}", "tiles": ${table}}`;
+const bareKeys = (options: string, table: string) => `{octway = "${options}", tiles = ${table}}`;
+
+export const TABLE_FORMATS = {
+  json: { opening: "", open: "[", close: "]", withOptions: quotedKeys },
+  lua: { opening: "return ", open: "{", close: "}", withOptions: bareKeys },
+  py: { opening: "tiles = ", open: "[", close: "]", withOptions: quotedKeys },
+};
+
+export type TableFormat = keyof typeof TABLE_FORMATS;
+
+/** A bare table has no options, and so holds only floor and wall. */
+export function tableOf(map: GridMap, format: TableFormat, bare: boolean): string {
+  const { opening, open, close, withOptions } = TABLE_FORMATS[format];
+  const blocks = (tile: number) => map.terrains.get(tile)?.cost === BLOCKED;
+  const used = valuesIn(map.cells);
+  if (used.every(blocks)) throw new Error("Every cell blocks, so octway would refuse this map.");
+
+  const cells = bare ? map.cells.map((tile) => (blocks(tile) ? WALL : FLOOR)) : map.cells;
+  const rows = Array.from({ length: map.height }, (_, y) => {
+    return `  ${open}${cells.subarray(y * map.width, (y + 1) * map.width).join()}${close}`;
+  });
+  const table = `${open}\n${rows.join(",\n")}\n${close}`;
+  const options = bare ? "" : optionsOf(map, used);
+  return `${opening}${options ? withOptions(options, table) : table}\n`;
+}
+
+/** What the file would lack that decides which steps there are. */
+export function lossesOf({ tiling, barriers, links }: GridMap, bare: boolean): string[] {
+  const losses = [
+    bare && tiling.hexagons && "hexagons",
+    barriers && "barriers",
+    links.length > 0 && "links",
+  ];
+  return losses.filter((loss) => typeof loss === "string");
+}
+
+function optionsOf(
+  { terrains, tiling, yUp, diagonalCost, tileWidth, tileHeight }: GridMap,
+  used: number[],
+): string {
+  const costs = [...terrains.values()]
+    .filter(({ value }) => value > WALL && used.includes(value))
+    .map(({ value, cost }) => `${value}:${cost === BLOCKED ? "blocked" : cost}`);
+  const options = [
+    costs.length > 0 && `cost=${costs.join()}`,
+    tiling.hexagons && `grid=${tiling.name}`,
+    yUp && "y=up",
+    diagonalCost !== Math.SQRT2 && `diagonal=${diagonalCost}`,
+    (tileWidth !== 1 || tileHeight !== 1) && `tile_size=${tileWidth}x${tileHeight}`,
+  ];
+  return options.filter(Boolean).join(" ");
+}
