@@ -137,7 +137,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ow_error error = {OW_OK};
     ow_art art = {0};
     bool draws = strstr(file_name(), "art.");
-    if (ow_map_load_art(file_name(), &options, &map, draws ? &art : NULL, &error) == OW_OK)
+    if (ow_map_load_job(&(ow_load_job){file_name(), &options, draws ? &art : NULL}, &map, &error) ==
+        OW_OK)
         check_conversion(map);
     else
         PROMISE(error.status != OW_OK && *error.message && ow_utf8_is_valid(error.message));

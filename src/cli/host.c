@@ -87,7 +87,8 @@ static ow_status open_http(host *h, const ow_endpoint *endpoints, ow_error *erro
     const ow_endpoint *tables[OW_COUNT(h->tables)] = {endpoints, ow_map_endpoints,
                                                       ow_status_endpoints, ow_console_endpoints};
     memcpy((void *)h->tables, (void *)tables, sizeof tables);
-    h->site = (ow_site){&h->service, &h->metrics, &h->memory};
+    h->site =
+        (ow_site){&h->service, &h->metrics, &h->memory, {h->settings.items, h->settings.count}};
     ow_http_options options = {h->http_address, &h->options, h->tables, &h->site,
                                ow_web_write_error};
     OW_TRY(ow_http_start(&options, &h->http, error));

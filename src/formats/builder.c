@@ -9,9 +9,26 @@
 #include <inttypes.h>
 #include <string.h>
 
+ow_status ow_map_builder_go_on(const ow_map_builder *builder)
+{
+    const ow_budget *budget = builder->budget;
+    if (budget && budget->interrupted(budget->context))
+        return OW_FAIL(builder->error, OW_INTERRUPTED, "the load was stopped");
+    return OW_OK;
+}
+
+static ow_status check_upload_size(const ow_map_builder *builder, uint64_t cells)
+{
+    if (builder->is_upload && cells > OW_MOST_UPLOADED_CELLS)
+        return OW_FAIL(builder->error, OW_TOO_LARGE,
+                       "an upload is past the limit of 2^22 cells\n  try serving the file");
+    return ow_map_builder_go_on(builder);
+}
+
 ow_status ow_map_builder_size(ow_map_builder *builder, uint64_t width, uint64_t height)
 {
     OW_TRY(ow_map_check_size(width, height, builder->error));
+    OW_TRY(check_upload_size(builder, width * height));
     builder->data.width = (uint32_t)width;
     builder->data.height = (uint32_t)height;
     builder->cells = ow_arena_array(&builder->arena, (size_t)(width * height), 1);
@@ -88,7 +105,7 @@ ow_status ow_map_builder_count_layer(ow_map_builder *builder, uint64_t cells)
     if (builder->layer_cells > 4 * (uint64_t)OW_MAX_CELLS)
         return OW_FAIL(builder->error, OW_TOO_LARGE,
                        "the layers are past the limit of 2^28 cells in all");
-    return OW_OK;
+    return check_upload_size(builder, builder->layer_cells / 4);
 }
 
 static void reverse_bytes(const ow_map_data *data, uint8_t *top)

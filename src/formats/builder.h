@@ -12,11 +12,13 @@
 #include "text/value.h"
 
 #include <octway/load.h>
+#include <octway/search.h>
 
 enum {
     OW_FREE_TILE = 0,
     OW_WALL_TILE = 1,
     OW_FIRST_TERRAIN = 2,
+    OW_MOST_UPLOADED_CELLS = 1 << 22,
     OW_MOST_PLAIN_VALUES = 16, /* a table with more distinct values looks like tile ids */
 };
 
@@ -33,6 +35,8 @@ typedef struct ow_map_builder {
     bool wants_every_level; /* or else a file of several maps needs level= */
     uint64_t referred_bytes, layer_cells, property_bytes; /* running totals, each held to a limit */
 
+    const ow_budget *budget; /* these two are as in ow_load_job */
+    bool is_upload;
     struct ow_art *art; /* NULL unless the map's own art is to be drawn */
     ow_buffer hints;    /* a line for each, as ow_hint has them */
     ow_buffer sources;  /* a line for each, as ow_list_wall_source has them */
@@ -55,6 +59,9 @@ typedef struct ow_map_builder {
 typedef struct ow_extent {
     double left, top, right, bottom;
 } ow_extent;
+
+/* OW_INTERRUPTED if the caller wants the load to stop. */
+ow_status ow_map_builder_go_on(const ow_map_builder *builder);
 
 /* Checks the size, and allocates `cells`, all free. */
 ow_status ow_map_builder_size(ow_map_builder *builder, uint64_t width, uint64_t height);

@@ -1,6 +1,7 @@
 /* Loading a map file, and explaining a refusal. A reader only suggests options. Each is tried here,
  * by loading the file again, so that all that follows "try" works as it is copied. */
-#include "formats/art/art.h"
+#include "formats/load.h"
+
 #include "formats/readers.h"
 #include "platform/file.h"
 
@@ -15,14 +16,10 @@ enum {
 
 /* A file, and what to do with its maps. */
 typedef struct load {
-    const char *file;
-    const void *bytes; /* NULL: read them */
-    size_t size;
-    const ow_load_options *options;
+    ow_load_job job;
     ow_map_taker *take;
     void *taker;
     bool wants_every_level;
-    ow_art *art;
 } load;
 
 /* What a reader had to say of a file that it refused. */
@@ -32,21 +29,21 @@ typedef struct advice {
 
 static ow_status get_bytes(const load *l, ow_buffer *bytes, ow_error *error)
 {
-    if (!l->bytes)
-        return ow_file_read(l->file, bytes, error);
-    OW_TRY(ow_file_check_size(l->size, error));
-    ow_buffer_append(bytes, l->bytes, l->size);
+    if (!l->job.bytes)
+        return ow_file_read(l->job.file, bytes, error);
+    OW_TRY(ow_file_check_size(l->job.size, error));
+    ow_buffer_append(bytes, l->job.bytes, l->job.size);
     return bytes->failed ? OW_FAIL_MEMORY(error) : OW_OK;
 }
 
 static ow_status read_maps(const load *l, advice *given, ow_error *error)
 {
-    ow_map_builder builder = {l->file,           l->options,
-                              .error = error,    .take = l->take,
-                              .taker = l->taker, .wants_every_level = l->wants_every_level,
-                              .art = l->art};
+    ow_map_builder builder = {
+        l->job.file,       l->job.options,          .error = error,
+        .take = l->take,   .taker = l->taker,       .wants_every_level = l->wants_every_level,
+        .art = l->job.art, .budget = l->job.budget, .is_upload = l->job.is_upload};
     ow_buffer bytes = {0};
-    ow_status status = ow_options_parse(l->options->settings, l->options->setting_count,
+    ow_status status = ow_options_parse(l->job.options->settings, l->job.options->setting_count,
                                         &builder.arena, &builder.options, error);
     if (status == OW_OK)
         status = get_bytes(l, &bytes, error);
@@ -57,7 +54,7 @@ static ow_status read_maps(const load *l, advice *given, ow_error *error)
     /* The LDtk reader finishes its own levels, and leaves no cells. */
     if (status == OW_OK && builder.cells)
         status = ow_map_builder_finish(&builder);
-    if (status != OW_OK && status != OW_NO_MEMORY && was_read && l->options->was_found &&
+    if (status != OW_OK && status != OW_NO_MEMORY && was_read && l->job.options->was_found &&
         !builder.is_plainly_map) {
         status = OW_NOT_A_MAP;
         builder.hints.count = builder.sources.count = 0;
@@ -167,17 +164,20 @@ static void try_hints(trials *t, const char *before, const char *hints, int ques
         if (!hint || strlen(hint) > MOST_HINT_BYTES)
             continue;
         outcome seen = {0};
-        ow_load_options options = with_hint(&t->arena, t->load->options, hint);
+        ow_load_options options = with_hint(&t->arena, t->load->job.options, hint);
         if (t->arena.failed)
             return;
         load again = *t->load;
-        again.options = &options;
+        again.job.options = &options;
         again.take = judge_map;
         again.taker = &seen;
-        again.art = NULL;
+        again.job.art = NULL;
         advice more;
         t->made++;
-        if (read_maps(&again, &more, NULL) == OW_OK)
+        ow_status status = read_maps(&again, &more, NULL);
+        if (status == OW_INTERRUPTED)
+            t->made = MOST_TRIALS;
+        else if (status == OW_OK)
             keep_hint(t, hint, seen);
         else if (questions < MOST_QUESTIONS)
             try_hints(t, hint, ow_buffer_text(&more.hints), questions + 1);
@@ -227,17 +227,17 @@ static void add_advice(const trials *t, const char *sources, ow_error *error)
 static ow_status run(load l, ow_error *error)
 {
     static const ow_load_options defaults = {0};
-    l.options = l.options ? l.options : &defaults;
+    l.job.options = l.job.options ? l.job.options : &defaults;
     advice given;
     ow_status status = read_maps(&l, &given, error);
     if (status != OW_OK && error) {
-        ow_error_prefix(error, "%s: %s: ", ow_quote(l.file).text, ow_status_name(status));
+        ow_error_prefix(error, "%s: %s: ", ow_quote(l.job.file).text, ow_status_name(status));
         error->status = status;
         trials t = {&l};
         try_hints(&t, "", ow_buffer_text(&given.hints), 1);
         add_advice(&t, ow_buffer_text(&given.sources), error);
-        for (size_t i = 0; l.options->hint && i < t.kept; i++)
-            l.options->hint(l.options->context, t.hints[i]);
+        for (size_t i = 0; l.job.options->hint && i < t.kept; i++)
+            l.job.options->hint(l.job.options->context, t.hints[i]);
         ow_arena_free(&t.arena);
     }
     free_advice(&given);
@@ -251,28 +251,27 @@ static ow_status keep_map(void *kept, const char *level, ow_map *map, ow_error *
     return OW_OK;
 }
 
-ow_status ow_map_load_art(const char *file, const ow_load_options *options, ow_map **map,
-                          ow_art *art, ow_error *error)
+ow_status ow_map_load_job(const ow_load_job *job, ow_map **map, ow_error *error)
 {
     *map = NULL;
-    return run((load){file, NULL, 0, options, keep_map, (void *)map, .art = art}, error);
+    return run((load){*job, keep_map, (void *)map}, error);
 }
 
 ow_status ow_map_load(const char *file, const ow_load_options *options, ow_map **map,
                       ow_error *error)
 {
-    return ow_map_load_art(file, options, map, NULL, error);
+    return ow_map_load_job(&(ow_load_job){file, options}, map, error);
 }
 
 ow_status ow_map_read(const char *file, const void *bytes, size_t size,
                       const ow_load_options *options, ow_map **map, ow_error *error)
 {
-    *map = NULL;
-    return run((load){file, size ? bytes : "", size, options, keep_map, (void *)map}, error);
+    ow_load_job job = {file, options, .bytes = size ? bytes : "", size};
+    return ow_map_load_job(&job, map, error);
 }
 
 ow_status ow_map_load_all(const char *file, const ow_load_options *options, ow_map_taker *take,
                           void *context, ow_error *error)
 {
-    return run((load){file, NULL, 0, options, take, context, .wants_every_level = true}, error);
+    return run((load){{file, options}, take, context, .wants_every_level = true}, error);
 }

@@ -55,6 +55,11 @@ ow_status ow_map_builder_open(ow_map_builder *builder, const char *file, ow_buff
 {
     if (builder->arena.failed)
         return OW_FAIL_MEMORY(builder->error);
+    if (builder->is_upload)
+        return OW_FAIL(builder->error, OW_MISSING_FILE,
+                       "it needs %s, and an upload is read alone\n  try serving its folder",
+                       ow_quote(file).text);
+    OW_TRY(ow_map_builder_go_on(builder));
     if (builder->caller->refer)
         builder->caller->refer(builder->caller->context, file, true);
     OW_TRY(ow_map_builder_error_in(builder, file, ow_file_read(file, bytes, builder->error)));

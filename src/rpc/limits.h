@@ -51,7 +51,7 @@
     X(cache_bytes, 256 * OW_MIB, 0, 1024 * OW_GIB, "the maps that PutMap keeps, together")        \
     X(retired_bytes, 256 * OW_MIB, 0, 1024 * OW_GIB,                                              \
       "the maps that reloads have replaced, together")                                            \
-    X(reload_ms, 1000, 0, OW_DAY_MS, "time between looks at the map files; 0: only on SIGHUP")    \
+    X(reload_ms, 1000, 0, OW_DAY_MS, "time for a saved map to settle; 0: reload only on SIGHUP")  \
     X(grace_ms, 60000, 0, OW_DAY_MS, "time for which a replaced map is served by its hash")       \
     X(drain_delay_ms, 0, 0, OW_DAY_MS,                                                            \
       "time after SIGTERM to go on serving, with /readyz failing")                                \

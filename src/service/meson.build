@@ -8,6 +8,7 @@ service_sources = files(
   'catalog/loader.c',
   'catalog/refusals.c',
   'catalog/reloader.c',
+  'catalog/report.c',
   'catalog/revision.c',
   'catalog/settings.c',
   'catalog/source.c',

@@ -46,15 +46,12 @@ typedef struct path_query {
 
 /* A description spells out every step, which costs far more than finding them did. So it is
  * never made on the loop. */
-static ow_status count_description(ow_worker *worker, const ow_limits *limits, const ow_path *path,
-                                   ow_error *error)
+static ow_status count_description(ow_http_request *http, const ow_path *path, ow_error *error)
 {
-    const uint64_t nodes_each = 16, bytes_each = 256;
+    const uint64_t nodes_each = 8, bytes_each = 256;
     uint64_t items = path->steps > OW_MOST_LISTED_STEPS ? path->move_count : path->steps;
-    bool has_room = worker->reserve_reply(worker, items * bytes_each);
-    if (!worker->keep(worker, items * nodes_each))
-        return OW_OVER_BUDGET;
-    return has_room ? OW_OK : ow_refuse_overload("replies_bytes", limits->replies_bytes, error);
+    OW_TRY(ow_web_count_work(http, items * nodes_each, error));
+    return ow_web_reserve_reply(http, items * bytes_each, error);
 }
 
 static ow_status describe_path(ow_http_request *http, path_query *q, ow_error *error)
@@ -75,8 +72,7 @@ static ow_status describe_path(ow_http_request *http, path_query *q, ow_error *e
     OW_TRY(ow_unpack_reply(q->frame.items, q->frame.count, ow_expected_of(request), &q->reply,
                            &reply, error));
 
-    OW_TRY(
-        count_description(http->call->worker, site->service->limits, &reply.routes->path, error));
+    OW_TRY(count_description(http, &reply.routes->path, error));
 
     /* Two maps may share a hash and differ in geometry, so this goes by the name where it can. */
     const Octway__V1__World *world = request->find->world;
@@ -104,12 +100,17 @@ static ow_status serve_path(ow_http_request *http, ow_error *error)
 const ow_endpoint ow_map_endpoints[] = {
     {"GET", "/v1/info", OW_WORK, OW_JSON_TYPE, serve_info},
     {"GET", "/v1/maps", OW_WORK, OW_JSON_TYPE, list_maps},
+    {"GET", "/v1/maps/*/art", OW_WORK, OW_JSON_TYPE, ow_web_serve_art},
+    {"GET", "/v1/maps/*/file", OW_WORK, OW_JSON_TYPE, ow_web_serve_map_file},
+    {"GET", "/v1/files", OW_STATUS, OW_JSON_TYPE, ow_web_serve_file_report},
     OW_OPERATION_ENDPOINT("get_map"),
     {NULL},
 };
 
 const ow_endpoint ow_path_endpoints[] = {
     {"GET", "/v1/maps/*/path", OW_WORK, OW_JSON_TYPE, serve_path, NULL, "from|to"},
+    {"POST", "/v1/read_map", OW_WORK, OW_JSON_TYPE, ow_web_read_map, NULL, "file|set"},
+    {"POST", "/v1/read_path", OW_WORK, OW_JSON_TYPE, ow_web_read_path},
     OW_OPERATION_ENDPOINT("find"),
     OW_OPERATION_ENDPOINT("check"),
     OW_OPERATION_ENDPOINT("reach"),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "net/http/http.h"
+#include "service/catalog/source.h"
 #include "service/service.h"
 
 #define OW_JSON_TYPE "application/json"
@@ -10,6 +11,8 @@ typedef struct ow_site {
     const ow_service *service;
     const ow_server_metrics *metrics;
     const ow_memory *memory;
+    ow_source_options map_options; /* with which the served maps were loaded */
+    atomic_bool is_reading_map;    /* for a request. One at a time bounds the memory */
 } ow_site;
 
 extern const ow_endpoint ow_status_endpoints[];  /* the probes and the metrics */
@@ -28,6 +31,23 @@ ow_status ow_web_ask(ow_http_request *http, Octway__V1__Request *request, ow_buf
 
 /* The same, with the reply written to the HTTP request as JSON. */
 ow_status ow_web_relay(ow_http_request *http, Octway__V1__Request *request, ow_error *error);
+
+/* long_work.c: for an endpoint whose work is its own, and not the service's. */
+
+/* On a worker, counts work that is about to be done. Any failure is the endpoint's to return. */
+ow_status ow_web_count_work(ow_http_request *http, uint64_t nodes, ow_error *error);
+
+/* Makes room for a reply of about this size. */
+ow_status ow_web_reserve_reply(ow_http_request *http, size_t bytes, ow_error *error);
+
+/* files.c */
+ow_status ow_web_serve_file_report(ow_http_request *http, ow_error *error);
+ow_status ow_web_serve_map_file(ow_http_request *http, ow_error *error);
+ow_status ow_web_serve_art(ow_http_request *http, ow_error *error);
+ow_status ow_web_read_map(ow_http_request *http, ow_error *error);
+
+/* pasted.c */
+ow_status ow_web_read_path(ow_http_request *http, ow_error *error);
 
 /* The body is an operation's message, and the endpoint's `detail` the operation's name. */
 ow_status ow_web_serve_operation(ow_http_request *http, ow_error *error);

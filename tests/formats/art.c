@@ -26,7 +26,8 @@ static ow_art picture_of(const char *name, const char *text)
     ow_art art = {0};
     ow_map *map = NULL;
     ow_buffer png = {0};
-    assert_ok(ow_map_load_art(write_scratch(name, text).text, NULL, &map, &art, &error));
+    assert_ok(
+        ow_map_load_job(&(ow_load_job){write_scratch(name, text).text, NULL, &art}, &map, &error));
     assert_ok(ow_art_write(&png, &art, map, &error));
     assert_true(ow_is_image(&png));
     ow_buffer_free(&png);

@@ -131,7 +131,7 @@ static ow_status open_file(engine *e, const char *file, ow_error *error)
     OW_TRY(ow_settings_gather(&e->settings, &source, e->given.items, e->given.count, error));
     ow_load_options options = {e->settings.list.items, e->settings.list.count, keep_note,
                                .context = &e->notes, e->lists_sources};
-    OW_TRY(ow_map_load_art(file, &options, &map, e->art, error));
+    OW_TRY(ow_map_load_job(&(ow_load_job){file, &options, e->art}, &map, error));
     return take_map(e, name, file, map, error);
 }
 

@@ -2,6 +2,7 @@
 #include "formats/art/art.h"
 
 #include "formats/references.h"
+#include "map/map.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -51,6 +52,14 @@ ow_status ow_art_open(ow_art *art, const ow_map_data *grid, ow_transform project
     return art->pixels ? OW_OK : OW_FAIL_MEMORY(error);
 }
 
+ow_transform ow_art_projection(const ow_art *art, const ow_map *map)
+{
+    if (map->data.geometry.y_axis != OW_Y_UP)
+        return art->from_cells;
+    return ow_compose(ow_scaling((ow_point){1, -1}, (ow_point){0, ow_grid_size(&map->data).y}),
+                      art->from_cells);
+}
+
 void ow_art_free(ow_art *art)
 {
     ow_arena_free(&art->arena);
@@ -71,7 +80,7 @@ static ow_status read_image(ow_map_builder *builder, ow_art_source *image, ow_er
 {
     ow_art *art = builder->art;
     ow_map_builder decoder = {image->file, builder->caller, .error = error,
-                              .referred_bytes = builder->referred_bytes};
+                              .budget = builder->budget, .referred_bytes = builder->referred_bytes};
     ow_buffer bytes = {0};
     const ow_pixel *pixels = NULL;
     ow_status status = ow_map_builder_open(&decoder, image->file, &bytes);
@@ -116,7 +125,7 @@ ow_status ow_art_image(ow_map_builder *builder, const char *from, const char *na
             return OW_FAIL_MEMORY(builder->error);
         ow_error why;
         ow_status status = read_image(builder, found, &why);
-        if (status == OW_NO_MEMORY || status == OW_TOO_LARGE)
+        if (status == OW_NO_MEMORY || status == OW_TOO_LARGE || status == OW_INTERRUPTED)
             return OW_FAIL(builder->error, status, "%s", why.message);
         if (status != OW_OK)
             ow_map_builder_note(builder, OW_WARNING "the picture lacks %.*s",
@@ -167,6 +176,7 @@ ow_status ow_art_draw(ow_map_builder *builder, ow_sprite sprite, ow_transform pl
     art->work += (uint64_t)(right - left) * (bottom - top);
     if (art->work > LEAST_WORK + MOST_OVERDRAW * (uint64_t)art->width * art->height)
         return OW_FAIL(builder->error, OW_TOO_LARGE, "its art covers the map too many times over");
+    OW_TRY(ow_map_builder_go_on(builder));
     art->is_blank = false;
     for (uint32_t y = top; y < bottom; y++) {
         for (uint32_t x = left; x < right; x++) {

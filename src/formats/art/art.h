@@ -5,6 +5,7 @@
 #pragma once
 
 #include "formats/image/image.h"
+#include "formats/load.h"
 #include "formats/transform.h"
 
 typedef struct ow_art_source {
@@ -31,10 +32,6 @@ typedef struct ow_sprite {
     ow_point corner, size;
 } ow_sprite;
 
-/* load.c: ow_map_load, which also draws any art. Free that either way. */
-ow_status ow_map_load_art(const char *file, const ow_load_options *options, ow_map **map,
-                          ow_art *art, ow_error *error);
-
 /* art.c. Makes a blank picture of the whole grid. `projection` is from tiles to the screen, and
  * `tip` is how far, in tiles, hexagons reach past their spacing. */
 ow_status ow_art_open(ow_art *art, const ow_map_data *grid, ow_transform projection, ow_point tip,
@@ -51,6 +48,9 @@ ow_status ow_art_draw(ow_map_builder *builder, ow_sprite sprite, ow_transform pl
                       double opacity);
 
 void ow_pixel_blend(ow_pixel *under, ow_pixel over, double opacity);
+
+/* From a map's own tiles, whichever way its y axis points, to the picture. */
+ow_transform ow_art_projection(const ow_art *art, const ow_map *map);
 
 /* overlay.c. Lays the walls, terrain, areas and barriers over the art, which may be empty, and
  * appends a PNG.

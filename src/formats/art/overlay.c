@@ -28,15 +28,6 @@ static ow_pixel colour_of(const ow_map *map, int tile)
     return is_plain ? (ow_pixel){0} : terrains[(size_t)tile % OW_COUNT(terrains)];
 }
 
-/* From the map's own tiles, whichever way its y axis points, to the picture. */
-static ow_transform projection_of(const ow_art *art, const ow_map *map)
-{
-    if (map->data.geometry.y_axis != OW_Y_UP)
-        return art->from_cells;
-    return ow_compose(ow_scaling((ow_point){1, -1}, (ow_point){0, ow_grid_size(&map->data).y}),
-                      art->from_cells);
-}
-
 static int tile_under(const ow_map *map, ow_transform to_cells, double x, double y)
 {
     ow_cell cell;
@@ -47,7 +38,7 @@ static int tile_under(const ow_map *map, ow_transform to_cells, double x, double
 
 static void lay_cells(ow_art *art, const ow_map *map)
 {
-    ow_transform to_cells = ow_inverse(projection_of(art, map));
+    ow_transform to_cells = ow_inverse(ow_art_projection(art, map));
     for (uint32_t y = 0; y < art->height; y++) {
         for (uint32_t x = 0; x < art->width; x++) {
             int tile = tile_under(map, to_cells, x, y);
@@ -209,7 +200,7 @@ ow_status ow_art_write(ow_buffer *out, ow_art *art, const ow_map *map, ow_error 
 {
     OW_TRY(art->pixels ? OW_OK : open_blank(art, &map->data, error));
     lay_cells(art, map);
-    pen p = {art, map, projection_of(art, map), outline};
+    pen p = {art, map, ow_art_projection(art, map), outline};
     for (size_t i = 0; i < map->data.area_count; i++)
         outline_area(&p, &map->data.areas[i]);
     if (map->data.barriers)

@@ -81,6 +81,7 @@ ow_status ow_canvas_add_work(ow_canvas *canvas, double work)
     if (canvas->work > most)
         return OW_FAIL(builder->error, OW_TOO_LARGE,
                        "its shapes cover the map too many times over");
+    OW_TRY(ow_map_builder_go_on(builder));
     if (!canvas->masks)
         canvas->masks = calloc(cells, sizeof *canvas->masks);
     if (!canvas->drawn)

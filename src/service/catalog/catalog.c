@@ -33,6 +33,7 @@ struct ow_catalog {
     size_t cached_bytes;
     ow_list retired; /* oldest first */
     size_t retired_bytes;
+    ow_buffer report;
 };
 
 /* How many keys come before `key`, counting those equal to it if `inclusive`. */
@@ -102,6 +103,7 @@ void ow_catalog_destroy(ow_catalog *catalog)
     ow_edition_release(catalog->edition);
     empty(&catalog->by_name);
     empty(&catalog->by_hash);
+    ow_buffer_free(&catalog->report);
     pthread_mutex_destroy(&catalog->lock);
     free(catalog);
 }
@@ -181,6 +183,24 @@ ow_status ow_catalog_publish(ow_catalog *catalog, const ow_atlas_options *option
     catalog->has_changed = false;
     ow_edition_release(old);
     return OW_OK;
+}
+
+void ow_catalog_set_report(ow_catalog *catalog, ow_buffer report)
+{
+    pthread_mutex_lock(&catalog->lock);
+    ow_buffer_free(&catalog->report);
+    catalog->report = report;
+    pthread_mutex_unlock(&catalog->lock);
+}
+
+void ow_catalog_copy_report(ow_catalog *catalog, ow_buffer *out)
+{
+    pthread_mutex_lock(&catalog->lock);
+    if (catalog->report.count)
+        ow_buffer_append(out, catalog->report.items, catalog->report.count);
+    else
+        ow_buffer_print(out, "{}\n");
+    pthread_mutex_unlock(&catalog->lock);
 }
 
 ow_edition *ow_catalog_edition(ow_catalog *catalog)

@@ -1,6 +1,7 @@
 /* The maps that a service holds, by name and by hash. Any thread may use it. */
 #pragma once
 
+#include "base/buffer.h"
 #include "service/catalog/edition.h"
 
 typedef struct ow_catalog ow_catalog;
@@ -44,6 +45,10 @@ size_t ow_catalog_cached_bytes(ow_catalog *catalog);
  * if that is NULL in the latest. Release the entry afterwards. */
 ow_status ow_catalog_get(ow_catalog *catalog, const ow_edition *edition, const char *name,
                          const char *hash, ow_entry **entry, ow_error *error);
+
+/* The JSON of report.h. Setting takes over the buffer, and copying appends to one. */
+void ow_catalog_set_report(ow_catalog *catalog, ow_buffer report);
+void ow_catalog_copy_report(ow_catalog *catalog, ow_buffer *out);
 
 /* The last that was published. Release it afterwards. */
 ow_edition *ow_catalog_edition(ow_catalog *catalog);

@@ -26,6 +26,8 @@ typedef struct ow_entry {
     const char *file;
     ow_hash_text revision;
     ow_entry_key key;
+    size_t root_length; /* of `file`, as in ow_map_file */
+    const char *level;  /* the end of `name`, if the file is an LDtk project. Otherwise NULL */
 
     /* The catalogue's. An entry is current, or else in the list of cached or of retired ones. */
     ow_list place;

@@ -137,6 +137,18 @@ static bool add_hint(cJSON *entries, const ow_map_file *file, const char *hint, 
     return added;
 }
 
+void ow_write_hint_entries(ow_buffer *out, const ow_source *source)
+{
+    cJSON *entries = cJSON_CreateArray();
+    for (size_t i = 0; i < source->failed.hints.count; i++)
+        out->failed |= !add_hint(entries, &source->file, source->failed.hints.items[i], false);
+    char *text = cJSON_PrintUnformatted(entries);
+    out->failed |= !text;
+    ow_buffer_print(out, "%s", text ? text : "");
+    cJSON_free(text);
+    cJSON_Delete(entries);
+}
+
 /* A file with an entry of its own was tried without the project's. */
 static bool exempt_from_project(cJSON *entries)
 {

@@ -8,6 +8,7 @@
 #include "platform/file.h"
 #include "service/catalog/exports.h"
 #include "service/catalog/refusals.h"
+#include "service/catalog/report.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,6 +29,8 @@ struct ow_reloader {
     ow_buffer withdrawn;    /* for the log, once an edition has made it true */
     bool owes_notice;       /* that all is done which SIGHUP asked for */
     ow_error trouble;       /* with the last listing */
+    uint64_t reported;      /* the listing's stamp in the catalogue's report */
+    bool saw_new_change;    /* in the last poll */
 };
 
 #define LOG(reloader, level, ...) \
@@ -98,10 +101,27 @@ static void warn_of_link(void *reloader, const char *map, const char *line)
     LOG((ow_reloader *)reloader, WARNING, "%s: %s", ow_quote(map).text, line);
 }
 
+static void publish_report(ow_reloader *reloader)
+{
+    uint64_t stamp = ow_listing_stamp(&reloader->listing, &reloader->trouble);
+    if (stamp == reloader->reported)
+        return;
+    ow_buffer report = {0};
+    ow_write_file_report(&report, &reloader->listing, &reloader->trouble);
+    if (report.failed) {
+        ow_buffer_free(&report);
+        return;
+    }
+    ow_catalog_set_report(reloader->catalog, report);
+    reloader->reported = stamp;
+}
+
 static ow_status publish_edition(ow_reloader *reloader, const ow_budget *budget, ow_error *error)
 {
     ow_atlas_options options = {.warn = warn_of_link, .context = reloader, .budget = budget};
-    return ow_catalog_publish(reloader->catalog, &options, error);
+    OW_TRY(ow_catalog_publish(reloader->catalog, &options, error));
+    publish_report(reloader);
+    return OW_OK;
 }
 
 static void reload(ow_reloader *reloader, ow_source *s)
@@ -246,9 +266,10 @@ static bool collect_loads(ow_reloader *reloader)
 }
 
 /* Whether a change is the same as at the last poll. */
-static bool has_settled(ow_source *s, uint64_t change, bool at_once)
+static bool has_settled(ow_reloader *reloader, ow_source *s, uint64_t change, bool at_once)
 {
     bool settled = change && (at_once || change == s->pending);
+    reloader->saw_new_change |= change && !settled;
     s->pending = change;
     return settled;
 }
@@ -264,7 +285,7 @@ static bool note_departures(ow_reloader *reloader, bool at_once)
         bool served = s->served.entries.count, was_leaving = s->leaving;
         s->gone = s->presence == OW_ABSENT ||
                   (s->presence == OW_PRESENT && served && ow_source_is_part(&reloader->listing, s));
-        s->leaving = s->gone && has_settled(s, OW_MISSING_STAMP, at_once);
+        s->leaving = s->gone && has_settled(reloader, s, OW_MISSING_STAMP, at_once);
         any |= served && s->leaving && !was_leaving;
         reloader->gone += s->gone;
         if (s->gone && s->loading)
@@ -288,8 +309,8 @@ static void note_change(ow_reloader *reloader, ow_source *s, bool at_once, bool 
     const ow_load_result *latest = ow_source_latest(s);
     uint64_t change =
         latest->watched.count ? ow_load_result_changes(latest) : ow_file_stamp(s->file.file);
-    s->due = has_settled(s, change, at_once) || (s->is_outdated && latest->watched.count) ||
-             (retry && s->failed.watched.count);
+    s->due = has_settled(reloader, s, change, at_once) ||
+             (s->is_outdated && latest->watched.count) || (retry && s->failed.watched.count);
 }
 
 static void note_changes(ow_reloader *reloader, bool at_once)
@@ -309,7 +330,7 @@ void ow_reloader_resume(ow_reloader *reloader)
     begin_due(reloader, true);
 }
 
-void ow_reloader_poll(ow_reloader *reloader, bool at_once)
+bool ow_reloader_poll(ow_reloader *reloader, bool at_once)
 {
     const ow_reloader_options *options = &reloader->options;
     ow_error error;
@@ -319,8 +340,10 @@ void ow_reloader_poll(ow_reloader *reloader, bool at_once)
         LOG(reloader, ERROR, "still serving the old maps: %s", error.message);
     reloader->trouble = error;
     reloader->owes_notice |= at_once;
+    reloader->saw_new_change = false;
     note_changes(reloader, at_once);
     ow_reloader_resume(reloader);
+    return reloader->saw_new_change;
 }
 
 /* Maps at their old and new places in a world would be joined wrongly, so none is published until

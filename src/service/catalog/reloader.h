@@ -28,8 +28,8 @@ ow_status ow_reloader_create(ow_catalog *catalog, const ow_reloader_options *opt
 void ow_reloader_destroy(ow_reloader *reloader);
 
 /* Begins to load the changes that the last poll saw too, and logs what goes wrong. `at_once` takes
- * any change, and tries again whatever failed. */
-void ow_reloader_poll(ow_reloader *reloader, bool at_once);
+ * any change, and tries again whatever failed. True if it saw a change for the first time. */
+bool ow_reloader_poll(ow_reloader *reloader, bool at_once);
 
 /* Begins the loads that were waiting for a writer to close a file, without polling. */
 void ow_reloader_resume(ow_reloader *reloader);

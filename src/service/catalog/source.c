@@ -158,9 +158,8 @@ void ow_source_index(const ow_map_file *source, const ow_budget *budget, ow_load
             return;
         if (status != OW_OK) {
             status = status == OW_NO_MEMORY ? status : OW_OPTION;
-            const char *level = made->entry->name + strlen(source->name);
-            if (*level)
-                ow_error_prefix(&why, "level %s: ", level + 1);
+            if (made->entry->level)
+                ow_error_prefix(&why, "level %s: ", made->entry->level);
             ow_error_set(&result->error, status, "%s: %s: %s", ow_quote(source->file).text,
                          ow_status_name(status), why.message);
             return;
@@ -191,6 +190,8 @@ static ow_status take_map(void *context, const char *level, ow_map *map, ow_erro
         ow_entry_release(read.entry);
         return OW_FAIL_MEMORY(error);
     }
+    read.entry->root_length = r->source->root_length;
+    read.entry->level = level ? read.entry->name + strlen(r->source->name) + 1 : NULL;
     r->notes.count = 0;
     r->began_ns = ow_now_ns();
     return OW_OK;
@@ -231,6 +232,28 @@ static ow_status read_maps(reader *r, const ow_source_options *options, ow_error
     ow_buffer_print(&result->report, "skipped %.*s", (int)strcspn(error->message, "\n"),
                     error->message);
     return OW_OK;
+}
+
+ow_status ow_entry_draw_art(const ow_entry *entry, const ow_source_options *options,
+                            const ow_budget *budget, ow_art *art, ow_map **map, ow_error *error)
+{
+    ow_settings settings = {0};
+    ow_buffer level = {0};
+    ow_status status =
+        ow_settings_gather(&settings, &(ow_map_file){entry->file, entry->name, entry->root_length},
+                           options->settings, options->setting_count, error);
+    if (entry->level) {
+        ow_buffer_print(&level, "level=");
+        ow_write_option_item(&level, entry->level);
+        if (!OW_PUSH(&settings.list, ow_buffer_text(&level)) || level.failed)
+            status = OW_FAIL_MEMORY(error);
+    }
+    ow_load_options load = {settings.list.items, settings.list.count};
+    if (status == OW_OK)
+        status = ow_map_load_job(&(ow_load_job){entry->file, &load, art, budget}, map, error);
+    ow_buffer_free(&level);
+    ow_settings_free(&settings);
+    return status;
 }
 
 void ow_load_result_follow(ow_load_result *result, const ow_load_result *before)

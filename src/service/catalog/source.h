@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "formats/art/art.h"
 #include "formats/folder.h"
 #include "monitor/log.h"
 #include "service/catalog/catalog.h"
@@ -53,6 +54,10 @@ void ow_load_result_follow(ow_load_result *result, const ow_load_result *before)
 /* Reads the file's maps. A file in a folder that holds none is skipped, unless it was a map. */
 void ow_source_read(const ow_map_file *source, const ow_source_options *options,
                     ow_load_result *result);
+
+/* Reads a served map's file again, as it is now, and draws its art. Free that either way. */
+ow_status ow_entry_draw_art(const ow_entry *entry, const ow_source_options *options,
+                            const ow_budget *budget, ow_art *art, ow_map **map, ow_error *error);
 
 /* A map that is the same as in `before` keeps its entry, and so is not indexed again. */
 void ow_load_result_reuse(ow_load_result *result, const ow_load_result *before);

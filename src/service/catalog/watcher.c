@@ -8,6 +8,8 @@
 
 enum {
     TICK_MS = 1000, /* between looks for expired versions and closed files */
+    /* A change gets the whole period to settle, but is looked for sooner than that. */
+    LOOKS_PER_PERIOD = 3,
 };
 
 struct ow_watcher {
@@ -31,15 +33,15 @@ static bool is_stopping(void *watcher)
 static void *watch_until_stopped(void *context)
 {
     ow_watcher *w = context;
-    uint64_t poll_ns = time_after(w->every_ms), tick_ns = time_after(TICK_MS);
+    uint64_t look_ms = (w->every_ms + LOOKS_PER_PERIOD - 1) / LOOKS_PER_PERIOD;
+    uint64_t poll_ns = time_after(look_ms), tick_ns = time_after(TICK_MS);
     for (;;) {
         ow_reloader_wait(w->reloader, OW_MIN(poll_ns, tick_ns));
         if (w->thread.stopping)
             return NULL;
         bool triggered = atomic_exchange(&w->triggered, false);
         if (triggered || ow_now_ns() >= poll_ns) {
-            ow_reloader_poll(w->reloader, triggered);
-            poll_ns = time_after(w->every_ms);
+            poll_ns = time_after(ow_reloader_poll(w->reloader, triggered) ? w->every_ms : look_ms);
             tick_ns = time_after(TICK_MS);
         } else if (ow_now_ns() >= tick_ns) {
             ow_reloader_resume(w->reloader);

@@ -145,6 +145,13 @@ static void scan_lines(scanner *s, const char *text, bool is_wrapped)
     }
 }
 
+bool ow_log_has_entry(const char *text)
+{
+    scanner s = {0};
+    scan_lines(&s, text, false);
+    return s.count;
+}
+
 ow_status ow_log_scan(const char *normalised, size_t number, cJSON **fields, ow_error *error)
 {
     scanner s = {OW_MAX(number, 1)};

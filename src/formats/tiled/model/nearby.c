@@ -34,7 +34,8 @@ ow_status ow_tiled_list_nearby(ow_tiled *map)
 {
     ow_map_builder *builder = map->builder;
     char folder[PATH_MAX + 1];
-    if (realpath(ow_map_builder_locate(builder, builder->file, "."), folder)) {
+    if (!builder->is_upload &&
+        realpath(ow_map_builder_locate(builder, builder->file, "."), folder)) {
         map->folder = ow_arena_text(&builder->arena, folder);
         size_t depth = 0;
         for (char *end = folder + (folder[1] ? strlen(folder) : 0); end;

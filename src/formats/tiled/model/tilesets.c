@@ -17,7 +17,8 @@ void ow_tiled_refer_to_images(ow_map_builder *builder, const char *file, const o
 static const char *source_of_export(ow_map_builder *builder, const ow_value *node, const char *file)
 {
     const char *source = ow_value_text(node, "filename", NULL);
-    bool is_there = source && ow_file_size(ow_map_builder_locate(builder, file, source));
+    bool is_there =
+        source && !builder->is_upload && ow_file_size(ow_map_builder_locate(builder, file, source));
     return is_there ? source : ow_value_text(node, "exportfilename", source);
 }
 
