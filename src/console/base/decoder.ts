@@ -2,7 +2,9 @@ export {
   type Cell,
   CELL_SIZE,
   GridPath,
+  inForce,
   type Place,
+  Timeline,
   Walk,
   type WalkFields,
 } from "../../../clients/typescript/src/decoder/index.js";
@@ -16,6 +18,5 @@ export {
   cellAfter,
   countOf,
   directionOf,
-  directionOfStep,
   runsOf,
 } from "../../../clients/typescript/src/decoder/runs.js";

@@ -53,3 +53,46 @@ export function contextOf(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
   if (!context) throw new Error("This browser cannot draw a map of this size.");
   return context;
 }
+
+/** Shows at a control why its value cannot be used. With no text, the value is good. */
+export function showFault(control: HTMLInputElement, text = ""): void {
+  if (control.validity.customError ? control.validationMessage === text : !text) return;
+  control.setCustomValidity(text);
+  control.ariaInvalid = text ? "true" : null;
+  const holder = control.closest("label, li, td");
+  holder?.querySelector(".fault")?.remove();
+  if (text) holder?.append(element("small", { className: "fault", ariaHidden: "true" }, text));
+}
+
+/** A row of a list, which can be brought up to date. */
+export interface Row {
+  readonly node: HTMLElement;
+  show?(): void;
+}
+
+/** Keeps a row for each key. Those that stay are left in place, so that typing is not disturbed. */
+export class Rows<Key> {
+  readonly #rows = new Map<Key, Row>();
+
+  constructor(
+    private readonly list: HTMLElement,
+    private readonly rowOf: (key: Key) => Row,
+  ) {}
+
+  show(keys: Iterable<Key>): void {
+    const wanted = new Set(keys);
+    for (const [key, { node }] of this.#rows) {
+      if (wanted.has(key)) continue;
+      node.remove();
+      this.#rows.delete(key);
+    }
+    let next = this.list.firstElementChild;
+    for (const key of wanted) {
+      const row = this.#rows.get(key) ?? this.rowOf(key);
+      this.#rows.set(key, row);
+      if (row.node === next) next = next.nextElementSibling;
+      else this.list.insertBefore(row.node, next);
+      row.show?.();
+    }
+  }
+}

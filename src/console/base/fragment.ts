@@ -2,6 +2,8 @@
 
 export interface Field<Value> {
   readonly fallback: Value;
+  /** What it can read, for one who typed something else. */
+  readonly expected?: string;
   read(text: string): Value | undefined;
   write(value: Value): string;
 }
@@ -39,13 +41,17 @@ export function addressKeeper(fragment: () => string): () => void {
   };
 }
 
+/** Leaves this address for Back to return to. */
+export function keepInHistory(fragment: string): void {
+  history.replaceState(null, "", fragment);
+  history.pushState(null, "", fragment);
+}
+
 export const textField: Field<string> = { fallback: "", read: (text) => text, write: String };
 
-export const flagField: Field<boolean> = {
-  fallback: false,
-  read: (text) => text === "true",
-  write: String,
-};
+export function flagField(fallback = false): Field<boolean> {
+  return { fallback, read: (text) => text === "true", write: String };
+}
 
 /** The first choice is the default. */
 export function choiceField<Choice extends string>(
@@ -59,12 +65,13 @@ export function numberField(fallback: number, least: number, most: number): Fiel
     const value = parseNumbers(text, 1)?.[0];
     return value !== undefined && value >= least && value <= most ? value : undefined;
   };
-  return { fallback, read, write: String };
+  return { fallback, expected: `From ${least} to ${most}`, read, write: String };
 }
 
 export function wholeField(fallback: number, least: number, most: number): Field<number> {
   const field = numberField(fallback, least, most);
-  return { ...field, read: (text) => (/^\d+$/.test(text) ? field.read(text) : undefined) };
+  const read = (text: string) => (/^\d+$/.test(text) ? field.read(text) : undefined);
+  return { ...field, expected: `A whole number from ${least} to ${most}`, read };
 }
 
 export function listField<Item>(item: Omit<Field<Item>, "fallback">): Field<readonly Item[]> {

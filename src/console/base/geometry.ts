@@ -20,6 +20,32 @@ export function distance(a: Point, b: Point): number {
   return Math.hypot(a.x - b.x, a.y - b.y);
 }
 
+export function between(a: Point, b: Point, part: number): Point {
+  return { x: a.x + (b.x - a.x) * part, y: a.y + (b.y - a.y) * part };
+}
+
+/** The least rectangle that has both cells in it. */
+export function spanning(a: Cell, b: Cell): Rect {
+  return enclose(square(a), square(b));
+}
+
+export function cornersOfRect({ x, y, width, height }: Rect): Point[] {
+  const [right, bottom] = [x + width, y + height];
+  return [
+    { x, y },
+    { x: right, y },
+    { x: right, y: bottom },
+    { x, y: bottom },
+  ];
+}
+
+/** The box round some points. */
+export function extentOf(points: readonly Point[]): Rect {
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+}
+
 export function square({ x, y }: Cell, size = 1): Rect {
   return { x, y, width: size, height: size };
 }

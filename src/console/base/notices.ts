@@ -1,16 +1,27 @@
 import { byId, setOutput } from "./dom.js";
 import { messageOf } from "./text.js";
 
-/** Runs a job. If it fails, a banner gives the cause and offers to run it again. */
+let problemOwner: unknown;
+
+/** A banner gives the cause, and offers to try again. It stays until its owner clears it. */
+export function showProblem(error: unknown, owner: unknown, retry: () => void): void {
+  problemOwner = owner;
+  setOutput("problem-text", messageOf(error));
+  byId("retry", "button").onclick = retry;
+  byId("problem", "div").hidden = false;
+}
+
+export function clearProblem(owner: unknown): void {
+  if (owner === problemOwner) byId("problem", "div").hidden = true;
+}
+
+/** Runs a job, and shows the banner if it fails, until this or another job succeeds. */
 export async function attempt(job: () => Promise<void>): Promise<void> {
-  const banner = byId("problem", "div");
   try {
     await job();
-    banner.hidden = true;
+    clearProblem(attempt);
   } catch (error) {
-    setOutput("problem-text", messageOf(error));
-    byId("retry", "button").onclick = () => void attempt(job);
-    banner.hidden = false;
+    showProblem(error, attempt, () => void attempt(job));
   }
 }
 

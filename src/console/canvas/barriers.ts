@@ -2,7 +2,7 @@
 // arrowhead that points the way that is open.
 
 import type { Cell } from "../base/decoder.js";
-import { cellsIn, clamp, contains, overlap, type Point } from "../base/geometry.js";
+import { between, cellsIn, clamp, contains, overlap, type Point } from "../base/geometry.js";
 import { barredFrom, type GridMap } from "../map/grid-map.js";
 import { INK } from "./palette.js";
 import type { Pen } from "./pen.js";
@@ -10,10 +10,6 @@ import { centreOf, STEPS } from "../map/tiling.js";
 
 /** Below this there are too many cells to go over in each frame. */
 const LEAST_BARRIER_SCALE = 4;
-
-function between(a: Point, b: Point, part: number): Point {
-  return { x: a.x + (b.x - a.x) * part, y: a.y + (b.y - a.y) * part };
-}
 
 export function drawBarriers(pen: Pen, map: GridMap): void {
   if (!map.barriers || pen.scale < LEAST_BARRIER_SCALE) return;
@@ -27,7 +23,7 @@ export function drawBarriers(pen: Pen, map: GridMap): void {
   const walls: (readonly Point[])[] = [];
   const oneWays: (readonly Point[])[] = [];
 
-  for (const cell of cellsIn(overlap(map, pen.viewport.visibleCells()))) {
+  for (const cell of cellsIn(overlap(map, pen.visible))) {
     if (!barredFrom(map, cell)) continue;
     const centre = centreOf(tiling, cell);
     const sides = tiling.sidesOf(cell);

@@ -2,30 +2,41 @@
 
 import type { Cell } from "../base/decoder.js";
 import { onClick } from "../base/dom.js";
-import { clamp, distance, middle, type Point, square } from "../base/geometry.js";
+import { between, clamp, distance, middle, type Point, square } from "../base/geometry.js";
+import { centreOf } from "../map/tiling.js";
 import type { Viewport } from "./viewport.js";
 
 const TAP_SLOP_PIXELS = 5;
 const ZOOM_STEP = 1.5;
 const PIXELS_PER_WHEEL_LINE = 30;
 
+/** Where the pointer or the keyboard's cursor is. */
+export interface Spot {
+  readonly cell: Cell;
+  /** On the plane. */
+  readonly point: Point;
+  readonly pixel: Point;
+}
+
 export interface Drag {
-  move(cell: Cell): void;
+  move(spot: Spot): void;
   end?(): void;
   /** The press turned out to be the start of a pinch. */
   cancel(): void;
 }
 
 export interface Tool {
-  /** The cell under the pointer or the keyboard's cursor. */
-  readonly pointed?: Cell;
+  readonly pointed?: Spot;
   /** With no drag, the pointer pans or taps. */
-  grab?(pixel: Point): Drag | undefined;
-  /** The keyboard gives no pixel. */
-  tap(cell: Cell, pixel?: Point): void;
-  point(cell: Cell | undefined): void;
+  grab?(spot: Spot): Drag | undefined;
+  tap(spot: Spot): void;
+  point(spot: Spot | undefined): void;
   key?(key: string, cell: Cell): void;
   viewMoved(): void;
+}
+
+function spotAt({ projection }: Viewport, pixel: Point): Spot {
+  return { cell: projection.cellAt(pixel), point: projection.toPlane(pixel), pixel };
 }
 
 export function bindGestures(canvas: HTMLCanvasElement, viewport: Viewport, tool: Tool): void {
@@ -46,22 +57,26 @@ export function bindGestures(canvas: HTMLCanvasElement, viewport: Viewport, tool
   canvas.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const { map } = viewport;
-    const cell = tool.pointed ?? viewport.cellAt(viewport.fromPlane(viewport.view));
+    const spot = tool.pointed ?? spotAt(viewport, middle(viewport.projection.canvas));
+    const { cell } = spot;
     const step = (right: number, down: number) => () => {
       const stride = event.shiftKey ? 10 : 1;
       const x = clamp(cell.x + right * stride, map.x, map.x + map.width - 1);
       const y = clamp(cell.y + down * stride * viewport.down, map.y, map.y + map.height - 1);
       viewport.reveal(middle(square({ x, y })));
       tool.viewMoved();
-      tool.point({ x, y });
+      // It leans to the side that it is heading for, which is where a barrier would go.
+      const ahead = centreOf(map.tiling, { x: x + right, y: y + down * viewport.down });
+      const point = between(centreOf(map.tiling, { x, y }), ahead, 0.1);
+      tool.point(spotAt(viewport, viewport.projection.fromPlane(point)));
     };
     const actions: Partial<Record<string, () => void>> = {
       ArrowLeft: step(-1, 0),
       ArrowRight: step(1, 0),
       ArrowUp: step(0, -1),
       ArrowDown: step(0, 1),
-      Enter: () => tool.tap(cell),
-      " ": () => tool.tap(cell),
+      Enter: () => tool.tap(spot),
+      " ": () => tool.tap(spot),
       "+": zoom(ZOOM_STEP),
       "=": zoom(ZOOM_STEP),
       "-": zoom(1 / ZOOM_STEP),
@@ -93,15 +108,15 @@ function bindPointers(canvas: HTMLCanvasElement, viewport: Viewport, tool: Tool)
     pointers.set(event.pointerId, pixel);
     drag?.cancel();
     mayTap = pointers.size === 1 && event.button === 0;
-    drag = mayTap ? tool.grab?.(pixel) : undefined;
-    tool.point(viewport.cellAt(pixel));
+    drag = mayTap ? tool.grab?.(spotAt(viewport, pixel)) : undefined;
+    tool.point(spotAt(viewport, pixel));
   });
 
   canvas.addEventListener("pointermove", (event) => {
     const pixel = pixelOf(event);
     const before = pointers.get(event.pointerId);
     if (drag) {
-      drag.move(viewport.cellAt(pixel));
+      drag.move(spotAt(viewport, pixel));
     } else if (before && !(mayTap && distance(before, pixel) < TAP_SLOP_PIXELS)) {
       mayTap = false;
       const [, pivot] = [...pointers].find(([id]) => id !== event.pointerId) ?? [];
@@ -110,14 +125,14 @@ function bindPointers(canvas: HTMLCanvasElement, viewport: Viewport, tool: Tool)
       pointers.set(event.pointerId, pixel);
       tool.viewMoved();
     }
-    tool.point(viewport.cellAt(pixel));
+    tool.point(spotAt(viewport, pixel));
   });
 
   const release = (event: PointerEvent): void => {
     if (!pointers.delete(event.pointerId)) return;
     if (event.type === "pointercancel") drag?.cancel();
     else if (drag) drag.end?.();
-    else if (mayTap) tool.tap(viewport.cellAt(pixelOf(event)), pixelOf(event));
+    else if (mayTap) tool.tap(spotAt(viewport, pixelOf(event)));
     drag = undefined;
   };
   canvas.addEventListener("pointerup", release);

@@ -39,6 +39,13 @@ export function colourOf({ value, name, cost }: Terrain): string {
   );
 }
 
+/** To go over the map's art, which shows through. */
+export function tintOf(terrain: Terrain): string {
+  if (terrain.value === WALL) return "#d9202055";
+  if (terrain.value === FLOOR) return "#00000000";
+  return terrain.cost === BLOCKED ? "#b0109055" : `${colourOf(terrain)}55`;
+}
+
 const UNIT_SHADES = ["#3b4fe0", "#d6336c", "#0b8457", "#e8590c", "#7048b8", "#0c8599"];
 
 /** By name, so that a unit looks the same at every time and to every spectator. */

@@ -1,18 +1,17 @@
 import { contextOf } from "../base/dom.js";
 import type { Rect } from "../base/geometry.js";
+import type { Art } from "../map/art.js";
 import type { GridMap } from "../map/grid-map.js";
-import { MapPicture } from "./picture.js";
+import { Ground } from "./ground.js";
 import { INK } from "./palette.js";
 import { Pen } from "./pen.js";
-import { SQUARES } from "../map/tiling.js";
-import { Viewport } from "./viewport.js";
+import { plainLayout, Viewport } from "./viewport.js";
 
 /** The canvas: a map, and whatever `drawScene` puts over it. It draws only when asked to. */
 export class Stage {
   readonly viewport = new Viewport();
-  readonly pen: Pen;
   readonly #context: CanvasRenderingContext2D;
-  #picture?: MapPicture;
+  #ground?: Ground;
   #openGround?: Rect;
   #frameWanted = false;
 
@@ -21,26 +20,26 @@ export class Stage {
     private readonly drawScene: (pen: Pen) => void,
   ) {
     this.#context = contextOf(canvas);
-    this.pen = new Pen(this.#context, this.viewport);
     new ResizeObserver(() => this.#draw()).observe(canvas);
   }
 
-  show(map: GridMap): void {
-    if (this.#picture?.bounds !== map) this.#picture = new MapPicture(map);
+  show(map: GridMap, art?: Art): void {
+    if (this.#ground?.map !== map || this.#ground.art !== art) this.#ground = new Ground(map, art);
     this.viewport.map = map;
     this.redraw();
   }
 
   /** In place of a map. It needs no picture, so it may be of any size. */
   showOpenGround(bounds: Rect): void {
-    this.#picture = undefined;
+    this.#ground = undefined;
     this.#openGround = bounds;
-    this.viewport.map = { ...bounds, yUp: false, tiling: SQUARES };
+    this.viewport.map = plainLayout(bounds);
     this.redraw();
   }
 
+  /** Their tiles or their barriers. */
   cellsChanged(rect: Rect): void {
-    this.#picture?.repaint(rect);
+    this.#ground?.cellsChanged(rect);
     this.redraw();
   }
 
@@ -54,7 +53,8 @@ export class Stage {
   }
 
   #draw(): void {
-    const { canvas, pen } = this;
+    const { canvas } = this;
+    const context = this.#context;
     const { width, height } = (this.viewport.size = canvas.getBoundingClientRect());
     const pixels = {
       width: Math.round(width * devicePixelRatio),
@@ -62,12 +62,17 @@ export class Stage {
     };
     if (canvas.width !== pixels.width || canvas.height !== pixels.height)
       Object.assign(canvas, pixels);
-    this.#context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    this.#context.clearRect(0, 0, width, height);
-    if (this.#picture) pen.picture(this.#picture);
-    else if (this.#openGround) pen.fill(this.#openGround, INK.floor);
-    else return;
-    pen.grid();
+    context.resetTransform();
+    context.clearRect(0, 0, pixels.width, pixels.height);
+    const { projection } = this.viewport;
+    const pen = new Pen(context, projection);
+    this.#ground?.draw(context, projection);
+    context.scale(devicePixelRatio, devicePixelRatio);
+    if (!this.#ground) {
+      if (!this.#openGround) return;
+      pen.fill(this.#openGround, INK.floor);
+      pen.grid(this.#openGround);
+    }
     this.drawScene(pen);
   }
 }

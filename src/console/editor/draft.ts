@@ -1,65 +1,44 @@
 import type { Cell } from "../base/decoder.js";
-import { cellsIn, enclose, overlap, type Rect, square } from "../base/geometry.js";
-import { FLOOR, type GridMap, MAX_CELLS, MAX_SIDE, terrainsOf } from "../map/grid-map.js";
-import type { Patch } from "../server/messages.js";
-import { SQUARES } from "../map/tiling.js";
+import { enclose, type Rect, square } from "../base/geometry.js";
+import { BLOCKED, type GridMap, valuesIn } from "../map/grid-map.js";
+import type { Tile } from "../server/messages.js";
+import { type Head, type MapFile, mapOf } from "./map-file.js";
 
-const STARTER_TERRAINS = terrainsOf([
-  { value: 2, name: "Road", cost: 0.5 },
-  { value: 3, name: "Mud", cost: 3 },
-  { value: 4, name: "Water", blocked: true },
-]);
+/** Something that was drawn. Swapping it undoes it, or redoes it, and gives the cells to redraw. */
+type Change = () => Rect | undefined;
 
 interface Stroke {
-  /** By cell index, the tile that it does not hold now. A swap undoes the stroke, or redoes it. */
+  readonly table: Uint8Array;
+  /** By index in the table, the byte that it does not hold now. */
   readonly others: Map<number, number>;
   bounds?: Rect;
 }
 
-/** A map that is being painted. It lives only in this page. */
+/** A map that is being edited. It lives only in this page. What is drawn can be undone; what is
+ * typed is left to its field. */
 export class Draft {
-  readonly #done: Stroke[] = [];
-  readonly #undone: Stroke[] = [];
+  readonly #done: Change[] = [];
+  readonly #undone: Change[] = [];
+  readonly #firstTiles: number[];
+  #map: GridMap;
   #stroke?: Stroke;
-  #lastSaved?: Stroke;
+  #lastSaved?: Change;
+  #hasUnsavedText = false;
+  #wasEdited = false;
 
-  private constructor(
-    readonly map: GridMap,
+  constructor(
+    public name: string,
+    readonly file: MapFile,
     /** The served map that it began as. */
-    private readonly source?: GridMap,
-  ) {}
-
-  static copy(source: GridMap): Draft {
-    return new Draft(
-      { ...source, name: `${source.name} copy`, cells: source.cells.slice() },
-      source,
-    );
+    readonly source?: GridMap,
+  ) {
+    this.#firstTiles = valuesIn(file.cells);
+    this.#map = mapOf(name, file, this.#firstTiles);
   }
 
-  static blank(pixelWidth: number, pixelHeight: number, cellSize: number): Draft {
-    const width = cellsAlong("width", pixelWidth, cellSize);
-    const height = cellsAlong("height", pixelHeight, cellSize);
-    if (Math.max(width, height) > MAX_SIDE || width * height > MAX_CELLS) {
-      throw new Error(
-        `${width} × ${height} cells is too many. A map has at most 2^26, and ${MAX_SIDE} a side.`,
-      );
-    }
-    return new Draft({
-      name: "new map",
-      x: 0,
-      y: 0,
-      width,
-      height,
-      cells: new Uint8Array(width * height),
-      terrains: STARTER_TERRAINS,
-      areas: [],
-      links: [],
-      tiling: SQUARES,
-      yUp: false,
-      diagonalCost: Math.SQRT2,
-      tileWidth: cellSize,
-      tileHeight: cellSize,
-    });
+  /** It is another object after any change but a stroke. */
+  get map(): GridMap {
+    return this.#map;
   }
 
   get canUndo(): boolean {
@@ -70,42 +49,77 @@ export class Draft {
     return this.#undone.length > 0;
   }
 
-  get unsaved(): boolean {
-    return this.#done.at(-1) !== this.#lastSaved;
+  get isUnsaved(): boolean {
+    return this.#hasUnsavedText || this.#done.at(-1) !== this.#lastSaved;
+  }
+
+  /** Nobody has begun or changed it. */
+  get isUntouched(): boolean {
+    return !this.#wasEdited;
+  }
+
+  touch(): this {
+    this.#wasEdited = true;
+    return this;
   }
 
   markSaved(): void {
     this.#lastSaved = this.#done.at(-1);
+    this.#hasUnsavedText = false;
   }
 
-  /** Adds a line to the stroke in progress. Each edit returns the cells to redraw. */
-  paint(from: Cell, to: Cell, size: number, tile: number): Rect | undefined {
-    const { cells, width } = this.map;
-    const stroke = (this.#stroke ??= { others: new Map<number, number>() });
-    for (const cell of lineBetween(from, to)) {
-      for (const { x, y } of cellsIn(overlap(brushAt(cell, size), this.map))) {
-        const index = y * width + x;
-        if (cells[index] === tile) continue;
-        if (!stroke.others.has(index)) stroke.others.set(index, cells[index] ?? FLOOR);
-        cells[index] = tile;
-        stroke.bounds = enclose(stroke.bounds, square({ x, y }));
-      }
-    }
-    return overlap(enclose(brushAt(from, size), brushAt(to, size)), this.map);
+  /** For a name, a cost, or another value of the head. */
+  type(edit: (head: Head) => void): void {
+    edit(this.file.head);
+    this.#hasUnsavedText = this.#wasEdited = true;
+    this.#remake();
+  }
+
+  /** Changes what a tile value means, or defines it. */
+  define(value: number, changes: { name?: string; cost?: number }): void {
+    const { cost = this.map.terrains.get(value)?.cost ?? 1 } = changes;
+    this.type(({ terrain }) => {
+      const index = terrain.findIndex((tile) => (tile.value ?? 0) === value);
+      const name = changes.name ?? terrain[index]?.name;
+      const meaning: Partial<Tile> = cost === BLOCKED ? { blocked: true } : { cost };
+      terrain[index < 0 ? terrain.length : index] = { value, ...meaning, ...(name && { name }) };
+    });
+  }
+
+  /** Adds an area or a warp to its list, or takes it out if it is there. */
+  toggle<Item>(list: Item[], item: Item): void {
+    const place = list.includes(item) ? list.indexOf(item) : list.length;
+    const change: Change = () => {
+      if (list[place] === item) list.splice(place, 1);
+      else list.splice(place, 0, item);
+      this.#remake();
+      return undefined;
+    };
+    this.endStroke();
+    change();
+    this.#record(change);
+  }
+
+  /** Adds to the stroke in progress, which is on one of the file's tables. */
+  write(table: Uint8Array, cell: Cell, value: number): void {
+    const stroke = (this.#stroke ??= { table, others: new Map<number, number>() });
+    const index = cell.y * this.file.width + cell.x;
+    if (table[index] === value) return;
+    if (!stroke.others.has(index)) stroke.others.set(index, table[index] ?? 0);
+    table[index] = value;
+    stroke.bounds = enclose(stroke.bounds, square(cell));
   }
 
   endStroke(): void {
-    if (this.#stroke?.bounds) {
-      this.#done.push(this.#stroke);
-      this.#undone.length = 0;
-    }
+    const stroke = this.#stroke;
     this.#stroke = undefined;
+    if (stroke?.bounds) this.#record(() => swap(stroke));
   }
 
   cancelStroke(): Rect | undefined {
     const stroke = this.#stroke;
     this.#stroke = undefined;
-    return stroke && this.#swap(stroke);
+    return stroke && swap(stroke);
   }
 
   undo(): Rect | undefined {
@@ -116,60 +130,28 @@ export class Draft {
     return this.#transfer(this.#undone, this.#done);
   }
 
-  /** What turns the source into this map: a patch for each run of changed cells in a row. */
-  patches(): Patch[] | undefined {
-    if (!this.source) return undefined;
-    const { cells, width, height } = this.map;
-    const original = this.source.cells;
-    const patches: Patch[] = [];
-    for (let y = 0; y < height; y++) {
-      const row = y * width;
-      for (let x = 0; x < width; x++) {
-        const tile = cells[row + x] ?? FLOOR;
-        if (tile === original[row + x]) continue;
-        const first = x;
-        while (x + 1 < width && cells[row + x + 1] === tile) x++;
-        patches.push({ x: first, y, width: x - first + 1, height: 1, tile });
-      }
-    }
-    return patches;
+  #remake(): void {
+    this.#map = mapOf(this.name, this.file, this.#firstTiles);
   }
 
-  #transfer(from: Stroke[], to: Stroke[]): Rect | undefined {
+  #record(change: Change): void {
+    this.#done.push(change);
+    this.#undone.length = 0;
+    this.#wasEdited = true;
+  }
+
+  #transfer(from: Change[], to: Change[]): Rect | undefined {
     this.endStroke();
-    const stroke = from.pop();
-    if (stroke) to.push(stroke);
-    return stroke && this.#swap(stroke);
-  }
-
-  #swap({ others, bounds }: Stroke): Rect | undefined {
-    const { cells } = this.map;
-    for (const [index, tile] of others) {
-      others.set(index, cells[index] ?? FLOOR);
-      cells[index] = tile;
-    }
-    return bounds;
+    const change = from.pop();
+    if (change) to.push(change);
+    return change?.();
   }
 }
 
-export function brushAt({ x, y }: Cell, size: number): Rect {
-  const reach = Math.floor((size - 1) / 2);
-  return square({ x: x - reach, y: y - reach }, size);
-}
-
-function* lineBetween(from: Cell, to: Cell): Generator<Cell> {
-  const [dx, dy] = [to.x - from.x, to.y - from.y];
-  const steps = Math.max(Math.abs(dx), Math.abs(dy), 1);
-  for (let i = 0; i <= steps; i++) {
-    yield { x: from.x + Math.round((dx * i) / steps), y: from.y + Math.round((dy * i) / steps) };
+function swap({ table, others, bounds }: Stroke): Rect | undefined {
+  for (const [index, value] of others) {
+    others.set(index, table[index] ?? 0);
+    table[index] = value;
   }
-}
-
-function cellsAlong(side: string, pixels: number, cellSize: number): number {
-  const spare = pixels % cellSize;
-  if (spare === 0) return pixels / cellSize;
-  const fits = [pixels - spare, pixels - spare + cellSize].filter(Boolean).join(" or ");
-  throw new Error(
-    `A cell size of ${cellSize} does not divide the ${side} of ${pixels}. Try a ${side} of ${fits}.`,
-  );
+  return bounds;
 }

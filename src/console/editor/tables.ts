@@ -1,6 +1,9 @@
 // A map as a table that octway loads, laid out as `octway map convert` does.
 
+import { present } from "../base/text.js";
 import { BLOCKED, FLOOR, type GridMap, valuesIn, WALL } from "../map/grid-map.js";
+import type { Draft } from "./draft.js";
+import { rowsOf } from "./map-file.js";
 
 const quotedKeys = (options: string, table: string) =>
   `{"octway": "${options}", "tiles": ${table}}`;
@@ -22,22 +25,28 @@ export function tableOf(map: GridMap, format: TableFormat, bare: boolean): strin
   if (used.every(blocks)) throw new Error("Every cell blocks, so octway would refuse this map.");
 
   const cells = bare ? map.cells.map((tile) => (blocks(tile) ? WALL : FLOOR)) : map.cells;
-  const rows = Array.from({ length: map.height }, (_, y) => {
-    return `  ${open}${cells.subarray(y * map.width, (y + 1) * map.width).join()}${close}`;
-  });
+  const rows = rowsOf(cells, map.width).map((row) => `  ${open}${row}${close}`);
   const table = `${open}\n${rows.join(",\n")}\n${close}`;
   const options = bare ? "" : optionsOf(map, used);
   return `${opening}${options ? withOptions(options, table) : table}\n`;
 }
 
-/** What the file would lack that decides which steps there are. */
-export function lossesOf({ tiling, barriers, links }: GridMap, bare: boolean): string[] {
-  const losses = [
-    bare && tiling.hexagons && "hexagons",
-    barriers && "barriers",
-    links.length > 0 && "links",
-  ];
-  return losses.filter((loss) => typeof loss === "string");
+/** What the draft has and a table cannot hold. */
+export function lossesOf({ map, file }: Draft, bare: boolean): string[] {
+  const { head } = file;
+  const used = valuesIn(map.cells);
+  const costOf = (tile: number) => map.terrains.get(tile)?.cost;
+  return present([
+    bare && optionsOf(map, used) !== "" && "terrain, grid and scale",
+    (costOf(FLOOR) !== 1 || costOf(WALL) !== BLOCKED) && "costs of floor and wall",
+    head.terrain.some(({ name, value }) => name && name !== String(value)) && "terrain names",
+    head.terrain.some(({ value = 0 }) => value > WALL && !used.includes(value)) && "unused brushes",
+    file.barriers.some(Boolean) && "barriers",
+    head.areas.length > 0 && "areas",
+    head.warps.length > 0 && "links",
+    [head.origin_x, head.origin_y, head.placement].some(Boolean) && "place in the world",
+    map.isometric && "isometric shape",
+  ]);
 }
 
 function optionsOf(

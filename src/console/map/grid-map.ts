@@ -1,7 +1,8 @@
 import { post } from "../server/api.js";
 import { type Cell, fromBase64 } from "../base/decoder.js";
 import { contains, type Rect } from "../base/geometry.js";
-import type { Area, Link, Tile } from "../server/messages.js";
+import { present } from "../base/text.js";
+import type { Area, Barrier, Link, Tile, World } from "../server/messages.js";
 import { SQUARES, type Tiling, TILINGS } from "./tiling.js";
 
 export const FLOOR = 0;
@@ -20,8 +21,10 @@ export interface Terrain {
 
 export interface GridMap extends Rect {
   readonly name: string;
-  /** Of the served map that this is, or was copied from. */
+  /** How a request names it. A draft has none. */
+  readonly world?: World;
   readonly hash?: string;
+  readonly revision?: string;
   /** Tile values, row 0 first. */
   readonly cells: Uint8Array;
   /** By tile value, in order: floor, wall, and each other that the map uses or defines. */
@@ -32,18 +35,21 @@ export interface GridMap extends Rect {
   readonly links: readonly Link[];
   readonly tiling: Tiling;
   readonly yUp: boolean;
+  readonly isometric: boolean;
   readonly diagonalCost: number;
   readonly tileWidth: number;
   readonly tileHeight: number;
 }
 
-export async function fetchMap(name: string): Promise<GridMap> {
-  const { reply } = await post("get_map", { world: { map: name } });
+export async function fetchMap(name: string, world: World = { map: name }): Promise<GridMap> {
+  const { reply } = await post("get_map", { world });
   const { info, data, areas = [], links = [] } = reply;
   const cells = fromBase64(data.cells);
   return {
     name,
+    world,
     hash: info.hash,
+    revision: info.revision,
     x: 0,
     y: 0,
     width: data.width,
@@ -55,6 +61,7 @@ export async function fetchMap(name: string): Promise<GridMap> {
     barriers: data.barriers ? fromBase64(data.barriers) : undefined,
     tiling: TILINGS.find(({ grid }) => grid === data.grid) ?? SQUARES,
     yUp: info.yUp ?? false,
+    isometric: info.isometric ?? false,
     diagonalCost: data.diagonalCost ?? Math.SQRT2,
     tileWidth: info.tileWidth ?? 1,
     tileHeight: info.tileHeight ?? 1,
@@ -63,7 +70,7 @@ export async function fetchMap(name: string): Promise<GridMap> {
 
 export function valuesIn(cells: Uint8Array): number[] {
   const used = new Uint8Array(256);
-  cells.forEach((value) => (used[value] = 1));
+  for (const value of cells) used[value] = 1;
   return [...used.keys()].filter((value) => used[value]);
 }
 
@@ -96,8 +103,23 @@ export function barredFrom({ barriers, width }: GridMap, { x, y }: Cell): number
   return barriers?.[y * width + x] ?? 0;
 }
 
-export function sizeText({ width, height, yUp, tiling }: GridMap): string {
-  return `${width} × ${height}${tiling.hexagons ? " hexagons" : ""}, y ${yUp ? "up" : "down"}`;
+/** The map with a request's barriers in place of its own. */
+export function withBarriers(map: GridMap, changes: readonly Partial<Barrier>[] = []): GridMap {
+  if (changes.length === 0) return map;
+  const barriers = map.barriers?.slice() ?? new Uint8Array(map.cells.length);
+  for (const { x = 0, y = 0, directions = 0 } of changes) {
+    if (contains(map, { x, y })) barriers[y * map.width + x] = directions;
+  }
+  return { ...map, barriers };
+}
+
+export function sizeText({ width, height, yUp, tiling, isometric }: GridMap): string {
+  const size = [`${width} × ${height}`, tiling.hexagons && "hexagons", isometric && "isometric"];
+  return `${present(size).join(" ")}, y ${yUp ? "up" : "down"}`;
+}
+
+export function isDoor(area: Area): boolean {
+  return area.kind.toLowerCase() === "door";
 }
 
 export function costText(cost: number): string {

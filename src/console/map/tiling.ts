@@ -31,6 +31,8 @@ export interface Tiling {
   /** As a map's option and a description have it. */
   readonly name: string;
   readonly hexagons: boolean;
+  /** The spacing of the columns and rows on the plane. */
+  readonly spacing: Point;
   /** From a place on the map, where cell i spans i to i + 1. */
   toPlane(place: Point): Point;
   cellAt(point: Point): Cell;
@@ -64,6 +66,7 @@ export const SQUARES: Tiling = {
   grid: "GRID_SQUARE",
   name: "square",
   hexagons: false,
+  spacing: { x: 1, y: 1 },
   toPlane: (place) => place,
   cellAt: ({ x, y }) => ({ x: Math.floor(x), y: Math.floor(y) }),
   boundsOf: (cells) => cells,
@@ -74,6 +77,7 @@ class Hexagons implements Tiling {
   readonly grid: string;
   readonly name: string;
   readonly hexagons = true;
+  readonly spacing: Point;
 
   constructor(
     private readonly parity: "odd" | "even",
@@ -81,6 +85,7 @@ class Hexagons implements Tiling {
   ) {
     this.grid = `GRID_HEX_${parity}_${lines}`.toUpperCase();
     this.name = `hex-${parity}-${lines}`;
+    this.spacing = this.#swap({ x: 1, y: ROW_SPACING });
   }
 
   toPlane(place: Point): Point {

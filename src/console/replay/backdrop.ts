@@ -5,6 +5,7 @@ import { fetchMap, type GridMap, sizeText } from "../map/grid-map.js";
 import type { MapInfo } from "../server/messages.js";
 import { cornersOf } from "../map/moves.js";
 import { attempt } from "../base/notices.js";
+import { ArtLayer } from "../canvas/art-layer.js";
 import type { Stage } from "../canvas/stage.js";
 import { waitToRetry } from "./source.js";
 import type { Unit } from "./timeline.js";
@@ -16,6 +17,7 @@ const BLOCK = 16;
 export class Backdrop {
   served: readonly MapInfo[] = [];
   map?: GridMap;
+  readonly #art = new ArtLayer(() => this.#showMap());
   #wanted = "";
   #bounds?: Rect;
   #enclosed = new WeakSet<Walk>();
@@ -27,7 +29,7 @@ export class Backdrop {
 
   show(match: string, name: string | null, units: readonly Unit[]): void {
     const served = this.served.find((info) => info.name === name);
-    const wanted = JSON.stringify([match, name, served?.hash]);
+    const wanted = JSON.stringify([match, name, served?.revision]);
     if (wanted !== this.#wanted) {
       this.#wanted = wanted;
       this.map = this.#bounds = undefined;
@@ -47,8 +49,13 @@ export class Backdrop {
       throw error;
     });
     if (wanted !== this.#wanted) return;
-    this.stage.show((this.map = map));
+    this.map = map;
+    this.#showMap();
     this.mapArrived();
+  }
+
+  #showMap(): void {
+    if (this.map) this.stage.show(this.map, this.#art.of(this.map));
   }
 
   #enclose(units: readonly Unit[]): void {

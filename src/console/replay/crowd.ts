@@ -1,6 +1,5 @@
-import type { Cell } from "../base/decoder.js";
-import { clamp, contains, distance, middle, type Point, square } from "../base/geometry.js";
-import type { Tool } from "../canvas/gestures.js";
+import { clamp, contains, distance, square } from "../base/geometry.js";
+import type { Spot, Tool } from "../canvas/gestures.js";
 import { drawPath } from "../canvas/overlays.js";
 import { colourOfUnit, INK } from "../canvas/palette.js";
 import type { Pen } from "../canvas/pen.js";
@@ -13,7 +12,7 @@ const LEAST_REACH_PIXELS = 16;
 export class Crowd implements Tool {
   units: readonly Unit[] = [];
   selected?: Unit;
-  pointed?: Cell;
+  pointed?: Spot;
 
   constructor(
     private readonly stage: Stage,
@@ -21,24 +20,23 @@ export class Crowd implements Tool {
     readonly viewMoved: () => void,
   ) {}
 
-  tap(cell: Cell, pixel?: Point): void {
-    const { viewport } = this.stage;
-    const tapped = pixel ?? viewport.toScreen(middle(square(cell)));
-    const reach = Math.max(Math.SQRT1_2 * viewport.view.scale, LEAST_REACH_PIXELS);
-    const away = (unit: Unit) => distance(viewport.toScreen(unit.centre), tapped);
+  tap({ pixel }: Spot): void {
+    const { projection } = this.stage.viewport;
+    const reach = Math.max(Math.SQRT1_2 * projection.scale, LEAST_REACH_PIXELS);
+    const away = (unit: Unit) => distance(projection.toScreen(unit.centre), pixel);
     const near = this.units.filter((unit) => away(unit) <= reach);
     this.select(near.sort((a, b) => away(a) - away(b))[0]?.name ?? "");
   }
 
-  point(cell: Cell | undefined): void {
-    this.pointed = cell && contains(this.stage.viewport.map, cell) ? cell : undefined;
+  point(spot: Spot | undefined): void {
+    this.pointed = spot && contains(this.stage.viewport.map, spot.cell) ? spot : undefined;
     this.stage.redraw();
   }
 
   draw(pen: Pen): void {
     const radius = clamp(pen.scale * 0.2, 2.5, 14);
     for (const { centre, name } of this.units) pen.dot(centre, radius, colourOfUnit(name));
-    if (this.pointed) pen.outline(square(this.pointed), INK.dark);
+    if (this.pointed) pen.outline(square(this.pointed.cell), INK.dark);
     if (!this.selected) return;
     const { name, walk, centre } = this.selected;
     const body = square({ x: centre.x - 0.5, y: centre.y - 0.5 });

@@ -1,12 +1,10 @@
 // The page on a recorder.
 
 import { getInfo } from "../server/api.js";
-import { drawBarriers } from "../canvas/barriers.js";
 import { byId, setOutput } from "../base/dom.js";
 import { addressKeeper, formatFragment, parseFragment } from "../base/fragment.js";
 import { bindGestures } from "../canvas/gestures.js";
 import { attempt } from "../base/notices.js";
-import { drawAreas, drawLinks } from "../canvas/overlays.js";
 import { colourOfUnit } from "../canvas/palette.js";
 import { Stage } from "../canvas/stage.js";
 import { Crowd } from "./crowd.js";
@@ -21,14 +19,7 @@ import { showUnit } from "./unit-card.js";
 const POLL_MS = 2000;
 
 const spectator = new Spectator();
-const stage = new Stage(byId("map", "canvas"), (pen) => {
-  if (backdrop.map) {
-    drawAreas(pen, backdrop.map);
-    drawLinks(pen, backdrop.map);
-    drawBarriers(pen, backdrop.map);
-  }
-  crowd.draw(pen);
-});
+const stage = new Stage(byId("map", "canvas"), (pen) => crowd.draw(pen));
 const backdrop = new Backdrop(stage, showMoment);
 const crowd = new Crowd(
   stage,

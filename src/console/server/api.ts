@@ -1,12 +1,14 @@
-import type { InfoReply, MatchList, Replies } from "./messages.js";
+import type { Transform } from "../base/transform.js";
+import type { FileReport, InfoReply, MatchList, Pasted, Replies } from "./messages.js";
 import { askForToken, savedToken } from "./sign-in.js";
 
 const PATIENCE_MS = 60_000;
+const POLL_PATIENCE_MS = 2000;
 /** A stream is asked to say something this often, so that a dead connection can be told. */
 const HEARTBEAT_MS = 5000;
 const SILENCE_MS = 3 * HEARTBEAT_MS;
 
-export interface Answer<Reply> {
+export interface Received<Reply> {
   readonly reply: Reply;
   readonly mapHash: string | null;
   /** The server's own time, without the network. */
@@ -16,9 +18,9 @@ export interface Answer<Reply> {
 export class Refusal extends Error {
   constructor(
     readonly status: number,
-    cause: string,
+    readonly reason: string,
   ) {
-    super(`The server refused (${status}): ${cause}`);
+    super(`The server refused (${status}): ${reason}`);
   }
 }
 
@@ -28,6 +30,32 @@ export async function getInfo(): Promise<InfoReply> {
 
 export async function getMatches(after: string): Promise<MatchList> {
   return (await call<MatchList>(`matches?after=${encodeURIComponent(after)}`)).reply;
+}
+
+/** It is asked again and again, so it waits little, and never asks for a token. */
+export async function getFileReport(): Promise<FileReport> {
+  const response = await send("files", undefined, AbortSignal.timeout(POLL_PATIENCE_MS));
+  if (!response.ok) throw await refusalOf(response);
+  return (await response.json()) as FileReport;
+}
+
+export function getArt(map: string) {
+  const route = `maps/${encodeURIComponent(map)}/art?timeout_ms=${PATIENCE_MS}`;
+  return call<{ png?: string; projection?: Transform }>(route);
+}
+
+/** In the lossless format, as is the next. */
+export function getMapFile(map: string): Promise<Received<unknown>> {
+  return call(`maps/${encodeURIComponent(map)}/file`);
+}
+
+export async function readMap(file: File, options: string): Promise<unknown> {
+  const query = new URLSearchParams({ file: file.name, set: options });
+  return (await call(`read_map?${query.toString()}`, file)).reply;
+}
+
+export async function readPath(text: string): Promise<Pasted> {
+  return (await call<Pasted>("read_path", text)).reply;
 }
 
 export function post<Route extends keyof Replies>(
@@ -40,9 +68,9 @@ export function post<Route extends keyof Replies>(
 
 async function call<Reply>(
   route: string,
-  body?: string,
+  body?: BodyInit,
   signal?: AbortSignal,
-): Promise<Answer<Reply>> {
+): Promise<Received<Reply>> {
   const response = await admitted(() => {
     const patience = AbortSignal.timeout(PATIENCE_MS);
     return send(route, body, signal ? AbortSignal.any([signal, patience]) : patience);
@@ -93,7 +121,7 @@ async function admitted(ask: () => Promise<Response>): Promise<Response> {
   return response;
 }
 
-async function send(route: string, body?: string, signal?: AbortSignal): Promise<Response> {
+async function send(route: string, body?: BodyInit, signal?: AbortSignal): Promise<Response> {
   const token = savedToken();
   try {
     return await fetch(`v1/${route}`, {

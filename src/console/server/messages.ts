@@ -1,7 +1,7 @@
 // The parts of the protocol that the console uses, as JSON. A reply leaves out what is zero, and
 // gives 64-bit numbers as text.
 
-import { type Cell, GridPath, type WalkFields } from "../base/decoder.js";
+import { type Cell, GridPath, Walk, type WalkFields } from "../base/decoder.js";
 import type { Rect } from "../base/geometry.js";
 
 export interface Tile {
@@ -13,6 +13,11 @@ export interface Tile {
 
 export interface Patch extends Rect {
   readonly tile: number;
+  readonly keepBlocked?: boolean;
+}
+
+export interface Barrier extends Cell {
+  readonly directions: number;
 }
 
 export interface Area extends Rect {
@@ -32,6 +37,9 @@ export interface MapInfo {
   tileWidth?: number;
   tileHeight?: number;
   yUp?: boolean;
+  isometric?: boolean;
+  tiles?: Partial<Tile>[];
+  revision?: string;
 }
 
 export interface MapData {
@@ -48,7 +56,72 @@ export interface World {
   map?: string;
   mapHash?: string;
   data?: MapData;
-  patches?: readonly Patch[];
+  patches?: readonly Partial<Patch>[];
+  occupied?: readonly number[];
+  barriers?: readonly Partial<Barrier>[];
+  indexed?: boolean;
+}
+
+export interface Agent {
+  size?: number;
+  tiles?: Partial<Tile>[];
+  leaveBlockedStart?: boolean;
+}
+
+/** What the console draws of a Find or a Check. The rest is sent on as it is. */
+export interface Question {
+  world?: World;
+  agent?: Agent;
+  starts?: Partial<Cell>[];
+  goals?: Partial<Rect>[];
+  paths?: PathMessage[];
+}
+
+export interface Verdict {
+  fault: string;
+  steps?: number;
+  last?: Partial<Cell>;
+  cost?: number;
+}
+
+export type WalkMessage = Omit<WalkFields, "path" | "startTime" | "offset"> & {
+  path?: PathMessage;
+  startTime?: string;
+  offset?: string;
+};
+
+export interface TravelStage {
+  map: string;
+  route: Route;
+  link?: Partial<Link>;
+}
+
+/** Of GET files. */
+export interface FileReport {
+  stamp?: string;
+  refused?: { name: string; message: string; served: boolean; entries: object[] }[];
+  refusedCount?: number;
+  trouble?: string;
+}
+
+/** Of POST read_path. Text is empty, and a size 0, where the pasted text gives none. */
+export interface Pasted {
+  map: string;
+  mapHash: string;
+  path?: PathMessage;
+  find?: Question;
+  check?: Question;
+  tiling?: string;
+  width?: number;
+  height?: number;
+  logged?: {
+    result: string;
+    tag: string;
+    time: string;
+    cost?: number;
+    index: number;
+    legalSteps: number;
+  };
 }
 
 interface PathMessage {
@@ -87,18 +160,18 @@ export interface WalkEvent {
   unit: string;
   map?: string;
   mapHash?: string;
-  walk?: Omit<WalkFields, "path" | "startTime" | "offset"> & {
-    path?: PathMessage;
-    startTime?: string;
-    offset?: string;
-  };
+  walk?: WalkMessage;
 }
 
 /** The reply of each POST route. */
 export interface Replies {
-  find: { routes: [Route] };
-  check: { verdicts: [{ fault: string; steps?: number; last?: Partial<Cell>; cost?: number }] };
-  reach: { outcome: string; cells?: number[]; costs?: number[] };
+  find: { routes: [Route, ...Route[]] };
+  check: { verdicts: [Verdict] };
+  reach: { outcome: string; cells?: number[]; costs?: number[]; directions?: string };
+  view: Partial<Rect> & { seen?: string };
+  pick: { cells?: Partial<Cell>[] };
+  plan: { courses: { ending: string; timeline?: { walks?: WalkMessage[] } }[] };
+  travel: { outcome: string; stages?: TravelStage[]; cost?: number };
   get_map: { info: MapInfo; data: MapData; areas?: Partial<Area>[]; links?: Partial<Link>[] };
   snapshot: { events?: WalkEvent[]; cursor?: string; more?: boolean; now?: string };
 }
@@ -109,4 +182,19 @@ export function cellOf(message: Partial<Cell> | undefined): Cell {
 
 export function pathOf({ path }: { path?: PathMessage }): GridPath | undefined {
   return path && new GridPath({ ...path, start: cellOf(path.start), goal: cellOf(path.goal) });
+}
+
+/** A size of 0 means 1. */
+export function rectOf({ x = 0, y = 0, width = 1, height = 1 }: Partial<Rect>): Rect {
+  return { x, y, width, height };
+}
+
+export function walkOf(message: WalkMessage): Walk | undefined {
+  const path = pathOf(message);
+  const [startTime, offset] = [Number(message.startTime ?? 0), Number(message.offset ?? 0)];
+  return path && new Walk({ ...message, path, startTime, offset });
+}
+
+export function pathMessage({ start, moves, legs, goal, steps }: GridPath): object {
+  return { start, moves, legs, goal, steps };
 }

@@ -4,6 +4,8 @@ const REASONS: Partial<Record<string, string>> = {
   OUTCOME_START_BLOCKED: "the start is blocked, or the agent does not fit there",
   OUTCOME_GOAL_BLOCKED: "the goal is blocked, or the agent fits nowhere that counts as arriving",
   OUTCOME_NODE_LIMIT: "the search reached the server's node limit",
+  OUTCOME_COST_LIMIT: "the way costs more than the request allows",
+  FAULT_MALFORMED: "disagrees with its own goal or step count",
   FAULT_OUT_OF_BOUNDS: "leaves the map",
   FAULT_BLOCKED: "is blocked",
   FAULT_CORNER: "cuts a corner",
@@ -11,6 +13,7 @@ const REASONS: Partial<Record<string, string>> = {
 };
 
 export const FOUND = "OUTCOME_FOUND";
+export const LEGAL = "FAULT_NONE";
 
 /** An Outcome or a Fault in plain words. */
 export function explain(name: string): string {

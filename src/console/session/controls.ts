@@ -1,16 +1,21 @@
 // Keeps the page's controls and the settings alike. A control is named for its setting.
 
-import { byId, element } from "../base/dom.js";
+import { bindInput } from "../base/bound-input.js";
+import { byId, element, Rows, setText } from "../base/dom.js";
 import type { Field } from "../base/fragment.js";
-import { sizeText } from "../map/grid-map.js";
 import { attempt } from "../base/notices.js";
-import type { Session } from "./session.js";
+import { sizeText } from "../map/grid-map.js";
+import { faultsOf } from "./faults.js";
+import { DRAFT_KEY, type Session } from "./session.js";
 import { FIELDS, type Settings } from "./settings.js";
 
 export function bindControls(session: Session): void {
   for (const name of Object.keys(FIELDS) as (keyof Settings)[]) {
+    const field: Field<unknown> = FIELDS[name];
     for (const control of document.querySelectorAll<HTMLInputElement>(`[name="${name}"]`)) {
-      bindControl(session, name, control);
+      const get = () => session.settings[name];
+      const show = bindInput(control, field, get, (value) => session.update({ [name]: value }));
+      session.onChange(() => show(faultsOf(session)[name]));
     }
   }
   bindMapPicker(session);
@@ -25,49 +30,37 @@ export function bindControls(session: Session): void {
     }
     byId("corners", "select").disabled = byId("diagonal", "input").disabled =
       hexagons || movement !== "eight_way";
-    byId("speed-text", "span").textContent = `${speed} cells/s`;
+    setText(byId("speed-text", "span"), `${speed} cells/s`);
   });
 }
 
-function bindControl(session: Session, name: keyof Settings, control: HTMLInputElement): void {
-  const field: Field<unknown> = FIELDS[name];
-  const show = (): void => {
-    const text = field.write(session.settings[name]);
-    const typed = field.read(control.value);
-    if (control.type === "checkbox") control.checked = text === "true";
-    else if (control.type === "radio") control.checked = text === control.value;
-    // What is being typed, such as "1.", is left alone while it means the same.
-    else if (typed === undefined || field.write(typed) !== text) control.value = text;
-    control.ariaInvalid = null;
-  };
-  control.addEventListener("input", () => {
-    const value = field.read(control.type === "checkbox" ? String(control.checked) : control.value);
-    if (value === undefined) control.ariaInvalid = "true";
-    else session.update({ [name]: value });
+/** Returns a function that lists some maps in a select, and chooses one. */
+export function mapSelect(
+  select: HTMLSelectElement,
+  labelOf = (key: string) => key,
+): (keys: readonly string[], chosen: string) => void {
+  const rows = new Rows<string>(select, (value) => {
+    const node = element("option", { value });
+    return { node, show: () => setText(node, labelOf(value)) };
   });
-  control.addEventListener("blur", show);
-  session.onChange(show);
+  return (keys, chosen) => {
+    rows.show([...keys, chosen]);
+    select.value = chosen;
+  };
 }
 
 function bindMapPicker(session: Session): void {
   const picker = byId("map-picker", "select");
-  const draftValue = "";
   picker.addEventListener("change", () => {
-    const settings = { ...session.portableSettings, map: picker.value };
-    if (picker.value === draftValue) session.show(session.draft.map, settings);
-    else void attempt(() => session.open(settings));
+    const key = picker.value;
+    void attempt(() => session.switchTo(key));
   });
-
-  let listed: unknown;
-  session.onChange(() => {
-    const { map, info, draft, showsDraft } = session;
-    if (listed === map) return;
-    listed = map;
-    const options = (info.maps ?? []).map(({ name }) => element("option", { value: name }, name));
-    if (showsDraft || draft.canUndo || draft.canRedo)
-      options.push(element("option", { value: draftValue }, `✎ ${draft.map.name}`));
-    picker.replaceChildren(...options);
-    picker.value = showsDraft ? draftValue : map.name;
-    byId("map-size", "span").textContent = sizeText(map);
+  const show = mapSelect(picker, (key) => (key === DRAFT_KEY ? `✎ ${session.draft.name}` : key));
+  session.onChange((changesAnswer) => {
+    if (!changesAnswer) return;
+    const { catalog, draft, opening, key, map } = session;
+    const names = catalog.maps.map(({ name }) => name);
+    show(draft.isUntouched ? names : [...names, DRAFT_KEY], opening ?? key);
+    setText(byId("map-size", "span"), opening === undefined ? sizeText(map) : "opening…");
   });
 }

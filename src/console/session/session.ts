@@ -1,59 +1,163 @@
-import { type Answer, getInfo, post } from "../server/api.js";
 import type { Cell } from "../base/decoder.js";
+import { contains } from "../base/geometry.js";
 import { Draft } from "../editor/draft.js";
 import { draftWorld } from "../editor/draft-world.js";
-import { contains } from "../base/geometry.js";
+import { blankFile } from "../editor/map-file.js";
 import { fetchMap, type GridMap, openCellNear } from "../map/grid-map.js";
-import type { InfoReply, Replies } from "../server/messages.js";
-import { remark } from "../base/notices.js";
-import { agentOf, DEFAULTS, type Settings } from "./settings.js";
+import { post, type Received } from "../server/api.js";
+import { Catalog } from "../server/catalog.js";
+import type { Replies } from "../server/messages.js";
+import { followDoors } from "./doors.js";
+import { agentOf, DEFAULTS, type Placed, placedPart, type Settings } from "./settings.js";
 
-/** The map and settings that every mode shares. */
+/** An answer does not depend on these. */
+const LOOKS: readonly string[] = ["view", "speed"] satisfies (keyof Settings)[];
+/** A served map always has a name. */
+export const DRAFT_KEY = "";
+
+/** The map on show and the settings, which every mode shares. */
 export class Session {
+  readonly catalog = new Catalog();
   settings = DEFAULTS;
-  info: InfoReply = {};
-  /** Kept while another map is shown. Until a served map arrives, it is the one on show. */
-  draft = Draft.blank(1024, 576, 32);
-  map = this.draft.map;
-  readonly #listeners: (() => void)[] = [];
-  #mapsWanted = 0;
+  /** Kept while another map is shown. With no other, it is the one on show. */
+  draft = new Draft("new map", blankFile(1024, 576, 32));
+  /** The map that is being fetched, to take the place of this one. */
+  opening?: string;
+  /** A map that was wanted, and that is shown as soon as the server has it. "" stands for any. */
+  missing?: string;
+  /** Is called just before the user goes to another map. */
+  beforeSwitch?: () => void;
+  #fetched?: GridMap;
+  /** What was on each map when it was left. */
+  readonly #left = new Map<string, Placed>();
+  readonly #listeners: ((changesAnswer: boolean) => void)[] = [];
+  #ticket = 0;
+
+  get map(): GridMap {
+    return this.#fetched ?? this.draft.map;
+  }
 
   get showsDraft(): boolean {
-    return this.map === this.draft.map;
+    return !this.#fetched;
   }
 
-  /** These settings, less all that belongs to the map on show. */
-  get portableSettings(): Settings {
-    const { map, start, goal, patches, tiles, view } = DEFAULTS;
-    return { ...this.settings, map, start, goal, patches, tiles, view };
+  /** Tells the map on show from the others. Its versions share it. */
+  get key(): string {
+    return this.#fetched?.name ?? DRAFT_KEY;
   }
 
-  onChange(listener: () => void): void {
+  placedOn(key: string): Placed {
+    return placedPart(key === this.key ? this.settings : (this.#left.get(key) ?? DEFAULTS));
+  }
+
+  onChange(listener: (changesAnswer: boolean) => void): void {
     this.#listeners.push(listener);
   }
 
-  /** With no changes, it says that the draft's cells have changed. */
+  /** With no changes, it says that something besides the settings has changed. */
   update(changes: Partial<Settings> = {}): void {
     this.settings = { ...this.settings, ...changes };
-    for (const listener of this.#listeners) listener();
+    const names = Object.keys(changes);
+    const changesAnswer = names.length === 0 || names.some((name) => !LOOKS.includes(name));
+    for (const listener of this.#listeners) listener(changesAnswer);
   }
 
-  /** Shows the served map that `settings` names, or else the first. */
+  /** Goes where an address says. If the server lacks that map, it shows the first, as it was left. */
   async open(settings: Settings): Promise<void> {
-    const ticket = ++this.#mapsWanted;
-    this.info = await getInfo();
-    const served = this.info.maps?.find(({ name }) => name === settings.map) ?? this.info.maps?.[0];
-    const map = served ? await fetchMap(served.name) : this.draft.map;
-    if (ticket !== this.#mapsWanted) return;
-    if (settings.map && settings.map !== served?.name)
-      remark(`This server has no map called “${settings.map}”.`);
-    this.show(map, settings);
+    await this.catalog.refresh();
+    const { map: wanted, draft } = settings;
+    const served = this.catalog.find(wanted) ?? this.catalog.maps[0];
+    const key = draft ? DRAFT_KEY : (served?.name ?? DRAFT_KEY);
+    const isAsWanted = !draft && (wanted ? key === wanted : key !== DRAFT_KEY);
+    if (!isAsWanted && wanted) this.#left.set(wanted, placedPart(settings));
+    const placed = isAsWanted ? settings : this.placedOn(key);
+    const missing = isAsWanted || draft ? undefined : wanted;
+    await this.#go(key, { ...settings, ...placedPart(placed) }, missing);
   }
 
-  show(map: GridMap, settings: Settings): void {
-    this.#mapsWanted++;
-    this.map = map;
-    const placed = (cell: Cell, across: number) =>
+  /** Goes to a served map or the draft, as it was left. */
+  switchTo(key: string): Promise<void> {
+    return this.#go(key, undefined, undefined, true);
+  }
+
+  /** Shows a map that is not served by name, such as one that was put. */
+  visit(map: GridMap): void {
+    this.#cancelOpening();
+    this.#show(map, { ...this.settings, ...this.placedOn(map.name) });
+  }
+
+  /** Replaces the draft, and shows it. */
+  beginDraft(draft: Draft, placed: Placed = DEFAULTS): void {
+    this.#cancelOpening();
+    if (!this.showsDraft) this.beforeSwitch?.();
+    this.draft = draft;
+    this.missing = undefined;
+    this.#show(undefined, { ...this.settings, ...placedPart(placed) });
+  }
+
+  /** Brings the map on show into line with the catalogue. */
+  async catchUp(): Promise<void> {
+    const { catalog, missing, key } = this;
+    const stale = this.#fetched;
+    if (this.opening !== undefined) return;
+    const arrived = missing ? catalog.find(missing) : catalog.maps[0];
+    if (missing !== undefined && arrived && (stale ?? this.draft.isUntouched))
+      return this.#go(arrived.name);
+    if (!stale?.world?.map) return;
+    const served = catalog.find(key);
+    if (!served) return this.#go(catalog.maps[0]?.name ?? DRAFT_KEY, undefined, key);
+    if (served.revision === stale.revision) return;
+    const fresh = await fetchMap(key);
+    if (this.#fetched !== stale || fresh.revision === stale.revision) return;
+    const patches = followDoors(this.settings.patches, stale, fresh);
+    this.#show(fresh, { ...this.settings, patches });
+  }
+
+  /** Asks about the map on show, with its doors, for the agent. */
+  async ask<Route extends "find" | "reach" | "check" | "view" | "pick" | "plan">(
+    route: Route,
+    question: object,
+  ): Promise<Received<Replies[Route]>> {
+    const { map, settings } = this;
+    const { patches } = settings;
+    const request = { ...(route === "view" ? {} : { agent: agentOf(settings) }), ...question };
+    // By its hash too, so that the answer is about the walls that are drawn.
+    const world = map.world
+      ? { ...versionOf(map), patches }
+      : draftWorld(this.draft, patches, request, this.catalog);
+    return post(route, { world, ...request });
+  }
+
+  #cancelOpening(): void {
+    this.#ticket++;
+    this.opening = undefined;
+  }
+
+  async #go(key: string, settings?: Settings, missing?: string, isSwitch = false): Promise<void> {
+    const ticket = ++this.#ticket;
+    let map: GridMap | undefined;
+    try {
+      this.opening = key;
+      this.update();
+      map = key === DRAFT_KEY ? undefined : await fetchMap(key);
+    } catch (error) {
+      if (ticket !== this.#ticket) return;
+      this.#cancelOpening();
+      this.update();
+      throw error;
+    }
+    if (ticket !== this.#ticket) return;
+    if (isSwitch && key !== this.key) this.beforeSwitch?.();
+    this.missing = missing;
+    this.opening = undefined;
+    this.#show(map, settings ?? { ...this.settings, ...this.placedOn(key) });
+  }
+
+  #show(fetched: GridMap | undefined, settings: Settings): void {
+    this.#left.set(this.key, placedPart(this.settings));
+    this.#fetched = fetched;
+    const { map } = this;
+    const onMap = (cell: Cell, across: number) =>
       contains(map, cell)
         ? cell
         : openCellNear(map, { x: Math.floor(map.width * across), y: Math.floor(map.height / 2) });
@@ -63,30 +167,15 @@ export class Session {
       ...settings,
       size,
       movement,
-      map: map.name,
-      start: placed(settings.start, 0.1),
-      goal: placed(settings.goal, 0.9),
+      map: this.key,
+      draft: this.showsDraft,
+      start: onMap(settings.start, 0.1),
+      goal: onMap(settings.goal, 0.9),
     });
   }
+}
 
-  /** Asks about the map on show, for the agent. There is no answer if another map has taken its place. */
-  async ask<Route extends "find" | "reach" | "check">(
-    route: Route,
-    question: object,
-  ): Promise<Answer<Replies[Route]> | undefined> {
-    const { map, settings, showsDraft } = this;
-    const { patches } = settings;
-    const request = { agent: agentOf(settings), ...question };
-    const world = showsDraft
-      ? draftWorld(this.draft, patches, request, this.info)
-      : { map: map.name, patches };
-    const answer = await post(route, { world, ...request });
-    if (!showsDraft && answer.mapHash !== map.hash) await this.#reload(map);
-    return this.map === map ? answer : undefined;
-  }
-
-  async #reload(stale: GridMap): Promise<void> {
-    const fresh = await fetchMap(stale.name);
-    if (this.map === stale && fresh.hash !== stale.hash) this.show(fresh, this.settings);
-  }
+/** Names exactly this version of a fetched map. */
+export function versionOf({ world, hash }: GridMap) {
+  return world?.data ? world : { ...world, mapHash: hash };
 }

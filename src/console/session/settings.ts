@@ -12,13 +12,13 @@ import {
   textField,
   wholeField,
 } from "../base/fragment.js";
-import { BLOCKED, MAX_SIDE, tileOf } from "../map/grid-map.js";
+import { BLOCKED, type GridMap, MAX_SIDE, tileOf } from "../map/grid-map.js";
 import type { Patch } from "../server/messages.js";
 import { decimal } from "../base/text.js";
 import type { View } from "../canvas/viewport.js";
 
 /** The agent's own cost for a tile. */
-interface Meaning {
+export interface Meaning {
   readonly value: number;
   readonly cost: number;
 }
@@ -33,7 +33,8 @@ function parseCoordinates(text: string, count: number): number[] | undefined {
 const tileField = wholeField(0, 0, 255);
 export const costField = numberField(1, 0.01, 1000);
 
-const cellField: Field<Cell> = {
+export const cellField: Field<Cell> = {
+  expected: "A cell, such as 3,4",
   // Off every map, so that the session chooses a cell.
   fallback: { x: -1, y: -1 },
   read(text) {
@@ -74,16 +75,20 @@ export const viewField: Field<View | null> = {
 /** 0, or no text, stands for the map's own cost. */
 const diagonalField: Field<number> = {
   fallback: 0,
+  expected: "From 1 to 2",
   read: (text) => (text ? numberField(0, 1, 2).read(text) : 0),
   write: (cost) => (cost ? String(cost) : ""),
 };
 
 export const FIELDS = {
   map: textField,
-  mode: choiceField("path", "range", "paste", "edit"),
+  /** The map on show is the one that is being edited. */
+  draft: flagField(),
+  mode: choiceField("path", "range", "flow", "view", "travel", "group", "paste", "edit"),
   start: cellField,
   goal: cellField,
   patches: patchesField,
+  units: listField(cellField),
   movement: choiceField("eight_way", "four_way", "any_angle"),
   corners: choiceField("both_free", "one_free", "ignore"),
   size: wholeField(1, 1, 64),
@@ -92,9 +97,15 @@ export const FIELDS = {
   range: wholeField(0, 0, 1000),
   minRange: wholeField(0, 0, 1000),
   metric: choiceField("chebyshev", "manhattan", "euclidean"),
-  sight: flagField,
-  nearest: flagField,
+  sight: flagField(),
+  nearest: flagField(),
   budget: numberField(6, 0, 500),
+  flow: numberField(40, 0, 500),
+  radius: wholeField(8, 0, 1000),
+  fromMap: textField,
+  from: cellField,
+  toMap: textField,
+  to: cellField,
   speed: wholeField(5, 1, 60),
   pasted: textField,
   view: viewField,
@@ -106,6 +117,18 @@ export type Settings = {
 
 export const DEFAULTS = parseFragment<Settings>(FIELDS, "");
 
+/** The settings that mean nothing on another map. */
+export type Placed = Pick<Settings, "start" | "goal" | "patches" | "units" | "tiles" | "view">;
+
+export function placedPart({ start, goal, patches, units, tiles, view }: Placed): Placed {
+  return { start, goal, patches, units, tiles, view };
+}
+
+/** What a tile costs, by the first of these meanings that has it, or else by the map's. */
+export function costOf(map: GridMap, meanings: readonly Meaning[], tile: number): number {
+  return (meanings.find(({ value }) => value === tile) ?? map.terrains.get(tile))?.cost ?? BLOCKED;
+}
+
 export function agentOf({ movement, corners, size, diagonal, tiles }: Settings) {
   return {
     movement: `MOVEMENT_${movement.toUpperCase()}`,
@@ -116,13 +139,11 @@ export function agentOf({ movement, corners, size, diagonal, tiles }: Settings) 
   };
 }
 
-export function findRequest(settings: Settings, start: Cell) {
-  const { goal, range, minRange, metric, sight, nearest } = settings;
-  return {
-    starts: [start],
-    goals: [
-      { ...goal, range, minRange, metric: `METRIC_${metric.toUpperCase()}`, lineOfSight: sight },
-    ],
-    nearest,
-  };
+export function metricOf({ metric }: Settings): string {
+  return `METRIC_${metric.toUpperCase()}`;
+}
+
+export function goalOf(settings: Settings, cell: Cell) {
+  const { range, minRange, sight } = settings;
+  return { ...cell, range, minRange, metric: metricOf(settings), lineOfSight: sight };
 }

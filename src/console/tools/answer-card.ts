@@ -1,22 +1,16 @@
 import type { GridPath } from "../base/decoder.js";
-import { byId, element, onClick, setOutput, type Tone } from "../base/dom.js";
+import { byId, element, onClick, setOutput } from "../base/dom.js";
 import { movesText } from "../map/moves.js";
 import { remark } from "../base/notices.js";
 import { decimal } from "../base/text.js";
+import type { Answer } from "./mode.js";
 
-interface Facts {
-  readonly path?: GridPath;
-  readonly yUp: boolean;
-  readonly cost?: number;
-  readonly method?: string;
-  readonly milliseconds?: number;
-}
-
-/** The panel that says what the server answered. With no facts, it has only the headline. */
-export function showAnswer(headline: string, tone: Tone, facts?: Facts): void {
+export function showAnswer({ headline, tone, note = "", facts, list = [] }: Answer): void {
   setOutput("headline", headline, tone);
-  byId("facts", "div").hidden = !facts?.path;
-  if (!facts?.path) return;
+  setOutput("note", note);
+  byId("answer-list", "ol").replaceChildren(...list);
+  byId("facts", "div").hidden = byId("token", "section").hidden = !facts;
+  if (!facts) return;
   const { path, yUp, cost, method, milliseconds } = facts;
   showMoves("moves", path, yUp);
   setOutput("cost", cost === undefined ? "–" : decimal(cost));
