@@ -105,7 +105,8 @@ OW_API ow_status ow_timeline_encode(const ow_timeline *timeline, uint64_t now, u
 
 /* The same walks, for a Plan. Returns their number, and writes as many as there is room for. They
  * borrow from the timeline, until it next changes. */
-OW_API size_t ow_timeline_walks(const ow_timeline *timeline, uint64_t now, ow_walk *walks, size_t capacity);
+OW_API size_t ow_timeline_walks(const ow_timeline *timeline, uint64_t now, ow_walk *walks,
+                                size_t capacity);
 
 /* Replaces all its walks with those of a Timeline message. Nothing is eased. */
 OW_API ow_status ow_timeline_decode(ow_timeline *timeline, const uint8_t *bytes, size_t size,

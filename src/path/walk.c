@@ -14,8 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-
-
 static double length_of(int64_t x, int64_t y)
 {
     return sqrt((double)(x * x + y * y));

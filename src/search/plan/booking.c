@@ -44,8 +44,9 @@ static ow_stay entering_by(const ow_mover *mover, ow_timed_step step, uint32_t m
 {
     if (step.direction == OW_NO_DIRECTION)
         return ow_exclusive_stay(-INFINITY, INFINITY, member);
-    return (ow_stay){step.begin, step.begin + ow_step_takes(mover, step.direction), INFINITY,
-                     INFINITY,   member, (uint8_t)ow_direction_opposite(step.direction), OW_ANY_SIDE};
+    return (ow_stay){
+        step.begin, step.begin + ow_step_takes(mover, step.direction), INFINITY,   INFINITY,
+        member,     (uint8_t)ow_direction_opposite(step.direction),    OW_ANY_SIDE};
 }
 
 static ow_stay leaving_by(const ow_mover *mover, ow_stay stay, ow_timed_step step)
@@ -102,7 +103,8 @@ void ow_unbook(ow_planning *p, uint32_t member)
 bool ow_book_hold(ow_planning *p, uint32_t member)
 {
     ow_mover *mover = &p->movers[member];
-    ow_site_of(p, mover->join)->awaited_until = (float)(ow_join_time(mover) + AWAITED_STEPS * mover->takes[0]);
+    ow_site_of(p, mover->join)->awaited_until =
+        (float)(ow_join_time(mover) + AWAITED_STEPS * mover->takes[0]);
     /* Two that evict each other by turns must at last leave one of them time to get away. */
     for (uint32_t extra = mover->evictions * mover->evictions / 2;; extra /= 2) {
         mover->standing = OW_HOLDING;
@@ -123,7 +125,8 @@ bool ow_book_route(ow_planning *p, uint32_t member, ow_route_span route, bool ma
     mover->route = route;
     mover->end = mover->origin;
     for (size_t i = 0; i < route.count; i++)
-        mover->end = ow_pos_advance(mover->end, p->scratch->steps.items[route.first + i].direction, 1);
+        mover->end =
+            ow_pos_advance(mover->end, p->scratch->steps.items[route.first + i].direction, 1);
     if (apply_to_all(p, may_evict ? ADD_OVER_ROUTES : ADD_OVER_HOLDS, member, false))
         return true;
     ow_unbook(p, member);
@@ -171,8 +174,8 @@ void ow_book_fixed(ow_planning *p, uint32_t site, ow_stay stay)
             displace(p, met->owner);
             continue;
         }
-        stay = ow_exclusive_stay(OW_MIN(stay.entering, met->entering),
-                                 OW_MAX(stay.left, met->left), OW_FIXED);
+        stay = ow_exclusive_stay(OW_MIN(stay.entering, met->entering), OW_MAX(stay.left, met->left),
+                                 OW_FIXED);
         ow_timetable_remove(p->table, site, met);
     }
     ow_timetable_add(p->table, site, &stay);

@@ -16,15 +16,20 @@ static void write_walks(ow_planning *p, uint32_t member)
     const ow_mover *mover = &p->movers[member];
     const ow_timed_step *steps = p->scratch->steps.items + mover->route.first;
     ow_pos pos = mover->origin;
-    ow_walk walk = {{ow_cell_of(pos)}, mover->sequence + 1, p->plan->time, mover->offset,
-                    p->plan->members[member].speed, p->diagonal == OW_USUAL_DIAGONAL ? 0 : p->diagonal};
+    ow_walk walk = {{ow_cell_of(pos)},
+                    mover->sequence + 1,
+                    p->plan->time,
+                    mover->offset,
+                    p->plan->members[member].speed,
+                    p->diagonal == OW_USUAL_DIAGONAL ? 0 : p->diagonal};
     double ready = mover->route.count ? OW_MIN(steps[0].begin, 0) : 0;
     for (size_t i = 0; i < mover->route.count; i++) {
         if (steps[i].begin > ready + OW_INSTANT) {
             assert(steps[i].begin == floor(steps[i].begin));
             add_walk(p, walk, pos);
-            walk = (ow_walk){{ow_cell_of(pos)}, walk.sequence + 1, p->plan->time + (uint64_t)steps[i].begin, 0,
-                             walk.speed, walk.diagonal};
+            walk = (ow_walk){
+                {ow_cell_of(pos)}, walk.sequence + 1, p->plan->time + (uint64_t)steps[i].begin, 0,
+                walk.speed,        walk.diagonal};
         }
         ow_builder_add_move(&p->search->builder, ow_move_make(steps[i].direction, 1));
         walk.path.steps++;
@@ -60,7 +65,8 @@ void ow_write_courses(ow_planning *p, ow_course *courses)
         return;
     /* They may have moved in memory as they grew. */
     ow_walk *walks = p->scratch->walks.items;
-    for (size_t i = 0, offset = 0; i < p->scratch->walks.count; offset += walks[i++].path.move_count)
+    for (size_t i = 0, offset = 0; i < p->scratch->walks.count;
+         offset += walks[i++].path.move_count)
         ow_builder_point_at(builder, &walks[i].path, offset);
     for (size_t i = 0, first = 0; i < p->count; first += courses[i++].timeline.count)
         courses[i].timeline.items = courses[i].timeline.count ? walks + first : NULL;

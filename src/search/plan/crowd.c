@@ -1,9 +1,9 @@
-/* The fallback for a tight crowd: priority inheritance with backtracking (PIBT; Okumura et al., 2019).
+/* For a tight crowd: priority inheritance with backtracking (PIBT; Okumura et al., 2019).
  *
- * All the members take one straight step at a time, in rounds. The most urgent chooses first, and one
- * that stands on the cell it wants must choose next, and get off. The round with the most at their
- * goals is the last. Only the order of the members on each cell is kept from the rounds: each step
- * is then given the earliest time at which it is safe. */
+ * All the members take one straight step at a time, in rounds. The most urgent chooses first, and
+ * one that stands on the cell it wants must choose next, and get off. The round with the most at
+ * their goals is the last. Only the order of the members on each cell is kept from the rounds: each
+ * step is then given the earliest time at which it is safe. */
 #include "base/random.h"
 #include "search/plan/planning.h"
 
@@ -14,7 +14,7 @@ enum {
     MOST_DISTANCES = 1 << 24,
     DISTANCES_PER_NODE = 8,
     FAR = UINT16_MAX,
-    STAY = 4, /* as a move. The rest are directions, halved */
+    STAY = 4,            /* as a move. The rest are directions, halved */
     LEAST_PATIENCE = 64, /* rounds without a gain */
 };
 
@@ -37,11 +37,13 @@ static uint32_t number_of(crowd *c, ow_pos pos, uint32_t stamp)
     if (at->search == stamp)
         return at->last_node;
     double free_from = 0;
-    for (const ow_stay *stay = ow_stays_of(p->table, site), *end = stay + at->count; stay < end; stay++)
+    for (const ow_stay *stay = ow_stays_of(p->table, site), *end = stay + at->count; stay < end;
+         stay++)
         free_from = stay->owner == OW_FIXED ? stay->left : free_from;
     at->search = stamp;
     at->last_node = isfinite(free_from) ? (uint32_t)p->scratch->crowd_cells.count : 0;
-    if (at->last_node && !OW_PUSH(&p->scratch->crowd_cells, (ow_crowd_cell){site, .free_from = free_from}))
+    if (at->last_node &&
+        !OW_PUSH(&p->scratch->crowd_cells, (ow_crowd_cell){site, .free_from = free_from}))
         at->last_node = ow_planning_run_out_of_memory(p);
     return at->last_node;
 }
@@ -150,7 +152,8 @@ static uint32_t take_choice(crowd *c, uint32_t number)
     while (member->tried < member->choice_count) {
         uint32_t cell = cell_after(c, member->at, member->choices[member->tried++] & 7);
         uint32_t holder = c->cells[cell].holder;
-        bool would_swap = holder && holder != number + 1 && c->members[holder - 1].next == member->at;
+        bool would_swap =
+            holder && holder != number + 1 && c->members[holder - 1].next == member->at;
         if (!c->cells[cell].taker && !would_swap) {
             c->cells[cell].taker = number + 1;
             return member->next = cell;
@@ -273,7 +276,8 @@ static size_t play(crowd *c)
         patience = OW_MAX(patience, LEAST_PATIENCE + 2 * (size_t)c->members[i].urgency);
     scratch->moves.count = 0;
     for (size_t rounds = 0, best = 0; best < c->count && rounds < OW_MAX_TIMELINE_WALKS - 1 &&
-                                      rounds - best_rounds < patience && ow_planning_spend(c->p, c->count);) {
+                                      rounds - best_rounds < patience &&
+                                      ow_planning_spend(c->p, c->count);) {
         if (!OW_RESERVE(&scratch->moves, c->count))
             return ow_planning_run_out_of_memory(c->p);
         size_t arrived = play_round(c, scratch->moves.items + scratch->moves.count);
@@ -300,14 +304,16 @@ static bool rewind_to_start(crowd *c, size_t rounds)
         if (!OW_RESERVE(&scratch->steps, steps))
             return ow_planning_run_out_of_memory(p);
         bool is_underway = mover->underway.direction != OW_NO_DIRECTION;
-        c->members[i] = (ow_crowd_member){ow_site_of(p, mover->join)->last_node, .ready = ow_join_time(mover),
-                                          .route = {scratch->steps.count, is_underway}};
+        c->members[i] =
+            (ow_crowd_member){ow_site_of(p, mover->join)->last_node, .ready = ow_join_time(mover),
+                              .route = {scratch->steps.count, is_underway}};
         scratch->steps.items[scratch->steps.count] = mover->underway;
         scratch->steps.count += steps;
         c->cells[c->members[i].at].holder = i + 1;
         const ow_site *origin = ow_site_of(p, mover->origin);
         if (is_underway && origin->search == p->stamp)
-            c->cells[origin->last_node].last = (ow_stay){.leaving = mover->underway.begin, ow_join_time(mover),
+            c->cells[origin->last_node].last = (ow_stay){.leaving = mover->underway.begin,
+                                                         ow_join_time(mover),
                                                          .to = (uint8_t)mover->underway.direction};
     }
     return true;
@@ -320,9 +326,11 @@ static void take_step(crowd *c, uint32_t number, double not_before)
         return;
     unsigned direction = 2 * move_of(c, member);
     double begin = ow_departure(member->ready, not_before);
-    c->p->scratch->steps.items[member->route.first + member->route.count++] = (ow_timed_step){begin, direction};
+    c->p->scratch->steps.items[member->route.first + member->route.count++] =
+        (ow_timed_step){begin, direction};
     member->ready = begin + step_time(c, number);
-    c->cells[member->at].last = (ow_stay){.leaving = begin, member->ready, .to = (uint8_t)direction};
+    c->cells[member->at].last =
+        (ow_stay){.leaving = begin, member->ready, .to = (uint8_t)direction};
 }
 
 static double earliest_step(const crowd *c, uint32_t number)
@@ -343,7 +351,9 @@ static void time_round(crowd *c, const uint8_t *moves)
         bool is_ring = list_line(c, first, line, &count);
         double together = 0;
         for (uint32_t i = 0; is_ring && i < count; i++)
-            together = fmax(together, ceil(fmax(c->members[line[i]].ready, earliest_step(c, line[i])) - OW_INSTANT));
+            together =
+                fmax(together,
+                     ceil(fmax(c->members[line[i]].ready, earliest_step(c, line[i])) - OW_INSTANT));
         while (count--)
             take_step(c, line[count], is_ring ? together : earliest_step(c, line[count]));
     }
@@ -405,7 +415,8 @@ void ow_plan_as_a_crowd(ow_planning *p)
         is_needed |= mover->has_a_way && !ow_is_at_goal(mover);
     if (!is_needed || !ow_planning_spend(p, 1))
         return;
-    if (!OW_ENSURE_SCRATCH(&scratch->first_movers, p->count) || !OW_ENSURE_SCRATCH(&scratch->crowd, p->count) ||
+    if (!OW_ENSURE_SCRATCH(&scratch->first_movers, p->count) ||
+        !OW_ENSURE_SCRATCH(&scratch->crowd, p->count) ||
         !OW_ENSURE_SCRATCH(&scratch->list, p->count)) {
         ow_planning_run_out_of_memory(p);
         return;

@@ -20,8 +20,8 @@ typedef struct ow_guide {
     float radius;    /* within which the member goes by its own. 0: always */
 } ow_guide;
 
-/* Keeps what is shared from the last member. Gives the signpost of its join cell. If its goal is cut
- * off, `own.goal` is the nearest cell to that. */
+/* Keeps what is shared from the last member. Gives the signpost of its join cell. If its goal is
+ * cut off, `own.goal` is the nearest cell to that. */
 ow_signpost ow_guide_begin(ow_guide *guide, const ow_mover *mover);
 
 /* For a cell that was just stepped onto from one with a signpost. `rest` is infinite if there is no

@@ -1,5 +1,6 @@
-/* Units' old walks, as stays. A whole step at one speed is reserved as a member's would be. Any other
- * motion, such as a pause between cells, reserves all that it touches for as long as it lasts. */
+/* Units' old walks, as stays. A whole step at one speed is reserved as a member's would be. Any
+ * other motion, such as a pause between cells, reserves all that it touches for as long as it
+ * lasts. */
 #include "path/walk.h"
 #include "search/plan/planning.h"
 
@@ -76,9 +77,9 @@ static const ow_walk *listed(const ow_planning *p, ow_walks walks, size_t place)
 
 bool ow_read_member(ow_planning *p, const ow_member *member, ow_mover *mover)
 {
-    *mover = (ow_mover){.takes = {(double)OW_CELL_LENGTH / member->speed,
-                                  (double)p->diagonal / member->speed},
-                        .underway.direction = OW_NO_DIRECTION};
+    *mover = (ow_mover){
+        .takes = {(double)OW_CELL_LENGTH / member->speed, (double)p->diagonal / member->speed},
+        .underway.direction = OW_NO_DIRECTION};
     if (!list_in_force(p, member->timeline))
         return false;
     mover->sequence = listed(p, member->timeline, 0)->sequence;
@@ -114,7 +115,8 @@ static void book(const tracker *t, ow_cell cell, ow_stay stay)
         ow_book_fixed(t->p, ow_cell_site(t->p->table, ow_pos_of(cell)), stay);
 }
 
-static void book_square(const tracker *t, ow_cell from, unsigned direction, double begin, double end)
+static void book_square(const tracker *t, ow_cell from, unsigned direction, double begin,
+                        double end)
 {
     const ow_map *map = t->p->world.map;
     if (ow_direction_is_diagonal(direction) && ow_map_contains(map, from) &&

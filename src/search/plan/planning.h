@@ -26,7 +26,7 @@ typedef struct ow_planning {
     uint64_t work_end;
     uint64_t old_steps, evictions;
     bool is_under_way; /* the units that never move have been listed */
-    uint32_t stamp; /* the last that was given to a search, a guide or a pass over the cells */
+    uint32_t stamp;    /* the last that was given to a search, a guide or a pass over the cells */
 } ow_planning;
 
 OW_INLINE ow_site *ow_site_at(const ow_planning *p, uint32_t site)
@@ -68,7 +68,8 @@ OW_INLINE double ow_step_takes(const ow_mover *mover, unsigned direction)
 OW_INLINE double ow_join_time(const ow_mover *mover)
 {
     unsigned direction = mover->underway.direction;
-    return direction == OW_NO_DIRECTION ? 0 : mover->underway.begin + ow_step_takes(mover, direction);
+    return direction == OW_NO_DIRECTION ? 0
+                                        : mover->underway.begin + ow_step_takes(mover, direction);
 }
 
 /* When a unit that is ready at one time sets out, if it may not before another. After a wait it
@@ -118,7 +119,8 @@ bool ow_steps_are_free(ow_planning *p, const ow_mover *mover, ow_pos from,
 /* The stay on its join cell that an unplanned member holds. */
 ow_stay ow_hold_of(const ow_planning *p, uint32_t member);
 
-/* present.c. Reserves all that is known before planning: other units, and each member's hold or old walks. */
+/* present.c. Reserves all that is known before planning: other units, and each member's hold or old
+ * walks. */
 void ow_book_the_present(ow_planning *p);
 
 /* Has a member that has no booking keep to its old walks. */

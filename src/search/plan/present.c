@@ -33,7 +33,8 @@ static void fix_occupied(ow_planning *p)
     }
     for (size_t i = 0; i < world->occupied_count && ow_work_spend(p->work, 1); i++) {
         ow_cell cell = world->occupied[i];
-        if (ow_map_contains(world->map, cell) && ow_site_of(p, ow_pos_of(cell))->mark != under_member)
+        if (ow_map_contains(world->map, cell) &&
+            ow_site_of(p, ow_pos_of(cell))->mark != under_member)
             fix(p, (ow_walks){&(ow_walk){{cell, cell}}, 1});
     }
 }

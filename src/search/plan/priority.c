@@ -1,5 +1,5 @@
-/* Planning by priority. A member that is boxed in evicts the one in its way, which is planned again.
- */
+/* Planning by priority. A member that is boxed in evicts the one in its way, which is then
+ * planned again. */
 #include "search/plan/sipp.h"
 
 enum {
@@ -32,7 +32,8 @@ static bool move_wait_back(ow_planning *p, const ow_mover *mover, ow_route_span 
                            size_t early, size_t late)
 {
     ow_timed_step *steps = p->scratch->steps.items + route.first;
-    double time = ceil(steps[early].begin + steps[late].begin - ready_for(mover, steps, late) - OW_INSTANT);
+    double time =
+        ceil(steps[early].begin + steps[late].begin - ready_for(mover, steps, late) - OW_INSTANT);
     if (steps[early].begin < 0 || late - early > FARTHEST_MERGE ||
         (!early && time > LONGEST_FIRST_WAIT * mover->takes[0]))
         return false;
@@ -64,7 +65,8 @@ static void merge_waits(ow_planning *p, const ow_mover *mover, ow_route_span rou
     const ow_timed_step *steps = p->scratch->steps.items + route.first;
     ow_pos pos = mover->origin, stopped_on = pos;
     for (size_t i = 0, stop = 0; i < route.count; i++) {
-        if (i && waits_before(mover, steps, i) && !move_wait_back(p, mover, route, stopped_on, stop, i)) {
+        if (i && waits_before(mover, steps, i) &&
+            !move_wait_back(p, mover, route, stopped_on, stop, i)) {
             stop = i;
             stopped_on = pos;
         }
@@ -77,7 +79,8 @@ static bool make_way_for(ow_planning *p, const ow_mover *mover)
 {
     uint32_t site = ow_cell_site(p->table, mover->join);
     uint32_t next = ow_stays_until(p->table, site, ow_join_time(mover));
-    uint32_t owner = next < ow_site_at(p, site)->count ? ow_stays_of(p->table, site)[next].owner : OW_FIXED;
+    uint32_t owner =
+        next < ow_site_at(p, site)->count ? ow_stays_of(p->table, site)[next].owner : OW_FIXED;
     if (owner == OW_FIXED || p->movers[owner].standing != OW_PLANNED)
         return false;
     ow_evict(p, owner);
@@ -90,8 +93,10 @@ static bool search_and_book(ow_guide *guide, uint32_t member)
     ow_mover *mover = &p->movers[member];
     bool may_push = p->evictions < (uint64_t)EVICTIONS_PER_MEMBER * p->count + LEAST_EVICTIONS;
     ow_sipp_result result = ow_sipp_search(guide, member, may_push);
-    for (int tries = 0; may_push && tries < TRIES_TO_GET_OUT && (!result.has_route || result.is_hemmed_in) &&
-                        ow_planning_spend(p, 1) && make_way_for(p, mover); tries++)
+    for (int tries = 0;
+         may_push && tries < TRIES_TO_GET_OUT && (!result.has_route || result.is_hemmed_in) &&
+         ow_planning_spend(p, 1) && make_way_for(p, mover);
+         tries++)
         result = ow_sipp_search(guide, member, may_push);
     mover->has_a_way = ow_same_pos(guide->own.goal, mover->goal);
     if (!result.has_route)
@@ -118,8 +123,10 @@ static bool list_by_priority(ow_planning *p)
     for (uint32_t i = 0; i < p->count; i++) {
         const ow_mover *mover = &p->movers[i], *leader = &p->movers[mover->leader];
         if (mover->standing != OW_KEEPING)
-            order[count++] = (ow_ranking){{p->plan->members[i].group, ow_key_of_cost(leader->distance * leader->takes[0]),
-                                           (uint64_t)mover->leader << 32 | mover->rank}, i};
+            order[count++] = (ow_ranking){{p->plan->members[i].group,
+                                           ow_key_of_cost(leader->distance * leader->takes[0]),
+                                           (uint64_t)mover->leader << 32 | mover->rank},
+                                          i};
     }
     ow_sort_rankings(order, count, p->work);
     scratch->to_do.count = 0;

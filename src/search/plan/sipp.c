@@ -4,7 +4,8 @@
 
 /* Costs are in plain steps, and a wait costs 1 for the time of each. */
 static const float FIRST_WEIGHT = 2, MOST_WEIGHT = 20;
-static const float GROUP_WEIGHT = 4; /* in a column, waiting is seldom worth a search for a way round */
+/* In a column, waiting is seldom worth a search for a way round. */
+static const float GROUP_WEIGHT = 4;
 static const float TURN_COST = 0.125F; /* for 45 degrees */
 static const float STOP_COST = 0.75F, PUSH_COST = 12;
 
@@ -75,7 +76,8 @@ OW_INLINE void push(const sipp *s, ow_heap_entry entry)
 OW_INLINE bool pop(const sipp *s, ow_heap_entry *entry)
 {
     ow_heap *stack = &s->p->scratch->best_open, *heap = &s->p->scratch->open;
-    if (stack->count && (!heap->count || ow_heap_before(stack->items[stack->count - 1], heap->items[0])))
+    if (stack->count &&
+        (!heap->count || ow_heap_before(stack->items[stack->count - 1], heap->items[0])))
         *entry = stack->items[--stack->count];
     else if (heap->count)
         *entry = ow_heap_pop(heap);
@@ -120,7 +122,8 @@ OW_INLINE double wait_for_square(const sipp *s, uint32_t square, double time, do
     const ow_timetable *table = s->p->table;
     const ow_stay *stays = ow_stays_of(table, square);
     uint32_t place = ow_stays_until(table, square, time), count = table->sites.items[square].count;
-    for (place -= place > 0; place < count && stays[place].entering < time + takes - OW_INSTANT; place++)
+    for (place -= place > 0; place < count && stays[place].entering < time + takes - OW_INSTANT;
+         place++)
         time = ow_departure(time, stays[place].left);
     return time;
 }
@@ -152,9 +155,11 @@ static void try_step(sipp *s, uint32_t parent, unsigned direction)
     ow_pos pos = here->pos;
     double takes = ow_step_takes(s->mover, direction), latest = p->horizon;
     if (from->gap < here->count)
-        latest = OW_MIN(latest, ow_latest_exit(&ow_stays_of(table, from->site)[from->gap], direction, takes));
+        latest = OW_MIN(
+            latest, ow_latest_exit(&ow_stays_of(table, from->site)[from->gap], direction, takes));
     uint32_t site = ow_cell_site(table, ow_pos_advance(pos, direction, 1));
-    uint32_t square = ow_direction_is_diagonal(direction) ? ow_square_site(table, pos, direction) : 0;
+    uint32_t square =
+        ow_direction_is_diagonal(direction) ? ow_square_site(table, pos, direction) : 0;
     const ow_stay *stays = ow_stays_of(table, site);
     uint32_t count = ow_site_at(p, site)->count;
     unsigned turn = from->direction == OW_NO_DIRECTION ? 0 : (direction - from->direction) % 8;
@@ -165,14 +170,16 @@ static void try_step(sipp *s, uint32_t parent, unsigned direction)
     for (uint32_t found = 0; gap <= count; gap++) {
         gap = found >= GAPS_TRIED && gap + 1 < count ? count - 1 : gap;
         ow_sipp_node *node = node_at(s, (uint32_t)p->scratch->nodes.count);
-        *node = (ow_sipp_node){.cost = cost, site, gap, parent, .direction = (uint8_t)direction, true};
+        *node =
+            (ow_sipp_node){.cost = cost, site, gap, parent, .direction = (uint8_t)direction, true};
         const ow_stay *before = gap ? &stays[gap - 1] : NULL;
         ow_stay hold;
         if (before && before->left == INFINITY && !push_past(s, node, &before, &hold))
             break;
         double set_out = from->arrival;
         if (before)
-            set_out = ow_departure(set_out, ow_earliest_entry(before, ow_direction_opposite(direction), takes));
+            set_out = ow_departure(
+                set_out, ow_earliest_entry(before, ow_direction_opposite(direction), takes));
         if (square)
             set_out = wait_for_square(s, square, set_out, takes);
         bool waits = set_out > from->arrival;
@@ -180,10 +187,13 @@ static void try_step(sipp *s, uint32_t parent, unsigned direction)
             break;
         node->set_out = set_out;
         node->arrival = set_out + takes;
-        if (gap < count && node->arrival > ow_latest_exit(&stays[gap], OW_NO_DIRECTION, s->mover->takes[0]) + OW_INSTANT)
+        if (gap < count &&
+            node->arrival >
+                ow_latest_exit(&stays[gap], OW_NO_DIRECTION, s->mover->takes[0]) + OW_INSTANT)
             continue;
         node->waits = from->waits + waits;
-        node->cost += (float)((set_out - from->arrival) * s->per_tick) + (waits && from->parent ? STOP_COST : 0);
+        node->cost += (float)((set_out - from->arrival) * s->per_tick) +
+                      (waits && from->parent ? STOP_COST : 0);
         float too_soon = (float)((ow_site_at(p, site)->awaited_until - set_out) * s->per_tick);
         node->cost += OW_MAX(too_soon, 0) * s->weight / FIRST_WEIGHT;
         offer(s, node);
@@ -192,8 +202,8 @@ static void try_step(sipp *s, uint32_t parent, unsigned direction)
     ow_work_add_overhead(p->work, (gap - first) / 8);
 }
 
-/* On the road, a member goes the way of one of its group that has just been here. That keeps them in
- * lanes, where the guide alone would merge them into one file. */
+/* On the road, a member goes the way of one of its group that has just been here. That keeps them
+ * in lanes, where the guide alone would merge them into one file. */
 OW_INLINE unsigned way_from(const sipp *s, const ow_sipp_node *node)
 {
     const double close_steps = 3;
@@ -211,10 +221,12 @@ static void expand(sipp *s, ow_heap_entry entry)
 {
     const float first_delay = 0.3F;
     uint32_t node = node_of(entry);
-    unsigned stage = stage_of(entry), way = way_from(s, node_at(s, node)), angle = stage * s->stride;
+    unsigned stage = stage_of(entry), way = way_from(s, node_at(s, node)),
+             angle = stage * s->stride;
     float total = total_of(entry);
     if (angle < 4)
-        push(s, entry_for(total + (stage ? s->weight * (float)s->stride / 2 : first_delay), node, stage + 1));
+        push(s, entry_for(total + (stage ? s->weight * (float)s->stride / 2 : first_delay), node,
+                          stage + 1));
     try_step(s, node, (way + angle) % 8);
     if (angle % 4)
         try_step(s, node, (way + 8 - angle) % 8);
@@ -247,7 +259,8 @@ static ow_sipp_result trace(const sipp *s, uint32_t end, bool is_hemmed_in)
     ow_route_span route = {scratch->steps.count, s->mover->underway.direction != OW_NO_DIRECTION};
     for (uint32_t node = end; node > 1; node = node_at(s, node)->parent)
         route.count++;
-    if (!end || (!OW_RESERVE(&scratch->steps, route.count + 1) && !ow_planning_run_out_of_memory(s->p)))
+    if (!end ||
+        (!OW_RESERVE(&scratch->steps, route.count + 1) && !ow_planning_run_out_of_memory(s->p)))
         return (ow_sipp_result){false, is_hemmed_in};
     ow_timed_step *step = scratch->steps.items + route.first + route.count;
     scratch->steps.items[route.first] = s->mover->underway;
@@ -259,8 +272,10 @@ static ow_sipp_result trace(const sipp *s, uint32_t end, bool is_hemmed_in)
 
 static bool make_room(ow_planning *p)
 {
-    return (OW_RESERVE(&p->scratch->nodes, MOST_OFFERED) && OW_RESERVE(&p->scratch->open, MOST_OFFERED + 1) &&
-            OW_RESERVE(&p->scratch->best_open, MOST_OFFERED + 1)) || ow_planning_run_out_of_memory(p);
+    return (OW_RESERVE(&p->scratch->nodes, MOST_OFFERED) &&
+            OW_RESERVE(&p->scratch->open, MOST_OFFERED + 1) &&
+            OW_RESERVE(&p->scratch->best_open, MOST_OFFERED + 1)) ||
+           ow_planning_run_out_of_memory(p);
 }
 
 static bool begin(sipp *s)
@@ -275,10 +290,15 @@ static bool begin(sipp *s)
 
     double time = ow_join_time(s->mover);
     double entered = s->mover->underway.direction == OW_NO_DIRECTION ? -INFINITY : time;
-    ow_sipp_node first = {.arrival = time, .post = post, .site = join, ow_stays_until(p->table, join, entered),
-                          .direction = (uint8_t)s->mover->underway.direction, true};
+    ow_sipp_node first = {.arrival = time,
+                          .post = post,
+                          .site = join,
+                          ow_stays_until(p->table, join, entered),
+                          .direction = (uint8_t)s->mover->underway.direction,
+                          true};
     scratch->nodes.count = scratch->open.count = scratch->best_open.count = 0;
-    if (!make_room(p) || !OW_PUSH(&scratch->nodes, (ow_sipp_node){0}) || !OW_PUSH(&scratch->nodes, first))
+    if (!make_room(p) || !OW_PUSH(&scratch->nodes, (ow_sipp_node){0}) ||
+        !OW_PUSH(&scratch->nodes, first))
         return ow_planning_run_out_of_memory(p);
     ow_site_at(p, join)->search = s->stamp;
     ow_site_at(p, join)->last_node = 1;
@@ -291,14 +311,20 @@ ow_sipp_result ow_sipp_search(ow_guide *guide, uint32_t member, bool may_push)
     ow_planning *p = guide->p;
     const ow_mover *mover = &p->movers[member];
     const ow_rules *rules = &p->search->rules;
-    sipp s = {p, guide, mover, may_push, ++p->stamp,
+    sipp s = {p,
+              guide,
+              mover,
+              may_push,
+              ++p->stamp,
               .stride = rules->movement == OW_FOUR_WAY ? 2 : 1,
               .most_waits = OW_MIN(OW_MAX_TIMELINE_WALKS, UINT32_MAX - mover->sequence) - 1,
-              .per_tick = 1 / mover->takes[0], .weight = p->movers[mover->leader].radius > 0 ? GROUP_WEIGHT : FIRST_WEIGHT,
+              .per_tick = 1 / mover->takes[0],
+              .weight = p->movers[mover->leader].radius > 0 ? GROUP_WEIGHT : FIRST_WEIGHT,
               .per_cost = (float)(1 / ow_plain_step_cost(rules))};
     if (!begin(&s))
         return (ow_sipp_result){0};
-    double steps = node_at(&s, 1)->post.rest * OW_PLAIN_WEIGHT / OW_MAX(p->search->space.least_weight, 1);
+    double steps =
+        node_at(&s, 1)->post.rest * OW_PLAIN_WEIGHT / OW_MAX(p->search->space.least_weight, 1);
     uint64_t greedier_at = PATIENCE + 2 * (uint64_t)steps;
     uint32_t best = 0;
     ow_heap_entry entry;
@@ -317,10 +343,12 @@ ow_sipp_result ow_sipp_search(ow_guide *guide, uint32_t member, bool may_push)
                 continue;
             node->is_open = false;
             const ow_site *site = ow_site_at(p, node->site);
-            bool may_stay = node->gap == site->count && !node->pushes && ow_space_fits(&p->search->space, site->pos);
+            bool may_stay = node->gap == site->count && !node->pushes &&
+                            ow_space_fits(&p->search->space, site->pos);
             if (may_stay && node->site == s.goal)
                 return trace(&s, node_of(entry), false);
-            if (may_stay && !site->is_taken && (!best || node->post.rest < node_at(&s, best)->post.rest))
+            if (may_stay && !site->is_taken &&
+                (!best || node->post.rest < node_at(&s, best)->post.rest))
                 best = node_of(entry);
         }
         if (!ow_planning_spend(p, 1))

@@ -6,7 +6,7 @@
 #include "search/plan/guide.h"
 
 typedef struct ow_sipp_result {
-    bool has_route; /* to a cell where it can stay for ever: the goal, or the nearest that it found */
+    bool has_route;    /* to where it can stay for ever: the goal, or the nearest cell found */
     bool is_hemmed_in; /* it tried all that there was, and did not come to the goal */
     ow_route_span route;
 } ow_sipp_result;

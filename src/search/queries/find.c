@@ -64,7 +64,8 @@ static ow_status prepare(ow_finder *f, ow_error *error)
     return ow_planner_begin(&f->planner, search, find, &f->goals, error);
 }
 
-ow_status ow_find_in_space(ow_search *search, const ow_find *find, ow_route *routes, ow_error *error)
+ow_status ow_find_in_space(ow_search *search, const ow_find *find, ow_route *routes,
+                           ow_error *error)
 {
     ow_finder f = {search, find, routes, .max_cost = OW_INFINITE_COST};
     ow_builder_begin(&search->builder);

@@ -7,4 +7,5 @@
 ow_status ow_find_routes(ow_search *search, const ow_find *find, ow_route *routes, ow_error *error);
 
 /* The same, where the search has already entered its world with its agent. */
-ow_status ow_find_in_space(ow_search *search, const ow_find *find, ow_route *routes, ow_error *error);
+ow_status ow_find_in_space(ow_search *search, const ow_find *find, ow_route *routes,
+                           ow_error *error);

@@ -35,10 +35,10 @@ typedef struct ow_mover {
 
     ow_pos point, goal; /* what stands for the goal that it was given, and its own cell near that */
     bool has_true_point;
-    bool has_a_way; /* to its goal, round the units that never move */
+    bool has_a_way;        /* to its goal, round the units that never move */
     double distance;       /* to `point` */
     uint32_t leader, rank; /* the first of those that share its point, and its place among them */
-    float radius;          /* of a leader that others follow: how far their goals lie from its own */
+    float radius; /* of a leader that others follow: how far their goals lie from its own */
 
     ow_route_span route;
     ow_pos end;
@@ -55,7 +55,8 @@ typedef struct ow_sipp_node {
     uint32_t earlier; /* at the same site. 0: none */
     uint16_t waits;
     uint8_t direction;
-    bool is_open, pushes; /* the last: a member is parked here, and would have to be planned again */
+    bool is_open;
+    bool pushes; /* a member is parked here, and would have to be planned again */
 } ow_sipp_node;
 
 /* For sorting. */
@@ -67,10 +68,10 @@ typedef struct ow_ranking {
 /* A cell, and a member, as PIBT sees them. */
 typedef struct ow_crowd_cell {
     uint32_t site;
-    uint32_t out[4], in[4];  /* its neighbours' numbers, by direction / 2. 0: none */
-    uint32_t holder, taker;  /* 1 + the member that is on it, and that will be */
-    double free_from;        /* of fixed stays */
-    ow_stay last;            /* of a member that has left it */
+    uint32_t out[4], in[4]; /* its neighbours' numbers, by direction / 2. 0: none */
+    uint32_t holder, taker; /* 1 + the member that is on it, and that will be */
+    double free_from;       /* of fixed stays */
+    ow_stay last;           /* of a member that has left it */
 } ow_crowd_cell;
 
 typedef struct ow_crowd_member {

@@ -12,13 +12,15 @@ bool ow_timetable_open(ow_timetable *table, const ow_map *map, ow_work *work)
     table->pitch = (size_t)map->data.width + 2;
     table->sites.count = table->stays.count = 0;
     return (OW_ENSURE_SCRATCH(&table->numbers, 2 * table->pitch * (map->data.height + 2)) &&
-            OW_PUSH(&table->sites, (ow_site){UINT32_MAX, {1, 1}}) && OW_RESERVE(&table->stays, 1)) ||
+            OW_PUSH(&table->sites, (ow_site){UINT32_MAX, {1, 1}}) &&
+            OW_RESERVE(&table->stays, 1)) ||
            ow_work_fail(work, OW_NO_MEMORY);
 }
 
 void ow_timetable_clear(ow_timetable *table)
 {
-    for (ow_site *site = table->sites.items; site < table->sites.items + table->sites.count; site++) {
+    for (ow_site *site = table->sites.items; site < table->sites.items + table->sites.count;
+         site++) {
         site->first = site->count = site->room = 0;
         site->awaited_until = 0;
     }

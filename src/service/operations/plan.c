@@ -1,7 +1,8 @@
 /* Plan: walks for a group, in which no units overlap. */
 #include "service/operations/operations.h"
 
-static ow_status read_timeline(ow_exchange *exchange, const Octway__V1__Timeline *message, ow_walks *walks)
+static ow_status read_timeline(ow_exchange *exchange, const Octway__V1__Timeline *message,
+                               ow_walks *walks)
 {
     if (!message)
         return OW_OK;
@@ -20,7 +21,8 @@ static ow_status read_timeline(ow_exchange *exchange, const Octway__V1__Timeline
     return OW_OK;
 }
 
-static ow_status read_member(ow_exchange *exchange, const Octway__V1__Member *message, ow_member *member)
+static ow_status read_member(ow_exchange *exchange, const Octway__V1__Member *message,
+                             ow_member *member)
 {
     *member = (ow_member){.speed = message->speed, .group = message->group};
     OW_TRY(ow_read_known(exchange, &message->base));
@@ -67,7 +69,8 @@ static ow_status write_reply(ow_exchange *exchange, const ow_course *courses, si
     if (!exchange->call->loop_budget)
         OW_TRY(ow_declare_work(exchange, walks, walks * bytes_per_walk));
     Octway__V1__PlanReply reply = OCTWAY__V1__PLAN_REPLY__INIT;
-    reply.courses = ow_new_messages(exchange->arena, &octway__v1__course__descriptor, count, &reply.n_courses);
+    reply.courses =
+        ow_new_messages(exchange->arena, &octway__v1__course__descriptor, count, &reply.n_courses);
     for (size_t i = 0; i < reply.n_courses; i++) {
         reply.courses[i]->ending = (Octway__V1__Ending)courses[i].ending;
         if (courses[i].timeline.count)
@@ -80,7 +83,8 @@ ow_status ow_answer_plan(ow_exchange *exchange, const Octway__V1__Plan *request)
 {
     uint64_t most_nodes = exchange->limits->nodes;
     ow_plan plan = {.time = request->time,
-                    .max_nodes = request->max_nodes ? OW_MIN(request->max_nodes, most_nodes) : most_nodes};
+                    .max_nodes =
+                        request->max_nodes ? OW_MIN(request->max_nodes, most_nodes) : most_nodes};
     OW_TRY(ow_read_known(exchange, &request->base));
     OW_TRY(ow_read_agent(exchange, request->agent, &plan.agent));
     OW_TRY(read_units(exchange, request, &plan));
