@@ -12,6 +12,7 @@ enum {
     MOST_WALKS = 512,
     SPEED = 5000,
     FRAME = 17,
+    PATROL_STEPS = 40000,
 };
 
 typedef struct match {
@@ -364,6 +365,27 @@ TEST(a_budget_stops_a_plan_anywhere_and_changes_no_answer)
     ow_map_release(map);
 }
 
+/* Back and forth between a cell and its neighbour. */
+static ow_walk patrol(ow_cell from, unsigned direction, ow_move *moves)
+{
+    for (size_t i = 0; i < PATROL_STEPS; i++)
+        moves[i] = ow_move_make(i % 2 ? ow_direction_opposite(direction) : direction, 1);
+    return (ow_walk){{from, from, PATROL_STEPS, moves, PATROL_STEPS}, .speed = SPEED};
+}
+
+TEST(a_budget_stops_the_merging_of_units_that_overlap)
+{
+    static ow_move moves[PATROL_STEPS];
+    ow_map *map = map_drawn("... ...");
+    const ow_walk walks[] = {patrol((ow_cell){0, 0}, 0, moves), {{{0, 0}, {0, 0}}}};
+    const ow_walks others[] = {{&walks[0], 1}, {&walks[1], 1}};
+    ow_plan plan = {{map}, .others = others, OW_COUNT(others)};
+    ow_budget budget = {.nodes = 2 * (uint64_t)PATROL_STEPS};
+    assert_int_equal(ow_search_plan(shared_search(), &plan, &budget, NULL, NULL), OW_OVER_BUDGET);
+    assert_true(ow_search_nodes(shared_search()) < budget.nodes + PATROL_STEPS);
+    ow_map_release(map);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -375,6 +397,7 @@ int main(void)
         cmocka_unit_test(odd_members_get_the_stated_answers),
         cmocka_unit_test(bad_plans_are_refused_by_name),
         cmocka_unit_test(a_budget_stops_a_plan_anywhere_and_changes_no_answer),
+        cmocka_unit_test(a_budget_stops_the_merging_of_units_that_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

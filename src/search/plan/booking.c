@@ -169,7 +169,7 @@ bool ow_steps_are_free(ow_planning *p, const ow_mover *mover, ow_pos from,
 void ow_book_fixed(ow_planning *p, uint32_t site, ow_stay stay)
 {
     for (const ow_stay *met;
-         (met = ow_timetable_clash(p->table, site, &stay)) && p->work->status == OW_OK;) {
+         (met = ow_timetable_clash(p->table, site, &stay)) && ow_work_may_continue(p->work);) {
         if (met->owner != OW_FIXED) {
             displace(p, met->owner);
             continue;
