@@ -386,6 +386,21 @@ TEST(a_budget_stops_the_merging_of_units_that_overlap)
     ow_map_release(map);
 }
 
+TEST(a_long_wait_for_a_square_is_worked_out_once)
+{
+    static ow_move moves[2][PATROL_STEPS];
+    ow_map *map = map_drawn("#.. ... ..#");
+    const ow_walk walks[] = {patrol((ow_cell){1, 0}, 1, moves[0]),
+                             patrol((ow_cell){1, 1}, 4, moves[1]),
+                             {{{2, 0}, {2, 0}}}};
+    const ow_walks others[] = {{&walks[0], 1}, {&walks[1], 1}};
+    ow_plan plan = {
+        {map}, .members = &(ow_member){{&walks[2], 1}, {0, 2}, SPEED}, 1, others, OW_COUNT(others)};
+    ow_budget budget = {.nodes = 20 * (uint64_t)PATROL_STEPS};
+    assert_ok(ow_search_plan(shared_search(), &plan, &budget, &(ow_course){0}, &error));
+    ow_map_release(map);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -398,6 +413,7 @@ int main(void)
         cmocka_unit_test(bad_plans_are_refused_by_name),
         cmocka_unit_test(a_budget_stops_a_plan_anywhere_and_changes_no_answer),
         cmocka_unit_test(a_budget_stops_the_merging_of_units_that_overlap),
+        cmocka_unit_test(a_long_wait_for_a_square_is_worked_out_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

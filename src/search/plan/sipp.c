@@ -16,6 +16,7 @@ enum {
     PATIENCE = 500, /* nodes, after which a search in a queue grows greedier */
     LEAST_NODES = 6000,
     NODES_PER_STEP = 20,
+    STAYS_PASSED_PER_NODE = 8,
 };
 
 typedef struct sipp {
@@ -122,9 +123,11 @@ OW_INLINE double wait_for_square(const sipp *s, uint32_t square, double time, do
     const ow_timetable *table = s->p->table;
     const ow_stay *stays = ow_stays_of(table, square);
     uint32_t place = ow_stays_until(table, square, time), count = table->sites.items[square].count;
-    for (place -= place > 0; place < count && stays[place].entering < time + takes - OW_INSTANT;
-         place++)
+    place -= place > 0;
+    uint32_t first = place;
+    for (; place < count && stays[place].entering < time + takes - OW_INSTANT; place++)
         time = ow_departure(time, stays[place].left);
+    ow_work_add_overhead(s->p->work, (place - first) / STAYS_PASSED_PER_NODE);
     return time;
 }
 
@@ -189,8 +192,12 @@ static void try_step(sipp *s, uint32_t parent, unsigned direction)
         node->arrival = set_out + takes;
         if (gap < count &&
             node->arrival >
-                ow_latest_exit(&stays[gap], OW_NO_DIRECTION, s->mover->takes[0]) + OW_INSTANT)
+                ow_latest_exit(&stays[gap], OW_NO_DIRECTION, s->mover->takes[0]) + OW_INSTANT) {
+            /* Skip the gaps that close during a wait for the square, or each would repeat it. */
+            if (square)
+                gap = OW_MAX(gap + 1, ow_stays_until(table, site, node->arrival)) - 1;
             continue;
+        }
         node->waits = from->waits + waits;
         node->cost += (float)((set_out - from->arrival) * s->per_tick) +
                       (waits && from->parent ? STOP_COST : 0);
@@ -199,7 +206,7 @@ static void try_step(sipp *s, uint32_t parent, unsigned direction)
         offer(s, node);
         found++;
     }
-    ow_work_add_overhead(p->work, (gap - first) / 8);
+    ow_work_add_overhead(p->work, (gap - first) / STAYS_PASSED_PER_NODE);
 }
 
 /* On the road, a member goes the way of one of its group that has just been here. That keeps them
