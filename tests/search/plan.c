@@ -401,6 +401,21 @@ TEST(a_long_wait_for_a_square_is_worked_out_once)
     ow_map_release(map);
 }
 
+TEST(a_unit_that_is_paused_between_cells_takes_both)
+{
+    ow_map *map = map_drawn("..... .....");
+    const ow_move east = ow_move_make(0, 1);
+    const ow_walk stands = {{{0}}}, paused = {{{2, 0}, {3, 0}, 1, &east, 1}, .offset = 400000};
+    for (int32_t x = 2; x <= 3; x++) {
+        ow_member member = {{&stands, 1}, {x, 0}, SPEED};
+        ow_plan plan = {{map}, .members = &member, 1, &(ow_walks){&paused, 1}, 1};
+        ow_course course;
+        assert_ok(ow_search_plan(shared_search(), &plan, NULL, &course, &error));
+        assert_int_equal(course.ending, OW_NEAR);
+    }
+    ow_map_release(map);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -414,6 +429,7 @@ int main(void)
         cmocka_unit_test(a_budget_stops_a_plan_anywhere_and_changes_no_answer),
         cmocka_unit_test(a_budget_stops_the_merging_of_units_that_overlap),
         cmocka_unit_test(a_long_wait_for_a_square_is_worked_out_once),
+        cmocka_unit_test(a_unit_that_is_paused_between_cells_takes_both),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -111,8 +111,11 @@ typedef struct tracker {
 
 static void book(const tracker *t, ow_cell cell, ow_stay stay)
 {
-    if (ow_map_contains(t->p->world.map, cell))
-        ow_book_fixed(t->p, ow_cell_site(t->p->table, ow_pos_of(cell)), stay);
+    if (!ow_map_contains(t->p->world.map, cell))
+        return;
+    uint32_t site = ow_cell_site(t->p->table, ow_pos_of(cell));
+    ow_site_at(t->p, site)->is_taken |= stay.left == INFINITY;
+    ow_book_fixed(t->p, site, stay);
 }
 
 static void book_square(const tracker *t, ow_cell from, unsigned direction, double begin,

@@ -91,7 +91,8 @@ void ow_sort_rankings(ow_ranking *items, size_t count, ow_work *work);
 bool ow_planning_find(ow_planning *p, ow_find find, uint64_t most_nodes, ow_route *routes);
 
 /* old_walks.c. The first sets what a mover has from its member, and is false if it is off the map.
- * The second reserves a unit's motion as fixed, and gives the cell where that ends. */
+ * The second reserves a unit's motion as fixed, marks as taken the cells that it never leaves, and
+ * gives its last cell. */
 bool ow_read_member(ow_planning *p, const ow_member *member, ow_mover *mover);
 ow_cell ow_fix_walks(ow_planning *p, ow_walks walks, bool *stands_still);
 

@@ -1,15 +1,13 @@
 /* What is known before anybody is planned. */
 #include "search/plan/planning.h"
 
-/* Reserves a unit's old walks, and keeps members from ending where it does. */
+/* Reserves a unit's old walks, and lists it as occupied if it never moves. */
 static void fix(ow_planning *p, ow_walks walks)
 {
     bool stands_still = false;
     ow_cell end = ow_fix_walks(p, walks, &stands_still);
-    if (!ow_map_contains(p->world.map, end))
-        return;
-    ow_site_of(p, ow_pos_of(end))->is_taken = true;
-    if (stands_still && !p->is_under_way && !OW_PUSH(&p->scratch->occupied, end))
+    if (stands_still && !p->is_under_way && ow_map_contains(p->world.map, end) &&
+        !OW_PUSH(&p->scratch->occupied, end))
         ow_planning_run_out_of_memory(p);
 }
 
