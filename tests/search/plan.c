@@ -416,6 +416,20 @@ TEST(a_unit_that_is_paused_between_cells_takes_both)
     ow_map_release(map);
 }
 
+TEST(more_moves_than_the_budget_has_items_are_refused)
+{
+    ow_map *map = map_drawn("... ... ...");
+    const ow_walk walks[] = {{{{0, 0}, {0, 0}}}, {{{0, 2}, {0, 2}}}};
+    const ow_member members[] = {{{&walks[0], 1}, {2, 0}, SPEED}, {{&walks[1], 1}, {2, 2}, SPEED}};
+    ow_plan plan = {{map}, .members = members, OW_COUNT(members)};
+    ow_course courses[OW_COUNT(members)];
+    assert_ok(ow_search_plan(shared_search(), &plan, &(ow_budget){.items = 2}, courses, &error));
+    assert_int_equal(
+        ow_search_plan(shared_search(), &plan, &(ow_budget){.items = 1}, courses, NULL),
+        OW_SHORT_BUFFER);
+    ow_map_release(map);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -430,6 +444,7 @@ int main(void)
         cmocka_unit_test(a_budget_stops_the_merging_of_units_that_overlap),
         cmocka_unit_test(a_long_wait_for_a_square_is_worked_out_once),
         cmocka_unit_test(a_unit_that_is_paused_between_cells_takes_both),
+        cmocka_unit_test(more_moves_than_the_budget_has_items_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,6 +48,14 @@ OW_INLINE void ow_builder_discard(ow_path_builder *builder)
     builder->legs.count = builder->first_leg;
 }
 
+/* Fails the work if all the paths so far have more items than its budget. */
+OW_INLINE void ow_builder_check_size(const ow_path_builder *builder)
+{
+    size_t most_items = builder->work->budget.items;
+    if (most_items && builder->moves.count + builder->legs.count > most_items)
+        ow_work_fail(builder->work, OW_SHORT_BUFFER);
+}
+
 /* Whether the path's last run goes in a direction. */
 OW_INLINE bool ow_builder_is_heading(const ow_path_builder *builder, unsigned direction)
 {

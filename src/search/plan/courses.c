@@ -37,6 +37,7 @@ static void write_walks(ow_planning *p, uint32_t member)
         ready = steps[i].begin + ow_step_takes(mover, steps[i].direction);
     }
     add_walk(p, walk, pos);
+    ow_builder_check_size(&p->search->builder);
     ow_work_spend(p->work, 1 + mover->route.count / 8);
 }
 

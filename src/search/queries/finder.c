@@ -43,8 +43,6 @@ void ow_finder_record_path(ow_finder *f, size_t index, ow_query *query)
     if (find->paces)
         route->pace_count =
             ow_paces_append(&search->paces, query->space, &route->path, route->path.steps);
-    size_t most_items = search->work.budget.items;
-    if (most_items && builder->moves.count + builder->legs.count > most_items)
-        ow_work_fail(&search->work, OW_SHORT_BUFFER);
+    ow_builder_check_size(builder);
     ow_work_spend_overhead(&search->work, 1 + route->path.move_count / 8);
 }

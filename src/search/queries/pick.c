@@ -210,9 +210,7 @@ static ow_route route_to(picker *p, ow_pos end)
     ow_route route = {OW_FOUND, OW_DIJKSTRA, .has_path = true,
                       .path = ow_builder_path(builder, *p->pick->start)};
     route.cost = ow_price_total(ow_price_path(&search->space, &route.path), &search->rules);
-    size_t most_items = search->work.budget.items;
-    if (most_items && builder->moves.count + builder->legs.count > most_items)
-        ow_work_fail(&search->work, OW_SHORT_BUFFER);
+    ow_builder_check_size(builder);
     ow_work_add_overhead(&search->work, 1 + route.path.steps / 4);
     return route;
 }
