@@ -12,6 +12,7 @@ enum {
     MOST_WALKS = 512,
     SPEED = 5000,
     FRAME = 17,
+    PATROL_STEPS = 40000,
 };
 
 typedef struct match {
@@ -364,6 +365,71 @@ TEST(a_budget_stops_a_plan_anywhere_and_changes_no_answer)
     ow_map_release(map);
 }
 
+/* Back and forth between a cell and its neighbour. */
+static ow_walk patrol(ow_cell from, unsigned direction, ow_move *moves)
+{
+    for (size_t i = 0; i < PATROL_STEPS; i++)
+        moves[i] = ow_move_make(i % 2 ? ow_direction_opposite(direction) : direction, 1);
+    return (ow_walk){{from, from, PATROL_STEPS, moves, PATROL_STEPS}, .speed = SPEED};
+}
+
+TEST(a_budget_stops_the_merging_of_units_that_overlap)
+{
+    static ow_move moves[PATROL_STEPS];
+    ow_map *map = map_drawn("... ...");
+    const ow_walk walks[] = {patrol((ow_cell){0, 0}, 0, moves), {{{0, 0}, {0, 0}}}};
+    const ow_walks others[] = {{&walks[0], 1}, {&walks[1], 1}};
+    ow_plan plan = {{map}, .others = others, OW_COUNT(others)};
+    ow_budget budget = {.nodes = 2 * (uint64_t)PATROL_STEPS};
+    assert_int_equal(ow_search_plan(shared_search(), &plan, &budget, NULL, NULL), OW_OVER_BUDGET);
+    assert_true(ow_search_nodes(shared_search()) < budget.nodes + PATROL_STEPS);
+    ow_map_release(map);
+}
+
+TEST(a_long_wait_for_a_square_is_worked_out_once)
+{
+    static ow_move moves[2][PATROL_STEPS];
+    ow_map *map = map_drawn("#.. ... ..#");
+    const ow_walk walks[] = {patrol((ow_cell){1, 0}, 1, moves[0]),
+                             patrol((ow_cell){1, 1}, 4, moves[1]),
+                             {{{2, 0}, {2, 0}}}};
+    const ow_walks others[] = {{&walks[0], 1}, {&walks[1], 1}};
+    ow_plan plan = {
+        {map}, .members = &(ow_member){{&walks[2], 1}, {0, 2}, SPEED}, 1, others, OW_COUNT(others)};
+    ow_budget budget = {.nodes = 20 * (uint64_t)PATROL_STEPS};
+    assert_ok(ow_search_plan(shared_search(), &plan, &budget, &(ow_course){0}, &error));
+    ow_map_release(map);
+}
+
+TEST(a_unit_that_is_paused_between_cells_takes_both)
+{
+    ow_map *map = map_drawn("..... .....");
+    const ow_move east = ow_move_make(0, 1);
+    const ow_walk stands = {{{0}}}, paused = {{{2, 0}, {3, 0}, 1, &east, 1}, .offset = 400000};
+    for (int32_t x = 2; x <= 3; x++) {
+        ow_member member = {{&stands, 1}, {x, 0}, SPEED};
+        ow_plan plan = {{map}, .members = &member, 1, &(ow_walks){&paused, 1}, 1};
+        ow_course course;
+        assert_ok(ow_search_plan(shared_search(), &plan, NULL, &course, &error));
+        assert_int_equal(course.ending, OW_NEAR);
+    }
+    ow_map_release(map);
+}
+
+TEST(more_moves_than_the_budget_has_items_are_refused)
+{
+    ow_map *map = map_drawn("... ... ...");
+    const ow_walk walks[] = {{{{0, 0}, {0, 0}}}, {{{0, 2}, {0, 2}}}};
+    const ow_member members[] = {{{&walks[0], 1}, {2, 0}, SPEED}, {{&walks[1], 1}, {2, 2}, SPEED}};
+    ow_plan plan = {{map}, .members = members, OW_COUNT(members)};
+    ow_course courses[OW_COUNT(members)];
+    assert_ok(ow_search_plan(shared_search(), &plan, &(ow_budget){.items = 2}, courses, &error));
+    assert_int_equal(
+        ow_search_plan(shared_search(), &plan, &(ow_budget){.items = 1}, courses, NULL),
+        OW_SHORT_BUFFER);
+    ow_map_release(map);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -375,6 +441,10 @@ int main(void)
         cmocka_unit_test(odd_members_get_the_stated_answers),
         cmocka_unit_test(bad_plans_are_refused_by_name),
         cmocka_unit_test(a_budget_stops_a_plan_anywhere_and_changes_no_answer),
+        cmocka_unit_test(a_budget_stops_the_merging_of_units_that_overlap),
+        cmocka_unit_test(a_long_wait_for_a_square_is_worked_out_once),
+        cmocka_unit_test(a_unit_that_is_paused_between_cells_takes_both),
+        cmocka_unit_test(more_moves_than_the_budget_has_items_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
