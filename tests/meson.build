@@ -106,6 +106,7 @@ foreach name, suite : {
   'system/recipes': 'units',
   'system/replicas': 'slow',
   'system/zone': 'units',
+  'web/files': 'threads',
   'web/http': 'threads',
 }
   test(

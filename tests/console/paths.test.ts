@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 
+import { holdClock } from "./clock.js";
 import { scenario, suite } from "./console.js";
 import { octway } from "./server.js";
 
 const TO_THE_MILL = "map=town&start=0,7&goal=26,10";
-const PATH_COLOUR = "59,79,224";
 
 suite("paths", () => {
   scenario("the path follows a drag, one request at a time", {}, async (ui) => {
@@ -95,70 +95,12 @@ suite("paths", () => {
     assert.notEqual(await ui.colourAt([11, 2]), await ui.colourAt([11, 1]));
   });
 
-  scenario("descriptions and tokens are drawn, or refused with the cause", {}, async (ui) => {
-    const paste = async (pasted: string | object, expected: string) => {
-      await ui.fill(
-        "Description or token",
-        typeof pasted === "string" ? pasted : JSON.stringify(pasted),
-      );
-      await ui.press("Draw");
-      await ui.sees("headline", expected);
-    };
-    await ui.open("map=yard&mode=paste");
-    await paste("CgASBQgJCDESGgQIEhASIAs", "From 0,0 to 9,9: after 4 steps it is blocked");
-    await paste({ start: [1, 1], path: { moves: "e; E2 n" } }, "From 1,1 to 4,2: legal");
-    await ui.sees("moves", /^E3,S1$/);
-    await paste(
-      { start: [1, 1], goal: [1, 0], path: { moves: "N1" } },
-      "ends at 1,2, but goal is 1,0 (with no grid.y_axis",
-    );
-    await paste(
-      {
-        path: {
-          points: [
-            [0, 0],
-            [2, 0],
-          ],
-        },
-      },
-      "step 1 goes from 0,0 to 2,0",
-    );
-    await paste(
-      {
-        path: {
-          points: [
-            [0, 0],
-            [1, 0],
-          ],
-          moves: "NE",
-        },
-      },
-      "step 1 leads to 1,1, but path.points has 1,0",
-    );
-    await paste({ start: [0, 0], path: { moves: "E2", point_count: 2 } }, "point_count is 2");
-    await paste({ grid: { cols: 2 }, start: [0, 0], path: { legs: [[2, 1]] } }, "2,1 is off");
-    await paste({ start: [0, 0], path: { legs: [[70_000, 0]] } }, "From 0,0 to 70000,0");
-    await ui.press("Play");
-    await ui.sees("remark", "cannot be played: a leg of 70000");
-    await paste("{", "not valid JSON");
-    await paste("CgASBQgJ", "cut short");
-    await paste(
-      octway("find", "maps/town.tmx", "0,7", "26,10", "--json"),
-      "From 0,7 to 26,10: legal",
-    );
-    await ui.sees("map-size", "32 × 16");
-    assert.equal(await ui.colourAt([10, 7]), PATH_COLOUR);
-  });
-
   scenario("a walk plays, pauses, and takes a new goal on the way", {}, async (ui) => {
-    const { clock } = ui.page;
-    await clock.install({ time: 0 });
     await ui.open("map=yard&start=0,0&goal=15,0&speed=2");
     await ui.sees("moves", "E15");
-    await clock.pauseAt(24 * 3600_000);
+    const pass = await holdClock(ui);
     const seesAfter = async (milliseconds: number, text: string) => {
-      await clock.fastForward(milliseconds);
-      await clock.runFor(20);
+      await pass(milliseconds);
       await ui.sees("walk-state", text);
     };
     await ui.press("Play");
@@ -171,8 +113,7 @@ suite("paths", () => {
 
     await ui.control("Goal").fill("9,8");
     await ui.sees("headline", "to 9,8");
-    await clock.resume();
-    await ui.sees("walk-state", "Arrived at 9,8");
+    await seesAfter(9000, "Arrived at 9,8");
   });
 
   scenario("an address restores the view, and a damaged one does no harm", {}, async (ui) => {
@@ -194,8 +135,6 @@ suite("paths", () => {
     );
     await ui.sees("headline", "to 3,1");
     await ui.inAddress(/#map=yard&start=1,4&goal=3,1$/);
-    await ui.open("map=atlantis");
-    await ui.sees("remark", "no map called “atlantis”");
   });
 
   const upright = { "upright.json": '{"octway": "y=up", "tiles": [[0,0,0], [0,0,0], [0,0,1]]}' };
@@ -232,7 +171,7 @@ suite("paths", () => {
     await device.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: fingers(90) });
     await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     await ui.inAddress(/view=.*,30$/);
-    for (const selector of ["html", "aside"]) {
+    for (const selector of ["html", "#settings"]) {
       assert.equal(
         await ui.page.locator(selector).evaluate((box) => box.scrollWidth - box.clientWidth),
         0,

@@ -1,12 +1,12 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const OCTWAY = process.env.OCTWAY ?? "octway";
-const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 
 export function octway(...words: string[]): string {
   return execFileSync(OCTWAY, words, { cwd: ROOT, encoding: "utf8" });
@@ -15,6 +15,8 @@ export function octway(...words: string[]): string {
 export interface ServerOptions {
   /** Served beside the samples: each file's name and text. */
   readonly maps?: Record<string, string>;
+  /** In place of the samples, the folder "served" with these files in it. */
+  readonly folder?: Record<string, string>;
   readonly token?: string;
   readonly recorder?: boolean;
   readonly flags?: string[];
@@ -48,14 +50,17 @@ function launch(words: string[], http: string) {
 export class Server {
   readonly folder = mkdtempSync(join(tmpdir(), "octway-console-"));
   readonly recording = join(this.folder, "matches.db");
+  readonly served = join(this.folder, "served");
   /** Known once the server is ready. */
   readonly origin: Promise<string>;
   readonly #words: string[];
   #running: ReturnType<typeof launch>;
 
-  constructor({ maps, token, recorder, flags = [] }: ServerOptions) {
+  constructor({ maps, folder, token, recorder, flags = [] }: ServerOptions) {
     const command = recorder ? ["observe", this.recording, "--maps"] : ["serve"];
-    const words = (this.#words = [...command, "maps", ...flags]);
+    const words = (this.#words = [...command, folder ? this.served : "maps", ...flags]);
+    mkdirSync(this.served);
+    for (const [name, text] of Object.entries(folder ?? {})) this.write(`served/${name}`, text);
     for (const [name, text] of Object.entries(maps ?? {})) {
       if (recorder) words.push("--maps");
       words.push(this.write(name, text));

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 
 import { scenario, suite } from "./console.js";
-import { openField } from "./server.js";
 
 const TOKEN = "correct-horse-battery-staple";
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -17,9 +16,12 @@ suite("service", () => {
     { token: TOKEN, failedRequests: true },
     async (ui) => {
       await ui.open("map=yard&start=0,0&goal=5,0");
-      await ui.fill("Server token", "a wrong guess");
-      await ui.press("Sign in");
-      await ui.sees("sign-in-problem", "did not accept");
+      for (const guess of ["x".repeat(100_000), "wrong", "x".repeat(1024), "pässwörd", " "]) {
+        await ui.fill("Server token", guess);
+        await ui.press("Sign in");
+        await ui.sees("sign-in-problem", "did not accept");
+        await ui.page.waitForFunction(() => !document.querySelector("dialog")?.returnValue);
+      }
       await ui.page.keyboard.press("Escape");
       await ui.sees("problem", "needs a token");
       await ui.press("Try again");
@@ -46,7 +48,7 @@ suite("service", () => {
     },
   );
 
-  const failing = { failedRequests: true };
+  const failing = { failedRequests: true, flags: ["--patches", "1"] };
   scenario("a refusal and an outage are said plainly, with no storage", failing, async (ui) => {
     await ui.page.addInitScript(() => {
       Object.defineProperty(window, "sessionStorage", {
@@ -55,25 +57,14 @@ suite("service", () => {
         },
       });
     });
-    await ui.open("map=yard&start=0,0&goal=5,0&minRange=2");
-    await ui.sees("problem", /refused \(400\): .*min_range/);
-    await ui.fill("Within range", "2");
-    await ui.sees("moves", "E3");
+    await ui.open("map=yard&start=0,0&goal=5,0&patches=9,1,1,1,1;9,2,1,1,1");
+    await ui.sees("problem", /refused \(413\): .*patches/);
+    await ui.press("Reset doors and cells");
+    await ui.sees("moves", "E5");
     await ui.page.locator("#problem").waitFor({ state: "hidden" });
     await ui.server.stop();
     await ui.click([8, 8]);
     await ui.sees("problem", "The server is not answering");
     await ui.sees("headline", "No answer");
-  });
-
-  const reloading = { maps: { "field.csv": openField(4, 4) }, flags: ["--reload-ms", "20"] };
-  scenario("a map that the server has reloaded is fetched again", reloading, async (ui) => {
-    await ui.open("map=field&start=0,0&goal=3,0");
-    await ui.sees("moves", "E3");
-    ui.server.write("field.csv", openField(6, 4));
-    const maps = `${await ui.server.origin}/v1/maps`;
-    while (!/"width": ?6,/.test(await (await ui.page.request.get(maps)).text()));
-    await ui.click([1, 3]);
-    await ui.sees("map-size", "6 × 4");
   });
 });

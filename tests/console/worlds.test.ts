@@ -2,13 +2,10 @@
 
 import assert from "node:assert/strict";
 
+import { holdClock } from "./clock.js";
+import { FLOOR, INK, ONE_WAY, PATH, WALL } from "./colours.js";
 import { type Console, scenario, suite } from "./console.js";
 import { octway } from "./server.js";
-
-const FLOOR = "241,240,228";
-const WALL = "74,83,104";
-const INK = "27,33,48";
-const ONE_WAY = "232,89,12";
 
 function table(value: (x: number, y: number) => number): number[][] {
   return Array.from({ length: 8 }, (_, y) => Array.from({ length: 10 }, (_, x) => value(x, y)));
@@ -77,35 +74,39 @@ suite("hexagons, barriers and links", () => {
     });
   }
 
-  scenario("paths, walks and ranges keep to the hexagons", { maps }, async (ui) => {
-    await ui.open(`map=hive&start=0,0&goal=0,4&size=3&movement=any_angle&mode=paste&${VIEW}`);
-    await ui.sees("headline", "Paste a path");
-    assert.ok(await ui.page.locator("[name=size]").isDisabled());
-    const grid = { y_axis: "down", tiling: "hex-odd-rows" };
-    const paste = async (moves: string) => {
-      const description = { meta: { version: 2 }, grid, start: [0, 0], path: { moves } };
-      await ui.fill("Description or token", JSON.stringify(description));
-      await ui.press("Draw");
-    };
-    await paste("SE2");
-    await ui.sees("headline", "the hexagons 0,0 and 1,1 share no side");
-    await paste("S4");
-    await ui.sees("headline", "legal here");
-    assert.equal(await colourOnHive(ui, 0, 1, -0.02), "59,79,224");
+  scenario(
+    "paths, walks and ranges keep to the hexagons",
+    { maps, failedRequests: true },
+    async (ui) => {
+      await ui.open(`map=hive&start=0,0&goal=0,4&size=3&movement=any_angle&mode=paste&${VIEW}`);
+      await ui.sees("headline", "Paste a path");
+      assert.ok(await ui.page.locator("[name=size]").isDisabled());
+      const grid = { y_axis: "down", tiling: "hex-odd-rows" };
+      const paste = async (moves: string) => {
+        const description = { meta: { version: 2 }, grid, start: [0, 0], path: { moves } };
+        await ui.fill("Description, token", JSON.stringify(description));
+        await ui.press("Draw");
+      };
+      await paste("SE2");
+      await ui.sees("headline", "Refused");
+      await paste("S4");
+      await ui.sees("headline", "legal");
+      assert.equal(await colourOnHive(ui, 0, 1, -0.02), PATH);
 
-    // Seven steps at 5 a second. Its three diagonals would take 250 ms more on squares.
-    await paste("S,SE,S,SE,S,SE,S");
-    await ui.sees("cost", /^7$/);
-    await ui.page.evaluate(() => (performance.now = () => 1000));
-    await ui.press("Play");
-    await ui.page.evaluate(() => (performance.now = () => 2400));
-    await ui.sees("walk-state", "Arrived at 3,7");
+      // Seven steps at 5 a second. Its three diagonals would take 250 ms more on squares.
+      await paste("S,SE,S,SE,S,SE,S");
+      await ui.sees("cost", /^7$/);
+      const pass = await holdClock(ui);
+      await ui.press("Play");
+      await pass(1400);
+      await ui.sees("walk-state", "Arrived at 3,7");
 
-    await ui.open(`map=hive&mode=range&start=7,2&budget=1&${VIEW}`);
-    await ui.sees("headline", /^7 cells/);
-    assert.notEqual(await colourOnHive(ui, 6, 1, 0.3), FLOOR);
-    assert.equal(await colourOnHive(ui, 8, 1, -0.3), FLOOR);
-  });
+      await ui.open(`map=hive&mode=range&start=7,2&budget=1&${VIEW}`);
+      await ui.sees("headline", /^7 cells/);
+      assert.notEqual(await colourOnHive(ui, 6, 1, 0.3), FLOOR);
+      assert.equal(await colourOnHive(ui, 8, 1, -0.3), FLOOR);
+    },
+  );
 
   scenario("walls, one-way sides and links are shown", { maps }, async (ui) => {
     await ui.open(`map=fenced&start=0,0&goal=1,0&${VIEW}`);
@@ -120,23 +121,21 @@ suite("hexagons, barriers and links", () => {
     assert.notEqual(await ui.colourOf(await pixelAt(ui, 9.15, 7.15)), FLOOR);
   });
 
-  scenario("a copy keeps the grid and barriers, or warns", { maps }, async (ui) => {
-    await ui.open("map=hive&mode=edit&start=2,1&goal=3,1");
+  scenario("fences are drawn on hexagons, and obeyed", { maps }, async (ui) => {
+    await ui.open(`map=hive&mode=edit&start=2,1&goal=3,1&${VIEW}`);
     await ui.sees("cost", /^2$/);
-    const asked = ui.page.waitForResponse((response) =>
-      Boolean(response.request().postData()?.includes("cells")),
-    );
-    await ui.press("Paint a copy of this map");
-    assert.match(await (await asked).text(), /"cost": ?2[,}]/);
-
-    let warning = "";
-    ui.page.once("dialog", (dialog) => {
-      warning = dialog.message();
-      void dialog.accept();
-    });
-    const file = await ui.download("JSON");
-    assert.match(warning, /cannot hold the map's barriers\./);
-    assert.match(octway("map", "info", file), /^grid +hex-odd-rows$/m);
+    await ui.press("Edit a copy of this map");
+    const [x, y] = centreOf("odd-rows", 2, 1);
+    await ui.control("Start").fill("0,1");
+    await ui.control("Goal").fill("5,1");
+    await ui.sees("cost", /^6$/);
+    await ui.control("No fence").check();
+    await ui.page.mouse.click(...(await pixelAt(ui, x + 0.4, y)));
+    await ui.sees("moves", /^E5$/);
+    await ui.control("Fence").check();
+    await ui.page.mouse.click(...(await pixelAt(ui, x + 0.2, y + 0.35)));
+    await ui.sees("pointed", /^2,1 .*barred SE$/);
+    assert.match(octway("map", "info", await ui.download("Download")), /grid +hex-odd-rows/);
   });
 
   scenario("a replay puts a unit on its hexagon", { maps, recorder: true }, async (ui) => {

@@ -1,7 +1,7 @@
 import { contextOf, element } from "../base/dom.js";
 import { cellsIn, overlap, type Rect } from "../base/geometry.js";
 import type { Art } from "../map/art.js";
-import { type GridMap, isDoor } from "../map/grid-map.js";
+import { type GridMap, isDoor, isOpen } from "../map/grid-map.js";
 import { drawBarriers } from "./barriers.js";
 import { colourOf, INK, tintOf } from "./palette.js";
 import { Pen } from "./pen.js";
@@ -9,6 +9,7 @@ import { MapPicture } from "./picture.js";
 import type { Projection } from "./projection.js";
 
 const CHUNK_PIXELS = 256;
+const LEAST_EDGE_SCALE = 10;
 const LEAST_MARK_SCALE = 16;
 
 /**
@@ -71,6 +72,7 @@ export class Ground {
     }
     pen.picture(this.#cells);
     pen.grid(map);
+    if (art) drawWallEdges(pen, map);
     for (const area of map.areas) tint(pen, area, isDoor(area) ? INK.door : INK.area);
     for (const link of map.links) {
       tint(pen, link, INK.link);
@@ -80,6 +82,15 @@ export class Ground {
     drawBarriers(pen, map);
     return chunk;
   }
+}
+
+/** A tint alone is lost on art of its own colour. */
+function drawWallEdges(pen: Pen, map: GridMap): void {
+  if (pen.scale < LEAST_EDGE_SCALE) return;
+  const walls = [...cellsIn(overlap(map, pen.visible))].filter((cell) => !isOpen(map, cell));
+  const sides = walls.flatMap((cell) => map.tiling.sidesOf(cell));
+  const edges = sides.filter(({ neighbour }) => isOpen(map, neighbour)).map(({ ends }) => ends);
+  pen.strokes(edges, INK.shut, 1.5);
 }
 
 function tint(pen: Pen, rect: Rect, colour: string): void {

@@ -4,6 +4,7 @@
 #include "recorder/storage/lock.h"
 #include "recorder/storage/schema.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/statvfs.h>
 
@@ -40,6 +41,18 @@ static ow_status check_not_overwritten(ow_recording *r, ow_error *error)
     return OW_OK;
 }
 
+/* Leaves the header as it is if the recording has no stamps yet. */
+static bool read_latest_stamp(ow_db *db, ow_file_header *header)
+{
+    sqlite3_stmt *row =
+        ow_schema_is_current(db)
+            ? ow_db_run(db, "SELECT " OW_CURRENT_STAMP_SQL " FROM recording", NULL, 0)
+            : NULL;
+    if (row)
+        snprintf(header->stamp, sizeof header->stamp, "%s", ow_column_text(row, 0));
+    return ow_db_outcome(db, NULL) == OW_OK;
+}
+
 /* With the lock held. A file that was renamed still gets its events. One that was deleted may have
  * been copied first, as by a move to another disk, and that copy needs the WAL. */
 static bool checkpoint(ow_recording *r, int mode)
@@ -47,9 +60,17 @@ static bool checkpoint(ow_recording *r, int mode)
     struct stat facts;
     if (fstat(r->descriptor, &facts) || !facts.st_nlink || check_not_overwritten(r, NULL) != OW_OK)
         return false;
-    int result = sqlite3_wal_checkpoint_v2(r->db.connection, NULL, mode, NULL, NULL);
+    /* The file may be overwritten meanwhile, so the stamp to expect is not read from it. */
+    ow_file_header before = r->header, after = before;
+    if (!read_latest_stamp(&r->db, &after))
+        return false;
+    int frames = 0, copied = 0;
+    int result = sqlite3_wal_checkpoint_v2(r->db.connection, NULL, mode, &frames, &copied);
     r->wal_frames = 0;
-    return ow_file_header_read(r->descriptor, &r->header, NULL) == OW_OK && result == SQLITE_OK;
+    bool was_read = ow_file_header_read(r->descriptor, &r->header, NULL) == OW_OK;
+    bool is_whole = result == SQLITE_OK && copied == frames;
+    memcpy(r->header.stamp, is_whole ? after.stamp : before.stamp, sizeof after.stamp);
+    return was_read && result == SQLITE_OK;
 }
 
 static ow_status prepare_to_write(ow_recording *r, ow_error *error)

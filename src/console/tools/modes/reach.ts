@@ -62,11 +62,11 @@ async function askReach(
   });
   if (cells.length === 0) return { headline: `No cells: ${explain(outcome)}.`, tone: "bad" };
 
-  // Green that fades as the budget runs out.
+  // Blue that fades as the budget runs out.
   const bounds = cells.reduce((box, cell) => enclose(box, square(cell)), square(question.start));
   const picture = pictureOf(bounds, (colour) => {
     for (const cell of cells)
-      colour(cell, [24, 190, 140, 200 - (120 * cell.cost) / (question.maxCost || 1)]);
+      colour(cell, [130, 190, 255, 220 - (110 * cell.cost) / (question.maxCost || 1)]);
   });
   const size = counted(cells.length, "cell");
   return {
