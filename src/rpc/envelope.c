@@ -171,8 +171,6 @@ static const struct {
     Octway__V1__ErrorCode code;
 } error_codes[] = {
     {OW_INVALID, OCTWAY__V1__ERROR_CODE__ERROR_CODE_BAD_REQUEST},
-    {OW_SYNTAX, OCTWAY__V1__ERROR_CODE__ERROR_CODE_BAD_REQUEST},
-    {OW_SHAPE, OCTWAY__V1__ERROR_CODE__ERROR_CODE_BAD_REQUEST},
     {OW_MALFORMED, OCTWAY__V1__ERROR_CODE__ERROR_CODE_BAD_REQUEST},
     {OW_UNSUPPORTED, OCTWAY__V1__ERROR_CODE__ERROR_CODE_UNSUPPORTED},
     {OW_UNKNOWN_MAP, OCTWAY__V1__ERROR_CODE__ERROR_CODE_UNKNOWN_MAP},
@@ -191,7 +189,9 @@ Octway__V1__ErrorCode ow_error_code(ow_status status)
         if (error_codes[i].status == status)
             return error_codes[i].code;
     }
-    return OCTWAY__V1__ERROR_CODE__ERROR_CODE_INTERNAL;
+    bool refuses_a_file = status >= OW_SYNTAX && status <= OW_ALL_BLOCKED;
+    return refuses_a_file ? OCTWAY__V1__ERROR_CODE__ERROR_CODE_BAD_REQUEST
+                          : OCTWAY__V1__ERROR_CODE__ERROR_CODE_INTERNAL;
 }
 
 void ow_pack_error(uint32_t id, const ow_error *why, ow_buffer *out)

@@ -78,7 +78,7 @@ function saves(): void {
     await ui.sees("moves", /^E4$/);
 
     ui.server.write("served/hall.tmx", hall(0, SECOND_WALLS));
-    await ui.sees("refusals", /ambiguous.*octway\.json.*"also":"Walls"/s);
+    await ui.sees("refusals", /ambiguous.*octway\.json.*"also":"layer:Walls"/s);
     const entries = await ui.page.locator("#refusals pre").last().textContent();
     const entry = entries?.split("\n").find((line) => line.includes("also"));
     ui.server.write("served/octway.json", `{"maps": [${entry ?? ""}]}`);

@@ -50,7 +50,8 @@ TEST(an_upload_is_read_alone_and_within_limits)
     server s = start_server("maps" WITH_HTTP);
     assert_page(http_post(&s, "/v1/read_map?file=a.csv", "0,1\n0,0\n"), 200, "[0,1]");
     assert_page(http_post(&s, "/v1/read_map", "0,1\n0,0\n"), 400, "file: give the name");
-    assert_page(http_post(&s, "/v1/read_map?file=a.tmx", IN_DOUBT), 400, "also=Walls");
+    assert_page(http_post(&s, "/v1/read_map?file=a.tmx", IN_DOUBT), 400, "also=layer:Walls");
+    assert_page(http_post(&s, "/v1/read_map?file=a.tmx", IN_DOUBT), 400, "BAD_REQUEST");
     assert_page(http_post(&s, "/v1/read_map?file=a.tmx&set=y%3Ddown+also%3DWalls", IN_DOUBT), 200,
                 "[1,1,0,0]");
     assert_page(http_post(&s, "/v1/read_map?file=a.tmx", TMX "width=\"4096\" height=\"4096\"/>"),
@@ -88,7 +89,7 @@ TEST(refused_files_are_reported_until_they_are_mended)
     wait_until(report_has(&s, "{\"name\":\"field\",\"message\":"));
     require(report_has(&s, "\"served\":true"));
     write_scratch("served/yard.tmx", IN_DOUBT);
-    wait_until(report_has(&s, "{\"files\":\"./yard.tmx\",\"also\":\"Walls\"}"));
+    wait_until(report_has(&s, "{\"files\":\"./yard.tmx\",\"also\":\"layer:Walls\"}"));
     require(report_has(&s, "\"served\":false") && report_has(&s, "\"refusedCount\":2"));
 
     write_scratch("served/field.csv", "0,1\n0,0\n");
