@@ -1,4 +1,4 @@
-import { Refusal } from "../server/api.js";
+import { HEARTBEAT_MS, Refusal } from "../server/api.js";
 import { messageOf } from "../base/text.js";
 import { type Page, snapshotPages, streamedPages } from "./events.js";
 import { LiveClock } from "./live-clock.js";
@@ -7,12 +7,15 @@ import { type Source, waitToRetry, wallSeconds } from "./source.js";
 import { type Moment, Timeline } from "./timeline.js";
 
 const BAD_REQUEST = 400;
+const STALL_SECONDS = (3 * HEARTBEAT_MS) / 1000;
 
 interface Following {
   readonly timeline: Timeline;
   readonly clock: LiveClock;
   cursor: string;
   now: number;
+  /** When the recorder last sent anything, in `wallSeconds`. */
+  heardAt: number;
 }
 
 /** Follows a match as it is recorded: a snapshot, then the stream from its cursor. */
@@ -27,6 +30,10 @@ export class Live implements Source {
 
   get time(): number {
     return this.#following?.clock.read(wallSeconds()) ?? this.match.lastTime;
+  }
+
+  get stalled(): boolean {
+    return !!this.#following && wallSeconds() - this.#following.heardAt > STALL_SECONDS;
   }
 
   advance(): Moment | undefined {
@@ -61,7 +68,7 @@ export class Live implements Source {
       cursor ??= page.cursor;
       for (const event of page.events) timeline.add(event);
     }
-    return { timeline, clock, cursor: cursor ?? "0", now };
+    return { timeline, clock, cursor: cursor ?? "0", now, heardAt: wallSeconds() };
   }
 
   async #follow(following: Following, signal: AbortSignal): Promise<void> {
@@ -78,6 +85,7 @@ export class Live implements Source {
       timeline.forgetBefore(this.time);
       following.cursor = page.cursor;
       following.now = page.now;
+      following.heardAt = wallSeconds();
       this.trouble = undefined;
     }
     throw new Error("The recorder ended the stream.");

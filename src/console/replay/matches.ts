@@ -1,7 +1,8 @@
 import { getMatches } from "../server/api.js";
+import { wallSeconds } from "./source.js";
 
 /** A match that has had nothing added for this long is taken to be over. */
-const QUIET_MS = 10_000;
+const QUIET_SECONDS = 10;
 
 export interface Match {
   readonly name: string;
@@ -11,20 +12,19 @@ export interface Match {
   readonly ticksPerSecond: number;
   /** In seconds since 1970, by the recorder's clock. */
   readonly recordedAt: number;
-  /** The same in milliseconds, by the browser's clock once the match has been seen to grow. */
+  /** The same in `wallSeconds`. The spectator's own date may be wrong, so it plays no part. */
   readonly grewAt: number;
 }
 
 export type Matches = ReadonlyMap<string, Match>;
 
 /** In order of name. */
-export async function fetchMatches(before: Matches): Promise<Matches> {
+export async function fetchMatches(): Promise<Matches> {
   const found = new Map<string, Match>();
   for (let after = "", more = true; more;) {
     const page = await getMatches(after);
     for (const { name, ticksPerSecond, ...info } of page.matches ?? []) {
       const recordedAt = Number(info.recordedAt);
-      const known = before.get(name) ?? { recordedAt, grewAt: recordedAt * 1000 };
       found.set(name, {
         name,
         events: Number(info.events ?? 0),
@@ -32,7 +32,7 @@ export async function fetchMatches(before: Matches): Promise<Matches> {
         lastTime: Number(info.lastTime ?? 0),
         ticksPerSecond,
         recordedAt,
-        grewAt: known.recordedAt === recordedAt ? known.grewAt : Date.now(),
+        grewAt: wallSeconds() - (page.date - recordedAt),
       });
       after = name;
     }
@@ -42,7 +42,7 @@ export async function fetchMatches(before: Matches): Promise<Matches> {
 }
 
 export function isRecording({ grewAt }: Match): boolean {
-  return Date.now() - grewAt < QUIET_MS;
+  return wallSeconds() - grewAt < QUIET_SECONDS;
 }
 
 export function mostRecent(matches: Matches): Match | undefined {

@@ -72,6 +72,8 @@ export class Playback implements Source {
     if (!current || this.#eventsKnown !== this.match.events) void this.#load(this.time, []);
     else if (this.playing && this.#stretches.length === 1 && current.until < this.match.lastTime)
       void this.#load(current.until + 1, [current]);
+    // A seek may come back to what is loaded, and the request that failed is then not made again.
+    else this.trouble = undefined;
   }
 
   async #load(from: number, kept: Stretch[]): Promise<void> {

@@ -11,6 +11,8 @@ export interface Source {
   readonly time: number;
   /** Why its last request failed, until another succeeds. */
   readonly trouble?: string;
+  /** News from the recorder is overdue, so its moment may not be the present. */
+  readonly stalled?: boolean;
   /** Moves its clock on to the present. There is no moment while one is loading. */
   advance(): Moment | undefined;
   close(): void;

@@ -1,12 +1,22 @@
-import { type Field, parseFragment, textField, wholeField } from "../base/fragment.js";
+import { type Field, parseFragment, textField } from "../base/fragment.js";
+import { clamp } from "../base/geometry.js";
 import { viewField } from "../session/settings.js";
 import { Live } from "./live.js";
 import { isRecording, type Match } from "./matches.js";
 import { Playback } from "./playback.js";
-import type { Source } from "./source.js";
+import { type Source, wallSeconds } from "./source.js";
 import type { Moment } from "./timeline.js";
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 64];
+/** How long a moment stays up while the next loads, so that scrubbing does not flicker. */
+const LINGER_SECONDS = 0.25;
+
+/** Takes any whole number, since a time outside the match is held to it and not ignored. */
+const timeField: Field<number> = {
+  fallback: 0,
+  read: (text) => (/^-?\d+$/.test(text) ? clamp(+text, 0, Number.MAX_SAFE_INTEGER) : undefined),
+  write: String,
+};
 
 function optional<Value>(field: Field<Value>): Field<Value | null> {
   return { ...field, fallback: null, write: (value) => (value === null ? "" : field.write(value)) };
@@ -16,7 +26,7 @@ function optional<Value>(field: Field<Value>): Field<Value | null> {
 export const FIELDS = {
   match: textField,
   map: optional(textField),
-  time: optional(wholeField(0, 0, Number.MAX_SAFE_INTEGER)),
+  time: optional(timeField),
   unit: textField,
   speed: {
     fallback: 1,
@@ -28,13 +38,20 @@ export const FIELDS = {
 
 export type Choices = { [Name in keyof typeof FIELDS]: (typeof FIELDS)[Name]["fallback"] };
 
+function heldTo({ firstTime, lastTime }: Match, time: number): number {
+  return clamp(time, firstTime, lastTime);
+}
+
 /** What the user has chosen to watch, and the moment on show. */
 export class Spectator {
   choices = parseFragment<Choices>(FIELDS, "");
   source?: Source;
-  /** The last to have loaded. */
+  /** None while it is awaited, since an earlier one would pass for the time on show. */
   moment?: Moment;
   loading = false;
+  /** Until the recorder has listed its matches, it is not known that there are none. */
+  listed = false;
+  #loadedAt = 0;
 
   get isLive(): boolean {
     return this.source instanceof Live;
@@ -55,16 +72,19 @@ export class Spectator {
     this.moment = undefined;
     if (!match) this.#use(undefined);
     else if (choices.time === null && isRecording(match)) this.#use(new Live(match));
-    else this.#replay(match, choices.time ?? match.firstTime);
+    else this.#replay(match, heldTo(match, choices.time ?? 0));
   }
 
   goLive(): void {
     if (this.#playback) this.#use(new Live(this.#playback.match));
   }
 
+  /** A time outside the match is held to it. */
   seek(time: number): void {
-    if (this.#playback) this.#playback.seek(time);
-    else if (this.source) this.#replay(this.source.match, time);
+    if (!this.source) return;
+    const { match } = this.source;
+    if (this.#playback) this.#playback.seek(heldTo(match, time));
+    else this.#replay(match, heldTo(match, time));
   }
 
   playOrPause(): void {
@@ -74,7 +94,8 @@ export class Spectator {
       if (playback.playing && playback.atEnd && !isRecording(playback.match))
         playback.seek(playback.match.firstTime);
     } else if (this.source) {
-      this.seek(this.moment?.time ?? this.source.time);
+      // Not held to the match: the present is ahead of the end that was last listed.
+      this.#replay(this.source.match, this.moment?.time ?? this.source.time);
     }
   }
 
@@ -86,7 +107,8 @@ export class Spectator {
     }
     const moment = this.source?.advance();
     this.loading = !moment;
-    this.moment = moment ?? this.moment;
+    if (moment) this.#loadedAt = wallSeconds();
+    if (moment || wallSeconds() - this.#loadedAt > LINGER_SECONDS) this.moment = moment;
   }
 
   get #playback(): Playback | undefined {

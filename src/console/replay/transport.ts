@@ -1,7 +1,6 @@
 // The controls of time, and the line that says what they are doing.
 
 import { byId, element, onClick, setOutput, setText, type Tone } from "../base/dom.js";
-import { clamp } from "../base/geometry.js";
 import { isRecording, type Match } from "./matches.js";
 import { FIELDS, type Spectator, SPEEDS } from "./spectator.js";
 
@@ -24,7 +23,7 @@ export function bindTransport(spectator: Spectator): () => void {
     if (!seconds || !spectator.source) return;
     event.preventDefault();
     const { time, match } = spectator.source;
-    spectator.seek(clamp(time + seconds * match.ticksPerSecond, match.firstTime, match.lastTime));
+    spectator.seek(time + seconds * match.ticksPerSecond);
   };
 
   const tick = byId("tick", "input");
@@ -32,12 +31,14 @@ export function bindTransport(spectator: Spectator): () => void {
     const time = FIELDS.time.read(tick.value);
     if (typeof time === "number") spectator.seek(time);
   };
+  // Not at each key, since the first digits of a time may lie outside the match.
+  tick.onchange = () => (tick.value = String(spectator.source?.time ?? ""));
 
   return () => {
     const { source, choices, isLive, isPlaying } = spectator;
     setOutput("status", ...statusOf(spectator));
     byId("transport", "fieldset").disabled = tick.disabled = !source;
-    setOutput("event-count", source?.match.events.toLocaleString("en") ?? "0");
+    setOutput("event-count", source?.match.events.toLocaleString("en") ?? "–");
     if (!source) return;
     const { match, time } = source;
     const end = isLive ? time : Math.max(time, match.lastTime);
@@ -62,10 +63,13 @@ function assign<Control extends HTMLElement>(control: Control, properties: Parti
   }
 }
 
-function statusOf({ source, choices, loading, isLive, isPlaying }: Spectator): [string, Tone] {
+function statusOf(spectator: Spectator): [string, Tone] {
+  const { source, choices, listed, loading, isLive, isPlaying } = spectator;
+  if (!listed) return ["Loading…", "plain"];
   if (!source && choices.match) return [`Waiting for a match called “${choices.match}”`, "plain"];
   if (!source) return ["Waiting for a match to be recorded", "plain"];
   if (source.trouble) return [`Trying again: ${source.trouble}`, "bad"];
+  if (source.stalled) return ["The recorder is not answering", "bad"];
   if (loading) return ["Loading…", "plain"];
   if (!isLive) return [isPlaying ? "Playing" : "Paused", "plain"];
   return isRecording(source.match) ? ["Live", "good"] : ["Live, with nothing new", "plain"];

@@ -6,6 +6,12 @@ import type { Unit } from "./timeline.js";
 
 let listed: { path: GridPath; yUp: boolean } | undefined;
 
+/** The panel while there is no moment, when it is not known whether the unit is on the map. */
+export function showAwaitedUnit(name: string): void {
+  showUnit(name, undefined, false);
+  setOutput("unit-state", "");
+}
+
 /** The panel of the selected unit, which has a name even while it is not on the map. */
 export function showUnit(name: string, unit: Unit | undefined, yUp: boolean): void {
   setOutput("unit-name", name || "No unit selected");

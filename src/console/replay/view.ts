@@ -16,7 +16,7 @@ import { NameList } from "./name-list.js";
 import { type Choices, FIELDS, Spectator } from "./spectator.js";
 import type { Moment } from "./timeline.js";
 import { bindTransport } from "./transport.js";
-import { showUnit } from "./unit-card.js";
+import { showAwaitedUnit, showUnit } from "./unit-card.js";
 
 const POLL_MS = 2000;
 
@@ -84,8 +84,9 @@ function showMoment(): void {
     crowd.units.map(({ name }) => name),
     choices.unit,
   );
-  setOutput("unit-count", crowd.units.length.toLocaleString("en"));
-  showUnit(choices.unit, crowd.selected, stage.viewport.map.yUp);
+  setOutput("unit-count", moment ? crowd.units.length.toLocaleString("en") : "–");
+  if (moment) showUnit(choices.unit, crowd.selected, stage.viewport.map.yUp);
+  else showAwaitedUnit(choices.unit);
   stage.redraw();
   shown = moment;
 }
@@ -98,9 +99,10 @@ function animate(): void {
 }
 
 async function refreshLists(): Promise<void> {
-  const [info, listed] = await Promise.all([getInfo(), fetchMatches(matches)]);
+  const [info, listed] = await Promise.all([getInfo(), fetchMatches()]);
   backdrop.served = info.maps ?? [];
   matches = listed;
+  spectator.listed = true;
   const { source, choices } = spectator;
   const match = matches.get(choices.match);
   if (source && match) {

@@ -2,9 +2,10 @@ import type { InfoReply, MatchList, Replies } from "./messages.js";
 import { askForToken, savedToken } from "./sign-in.js";
 
 const PATIENCE_MS = 60_000;
-/** A stream is asked to say something this often, so that a dead connection can be told. */
-const HEARTBEAT_MS = 5000;
-const SILENCE_MS = 3 * HEARTBEAT_MS;
+/** A stream is asked to say something this often, so that a stalled recorder is soon noticed. */
+export const HEARTBEAT_MS = 500;
+/** A stream that is silent for this long is taken to be dead, and not just slow. */
+const SILENCE_MS = 10_000;
 
 export interface Answer<Reply> {
   readonly reply: Reply;
@@ -26,8 +27,12 @@ export async function getInfo(): Promise<InfoReply> {
   return (await call<InfoReply>("maps")).reply;
 }
 
-export async function getMatches(after: string): Promise<MatchList> {
-  return (await call<MatchList>(`matches?after=${encodeURIComponent(after)}`)).reply;
+/** `date` is the recorder's clock as it answered, in seconds since 1970. */
+export async function getMatches(after: string): Promise<MatchList & { date: number }> {
+  const route = `matches?after=${encodeURIComponent(after)}`;
+  const response = await admitted(() => send(route, undefined, AbortSignal.timeout(PATIENCE_MS)));
+  const date = Date.parse(response.headers.get("Date") ?? "") || Date.now();
+  return { ...((await response.json()) as MatchList), date: date / 1000 };
 }
 
 export function post<Route extends keyof Replies>(
@@ -77,6 +82,10 @@ export async function* stream(path: string, after: string, signal: AbortSignal) 
         if (id && data) yield { id, data };
       }
     }
+  } catch (error) {
+    // Each browser has its own words for these, and none says what was lost.
+    if (silence.signal.aborted) throw new Error("The recorder has gone silent.");
+    throw error instanceof TypeError ? new Error("The connection was lost.") : error;
   } finally {
     clearTimeout(timer);
     silence.abort();
