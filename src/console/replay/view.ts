@@ -11,6 +11,7 @@ import { colourOfUnit } from "../canvas/palette.js";
 import { Stage } from "../canvas/stage.js";
 import { Crowd } from "./crowd.js";
 import { Backdrop } from "./backdrop.js";
+import { bindGapCard } from "./gap-card.js";
 import { fetchMatches, type Matches, mostRecent } from "./matches.js";
 import { NameList } from "./name-list.js";
 import { type Choices, FIELDS, Spectator } from "./spectator.js";
@@ -36,6 +37,7 @@ const crowd = new Crowd(
   () => choose({ view: stage.viewport.chosen }),
 );
 const showTransport = bindTransport(spectator);
+const showGaps = bindGapCard(spectator);
 const keepAddress = addressKeeper(() => formatFragment<Choices>(FIELDS, spectator.shared));
 
 const matchList = new NameList(byId("match-picker", "select"), (match) =>
@@ -64,6 +66,7 @@ function choose(changes: Partial<Choices>): void {
   stage.viewport.chosen = spectator.choices.view;
   matchList.show(matches.keys(), spectator.choices.match);
   showMoment();
+  showGaps();
   keepAddress();
 }
 
