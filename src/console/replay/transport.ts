@@ -43,7 +43,8 @@ export function bindTransport(spectator: Spectator): () => void {
     const { match, time } = source;
     const end = isLive ? time : Math.max(time, match.lastTime);
     setText(play, isPlaying ? "Pause" : "Play");
-    assign(live, { ariaPressed: String(isLive), className: isRecording(match) ? "recording" : "" });
+    const onAir = isRecording(match) && !source.stalled && !source.trouble;
+    assign(live, { ariaPressed: String(isLive), className: onAir ? "recording" : "" });
     assign(pace, { disabled: isLive, value: String(isLive ? 1 : choices.speed) });
     assign(scrubber, {
       min: String(Math.min(time, match.firstTime)),

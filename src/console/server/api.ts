@@ -84,7 +84,7 @@ export async function* stream(path: string, after: string, signal: AbortSignal) 
     }
   } catch (error) {
     // Each browser has its own words for these, and none says what was lost.
-    if (silence.signal.aborted) throw new Error("The recorder has gone silent.");
+    if (silence.signal.aborted) throw new Error("The recorder is not answering.");
     throw error instanceof TypeError ? new Error("The connection was lost.") : error;
   } finally {
     clearTimeout(timer);
