@@ -3,10 +3,12 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { after, before, describe, test, type TestOptions } from "node:test";
+import { after, before, describe, test, type TestContext, type TestOptions } from "node:test";
 
 import { type Browser, chromium, type Page } from "playwright-core";
 
+import { Firefox } from "./firefox.js";
+import { startProxy } from "./proxy.js";
 import { Server, type ServerOptions } from "./server.js";
 
 /** Only a fault takes this long. */
@@ -15,6 +17,7 @@ const OFFLINE_FLAGS = [
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
 
 type Cell = [x: number, y: number];
@@ -23,9 +26,17 @@ interface Options extends ServerOptions {
   readonly phone?: boolean;
   /** Chromium itself logs each request that fails. */
   readonly failedRequests?: boolean;
+  /** Runs in Firefox too. There it cannot be a phone, or download while another scenario does. */
+  readonly firefox?: boolean;
+  /** The page is reached through HAProxy, with TLS. */
+  readonly proxied?: boolean;
 }
 
+type Steps = (ui: Console) => Promise<void>;
+
 let browser: Browser;
+/** Started by the first scenario that needs it. */
+let firefox: Firefox | undefined;
 
 export function suite(name: string, tests: () => void, options: TestOptions = {}): void {
   void describe(name, options, () => {
@@ -33,49 +44,73 @@ export function suite(name: string, tests: () => void, options: TestOptions = {}
       const args = [...OFFLINE_FLAGS, "--disable-quic", "--disable-gpu"];
       browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
     });
-    after(() => browser.close());
+    after(async () => {
+      await Promise.all([browser.close(), firefox?.close()]);
+      firefox = undefined;
+    });
     tests();
   });
 }
 
-export function scenario(
-  name: string,
-  options: Options,
-  steps: (ui: Console) => Promise<void>,
-): void {
-  test(name, async (t) => {
-    const server = new Server(options);
-    t.after(server.stop);
-    const origin = await server.origin;
-    const viewport = options.phone ? { width: 390, height: 800 } : { width: 1200, height: 700 };
-    const page = await browser.newPage({ viewport, hasTouch: options.phone });
-    t.after(() => page.context().close());
-    page.setDefaultTimeout(PATIENCE_MS);
+export function scenario(name: string, options: Options, steps: Steps): void {
+  test(name, (t) => run(t, options, steps));
+  if (options.firefox)
+    test(`${name}, in Firefox`, (t) => run(t, options, steps, (firefox ??= new Firefox())));
+}
 
-    const faults: string[] = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => {
-      const expected =
-        options.failedRequests && message.text().startsWith("Failed to load resource");
-      if (message.type() === "error" && !expected) faults.push(message.text());
-    });
-    page.on("request", (request) => {
-      const url = new URL(request.url());
-      if (url.origin !== origin || url.pathname.includes("put_map")) faults.push(url.href);
-    });
-    await steps(new Console(page, server));
-    assert.deepEqual(faults, []);
+async function run(t: TestContext, options: Options, steps: Steps, inFirefox?: Firefox) {
+  const server = new Server(options);
+  t.after(server.stop);
+  const proxy = options.proxied ? await startProxy(server) : undefined;
+  if (proxy) t.after(proxy.stop);
+  const origin = proxy?.origin ?? (await server.origin);
+  const page = await ((await inFirefox?.browser) ?? browser).newPage({
+    viewport: options.phone ? { width: 390, height: 800 } : { width: 1200, height: 700 },
+    hasTouch: options.phone,
+    ignoreHTTPSErrors: options.proxied,
   });
+  t.after(() => page.context().close());
+  page.setDefaultTimeout(PATIENCE_MS);
+
+  const faults = faultsOf(page, origin, options);
+  await steps(
+    inFirefox
+      ? new ConsoleInFirefox(page, server, origin, inFirefox)
+      : new Console(page, server, origin),
+  );
+  assert.deepEqual(faults, []);
+}
+
+/** A list that grows as the page does what it must not. */
+function faultsOf(page: Page, origin: string, options: Options): string[] {
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => {
+    const expected = options.failedRequests && message.text().startsWith("Failed to load resource");
+    if (message.type() === "error" && !expected) faults.push(message.text());
+  });
+  page.on("request", (request) => {
+    const url = new URL(request.url());
+    if (url.origin !== origin || url.pathname.includes("put_map")) faults.push(url.href);
+  });
+  return faults;
 }
 
 export class Console {
   constructor(
     readonly page: Page,
     readonly server: Server,
+    /** The server's, or that of a proxy before it. */
+    readonly origin: string | Promise<string> = server.origin,
   ) {}
 
   async open(fragment: string): Promise<void> {
-    await this.page.goto(`${await this.server.origin}/#${fragment}`);
+    await this.page.goto(`${await this.origin}/#${fragment}`);
+  }
+
+  async signIn(token: string): Promise<void> {
+    await this.fill("Server token", token);
+    await this.press("Sign in");
   }
 
   /** Waits until an element is visible and has this text in it. */
@@ -157,5 +192,28 @@ export class Console {
           .data.slice(0, 3),
       );
     }, pixel);
+  }
+}
+
+class ConsoleInFirefox extends Console {
+  constructor(
+    page: Page,
+    server: Server,
+    origin: string,
+    private readonly firefox: Firefox,
+  ) {
+    super(page, server, origin);
+  }
+
+  /** In Firefox, `goto` never returns if only the fragment changes. */
+  override async open(fragment: string): Promise<void> {
+    if (this.page.url().startsWith(await this.origin))
+      await this.page.evaluate((hash) => void (location.hash = hash), fragment);
+    else await super.open(fragment);
+  }
+
+  override async download(button: string): Promise<string> {
+    await this.press(button);
+    return this.firefox.takeDownload(this.server.folder, PATIENCE_MS);
   }
 }

@@ -1,41 +1,25 @@
 import assert from "node:assert/strict";
 
 import { type Console, scenario, suite } from "./console.js";
+import {
+  ageMatches,
+  departure,
+  openLive,
+  record,
+  TOKEN,
+  walk,
+  whileRecording,
+} from "./recording.js";
 import { octway } from "./server.js";
 
-const TOKEN = "correct-horse-battery-staple";
 const MARKUP = "<img src=x onerror=alert(1)>/?#&%é\u2028+";
 const recorder = { recorder: true };
 
-/** Three cells a second, eastwards. */
-function walk(
-  unit: string,
-  sequence: number,
-  startTime: number,
-  [x, y]: [number, number],
-  steps = 9,
-) {
-  const moves = steps ? [steps * 8] : [];
-  const path = { start: { x, y }, goal: { x: x + steps, y }, moves, steps };
-  return { unit, map: "town", walk: { path, sequence, startTime, speed: 3001 } };
-}
-
-function departure(unit: string, sequence: number, startTime: number) {
-  return { unit, map: "town", walk: { sequence, startTime } };
-}
-
-async function record(ui: Console, match: string, now: number, events: object[]): Promise<void> {
-  const response = await fetch(`${await ui.server.origin}/v1/record`, {
-    method: "POST",
-    headers: { Authorization: `Bearer ${TOKEN}`, Connection: "close" },
-    body: JSON.stringify({ match, now, events }),
-  });
-  assert.equal(await response.text().then((text) => text.trim()), "{}");
-}
-
-/** Whether a match is being recorded is judged by the date, which must not hang on the test's pace. */
-async function fixDate(ui: Console, date: number): Promise<void> {
-  await ui.page.addInitScript((fixed) => (Date.now = () => fixed), date);
+async function setClockOff(ui: Console, seconds: number): Promise<void> {
+  await ui.page.addInitScript((offset) => {
+    const now = Date.now.bind(Date);
+    Date.now = () => now() + offset;
+  }, seconds * 1000);
 }
 
 async function reaches(ui: Console, time: number): Promise<void> {
@@ -88,7 +72,7 @@ function replays(): void {
   scenario("a finished match plays, pauses and ends", recorder, async (ui) => {
     const laps = Array.from({ length: 100 }, (_, i) => walk("orc", i, i * 36_000, [i % 20, 7]));
     await record(ui, "march", 3_565_000, laps);
-    await fixDate(ui, Date.now() + 3_600_000);
+    await ageMatches(ui, 3600);
     await ui.open("");
     await agreesWithReplay(ui, 0);
     await ui.press("Play");
@@ -134,17 +118,13 @@ function replays(): void {
 
   const guarded = { ...recorder, token: TOKEN, failedRequests: true };
   scenario("a late spectator misses nothing when the recorder restarts", guarded, async (ui) => {
-    await fixDate(ui, Date.now());
     await record(ui, "siege", 5000, [
       walk("orc", 1, 4000, [0, 7]),
       walk("orc", 2, 90_000, [9, 9]),
       departure("imp", 2, 3000),
       walk("elf", 1, 4500, [1, 3]),
     ]);
-    await ui.open("");
-    await ui.fill("Server token", TOKEN);
-    await ui.press("Sign in");
-    await ui.sees("status", "Live");
+    await openLive(ui, "siege", 5000, TOKEN);
     // With no more news, the clock stops a second past the last.
     await agreesWithReplay(ui, 6000);
 
@@ -166,14 +146,108 @@ function replays(): void {
     await ui.sees("status", "Live");
   });
 
+  const both = { ...recorder, failedRequests: true, firefox: true };
+  scenario("the live view follows a match, and says when the recorder stalls", both, async (ui) => {
+    await record(ui, "siege", 5000, [walk("orc", 1, 4000, [0, 7])]);
+    await openLive(ui, "siege", 5000);
+    await agreesWithReplay(ui, 6000);
+    ui.server.pause();
+    await ui.sees("status", "The recorder is not answering");
+    ui.server.resume();
+    await record(ui, "siege", 9000, [walk("elf", 1, 8000, [1, 3])]);
+    await agreesWithReplay(ui, 10_000);
+    await ui.server.kill();
+    await ui.sees("status", "Trying again");
+    await ui.server.restart();
+    await ui.sees("status", /^Live/);
+  });
+
+  scenario("a moment that is awaited shows no units", recorder, async (ui) => {
+    await record(ui, "march", 60_000, [walk("orc", 1, 0, [0, 7]), walk("orc", 2, 50_000, [4, 9])]);
+    await ui.open("time=1000&unit=orc");
+    await agreesWithReplay(ui, 1000);
+    ui.server.pause();
+    await ui.control("Moment").fill("51000");
+    await ui.sees("status", "Loading");
+    await ui.sees("unit-count", "–");
+    assert.ok(await ui.page.locator("#unit-position").isHidden());
+    assert.equal(await ui.page.locator("#unit-state").textContent(), "");
+    ui.server.resume();
+    await agreesWithReplay(ui, 51_000);
+  });
+
+  scenario("a spectator whose clock is fast sees a match live", recorder, async (ui) => {
+    await setClockOff(ui, 15);
+    await record(ui, "siege", 5000, [walk("orc", 1, 0, [0, 7])]);
+    await openLive(ui, "siege", 5000);
+  });
+
+  scenario("a spectator whose clock is slow sees that a match is over", recorder, async (ui) => {
+    await setClockOff(ui, -3600);
+    await record(ui, "siege", 5000, [walk("orc", 1, 0, [0, 7])]);
+    await ageMatches(ui, 11);
+    await ui.open("");
+    await ui.sees("status", "Paused");
+  });
+
+  scenario("a time outside the match is held to it", recorder, async (ui) => {
+    await record(ui, "duel", 9000, [walk("orc", 1, 2000, [0, 7])]);
+    const isHeldTo = async (time: number) => {
+      await ui.inAddress(new RegExp(`time=${time}(&|$)`));
+      await agreesWithReplay(ui, time);
+    };
+    await ui.open("time=99999999999999999999");
+    await isHeldTo(9000);
+    await ui.open("time=-5");
+    await isHeldTo(2000);
+    const field = ui.control("Game time");
+    for (const [typed, time] of Object.entries({ "9001": 9000, "-1": 2000, "3500": 3500 })) {
+      await field.clear();
+      await field.pressSequentially(typed);
+      await field.press("Enter");
+      await isHeldTo(time);
+    }
+  });
+
+  scenario("a replay points out a gap, but not an overridden walk", recorder, async (ui) => {
+    await record(ui, "duel", 60_000, [
+      walk("orc", 7, 0, [0, 7]),
+      walk("orc", 8, 5000, [1, 7]),
+      walk("orc", 9, 2000, [2, 7]),
+      departure("elf", 3, 3000),
+      walk("elf", 1, 0, [0, 3]),
+    ]);
+    await ui.open("time=2500");
+    await ui.sees("gaps", /of 1 unit. “elf” lacks event 2, before time 3000.$/);
+    await record(ui, "duel", 60_000, [walk("elf", 2, 50_000, [1, 3])]);
+    await ui.sees("gaps", "No gaps");
+  });
+
+  scenario("live points out a gap, but not what came before it joined", recorder, async (ui) => {
+    const early = [walk("imp", 2, 100, [1, 1]), departure("imp", 3, 200)];
+    await record(ui, "siege", 5000, [...early, walk("orc", 1, 0, [0, 7])]);
+    await openLive(ui, "siege", 5000);
+    await ui.sees("gaps", "No gaps");
+    await record(ui, "siege", 5000, [walk("imp", 1, 0, [1, 1]), walk("orc", 4, 4000, [5, 7])]);
+    await ui.sees("gaps", /of 1 unit. “orc” lacks events 2 to 3, before time 4000.$/);
+  });
+
+  scenario("a long match is searched for gaps only when asked", recorder, async (ui) => {
+    await record(ui, "siege", 5000, [walk("orc", 1, 0, [0, 7])]);
+    const long = { name: "siege", events: "250001", ticksPerSecond: 1000, recordedAt: "1" };
+    await ui.page.route("**/v1/matches?*", (route) => route.fulfill({ json: { matches: [long] } }));
+    await ui.open("");
+    await ui.press("Look for gaps");
+    await ui.sees("gaps", "The recorder did not send the whole match");
+  });
+
   const failing = { ...recorder, failedRequests: true };
   scenario("a spectator begins again when a backup is restored", failing, async (ui) => {
     const backup = `${ui.server.recording}.backup`;
-    await fixDate(ui, Date.now());
     await record(ui, "siege", 5000, [walk("orc", 1, 0, [0, 7])]);
     octway("replay", ui.server.recording, "--backup", backup);
     await record(ui, "siege", 5000, [walk("elf", 1, 0, [1, 3])]);
-    await ui.open("");
+    await openLive(ui, "siege", 5000);
     await ui.sees("unit-count", /^2$/);
     await ui.server.restore(backup);
     await ui.sees("unit-count", /^1$/);
@@ -182,11 +256,10 @@ function replays(): void {
 
   const phone = { ...recorder, phone: true };
   scenario("hostile names stay text, and a doubtful map is pointed out", phone, async (ui) => {
-    await fixDate(ui, Date.now());
     await ui.open("");
     await ui.sees("status", "Waiting for a match");
     await record(ui, MARKUP, 5000, [{ ...walk(MARKUP, 1, 0, [-40, 7]), map: MARKUP }]);
-    await ui.sees("ground-notice", "no map called “<img");
+    await whileRecording(ui, MARKUP, 5000, () => ui.sees("ground-notice", "no map called “<img"));
     await ui.page.locator("#units").selectOption(MARKUP);
     await ui.sees("unit-position", /^-31, 7$/);
     const streamed = { ...walk(`${MARKUP}2`, 1, 0, [1, 1]), mapHash: "0123456789abcdef" };

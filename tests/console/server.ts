@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const OCTWAY = process.env.OCTWAY ?? "octway";
-const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 
 export function octway(...words: string[]): string {
   return execFileSync(OCTWAY, words, { cwd: ROOT, encoding: "utf8" });
@@ -41,7 +41,7 @@ function launch(words: string[], http: string) {
     child.kill("SIGKILL");
     await closed;
   };
-  return { origin, kill };
+  return { origin, kill, child };
 }
 
 /** The real server, with a folder of its own. */
@@ -72,6 +72,15 @@ export class Server {
 
   kill(): Promise<void> {
     return this.#running.kill();
+  }
+
+  /** It keeps its connections, and answers nothing until it is resumed. */
+  pause(): void {
+    this.#running.child.kill("SIGSTOP");
+  }
+
+  resume(): void {
+    this.#running.child.kill("SIGCONT");
   }
 
   /** After a kill, at the same origin. */
