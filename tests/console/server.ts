@@ -43,7 +43,7 @@ function launch(words: string[], http: string) {
     child.kill("SIGKILL");
     await closed;
   };
-  return { origin, kill };
+  return { origin, kill, child };
 }
 
 /** The real server, with a folder of its own. */
@@ -77,6 +77,15 @@ export class Server {
 
   kill(): Promise<void> {
     return this.#running.kill();
+  }
+
+  /** It keeps its connections, and answers nothing until it is resumed. */
+  pause(): void {
+    this.#running.child.kill("SIGSTOP");
+  }
+
+  resume(): void {
+    this.#running.child.kill("SIGCONT");
   }
 
   /** After a kill, at the same origin. */

@@ -2,7 +2,7 @@
 
 import { post, stream } from "../server/api.js";
 import { fromBase64url, Walk } from "../base/decoder.js";
-import { pathOf, type WalkEvent } from "../server/messages.js";
+import { type WalkEvent, walkOf } from "../server/messages.js";
 
 export interface UnitEvent {
   readonly unit: string;
@@ -53,10 +53,8 @@ export async function* streamedPages(
 }
 
 function fromMessage({ unit, map = "", mapHash = "", walk: fields = {} }: WalkEvent): UnitEvent {
-  const path = pathOf(fields);
   const startTime = Number(fields.startTime ?? 0);
-  const walk = path && new Walk({ ...fields, path, startTime, offset: Number(fields.offset ?? 0) });
-  return { unit, map, mapHash, sequence: fields.sequence ?? 0, startTime, walk };
+  return { unit, map, mapHash, sequence: fields.sequence ?? 0, startTime, walk: walkOf(fields) };
 }
 
 function fromStream(event: StreamedEvent): UnitEvent {

@@ -9,12 +9,13 @@ import { colourOfUnit } from "../canvas/palette.js";
 import { Stage } from "../canvas/stage.js";
 import { Crowd } from "./crowd.js";
 import { Backdrop } from "./backdrop.js";
+import { bindGapCard } from "./gap-card.js";
 import { fetchMatches, type Matches, mostRecent } from "./matches.js";
 import { NameList } from "./name-list.js";
 import { type Choices, FIELDS, Spectator } from "./spectator.js";
 import type { Moment } from "./timeline.js";
 import { bindTransport } from "./transport.js";
-import { showUnit } from "./unit-card.js";
+import { showAwaitedUnit, showUnit } from "./unit-card.js";
 
 const POLL_MS = 2000;
 
@@ -27,6 +28,7 @@ const crowd = new Crowd(
   () => choose({ view: stage.viewport.chosen }),
 );
 const showTransport = bindTransport(spectator);
+const showGaps = bindGapCard(spectator);
 const keepAddress = addressKeeper(() => formatFragment<Choices>(FIELDS, spectator.shared));
 
 const matchList = new NameList(byId("match-picker", "select"), (match) =>
@@ -55,6 +57,7 @@ function choose(changes: Partial<Choices>): void {
   stage.viewport.chosen = spectator.choices.view;
   matchList.show(matches.keys(), spectator.choices.match);
   showMoment();
+  showGaps();
   keepAddress();
 }
 
@@ -75,8 +78,9 @@ function showMoment(): void {
     crowd.units.map(({ name }) => name),
     choices.unit,
   );
-  setOutput("unit-count", crowd.units.length.toLocaleString("en"));
-  showUnit(choices.unit, crowd.selected, stage.viewport.map.yUp);
+  setOutput("unit-count", moment ? crowd.units.length.toLocaleString("en") : "–");
+  if (moment) showUnit(choices.unit, crowd.selected, stage.viewport.map.yUp);
+  else showAwaitedUnit(choices.unit);
   stage.redraw();
   shown = moment;
 }
@@ -89,9 +93,10 @@ function animate(): void {
 }
 
 async function refreshLists(): Promise<void> {
-  const [info, listed] = await Promise.all([getInfo(), fetchMatches(matches)]);
+  const [info, listed] = await Promise.all([getInfo(), fetchMatches()]);
   backdrop.served = info.maps ?? [];
   matches = listed;
+  spectator.listed = true;
   const { source, choices } = spectator;
   const match = matches.get(choices.match);
   if (source && match) {
