@@ -112,7 +112,7 @@ suite("editor", () => {
       await ui.sees("new-map-problem", "it needs town_tiles.tsx");
       await openFile(ui, join(ROOT, "maps/harbour.ldtk"));
       await ui.sees("new-map-problem", "level=Quay");
-      await ui.fill("Options to read it with", "level=Quay");
+      await ui.fill("Options to read it with", "level=Quay blocked=3");
       await ui.press("Open again");
       await ui.sees("map-size", "20 × 10");
 
@@ -148,7 +148,7 @@ suite("editor", () => {
 
     await ui.control("Area").check();
     await ui.drag([3, 0], [3, 2]);
-    await ui.fill("Area at 3,0", "gate");
+    await ui.control("Area at 3,0").fill("gate");
     await ui.press("Shut gate");
     await ui.sees("headline", "No path");
     await ui.press("Shut gate");

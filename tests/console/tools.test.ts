@@ -134,13 +134,7 @@ function tools(): void {
     await pass(60_000);
     await ui.sees("walk-state", "All at rest");
     const colours = [];
-    for (const [x, y] of [
-      [8, 2],
-      [9, 1],
-      [9, 3],
-      [10, 2],
-    ] as const)
-      colours.push(await ui.colourAt([x, y]));
+    for (let i = 0; i < 25; i++) colours.push(await ui.colourAt([7 + (i % 5), Math.floor(i / 5)]));
     assert.equal(colours.filter((colour) => colour === WALKER).length, 2);
     assert.equal(await ui.colourAt([0, 0]), INK);
 
@@ -168,8 +162,8 @@ function tools(): void {
   });
 
   scenario("a boat's click shuts water, and floods land", {}, async (ui) => {
-    await ui.open("map=town&start=17,0&goal=17,3&tiles=4:1;0:blocked");
-    await ui.sees("moves", /^S3$/);
+    await ui.open("map=town&start=17,0&goal=17,2&tiles=4:1;0:blocked");
+    await ui.sees("moves", /^S2$/);
     await ui.click([17, 1]);
     await ui.sees("moves", /E1/);
     assert.equal(await ui.colourAt([17, 1.35]), SHUT);
