@@ -41,6 +41,7 @@ export class ArtLayer {
     if (!map?.world?.map || !this.#isDue || !this.#switch.checked) return;
     this.#isDue = false;
     const isCurrent = () => map.name === this.#map?.name && map.hash === this.#map.hash;
+    if (!this.#art) this.#show(undefined, "loading");
     try {
       const art = await fetchArt(map);
       if (isCurrent()) this.#show(art, art ? "" : "none");

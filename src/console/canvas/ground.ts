@@ -10,6 +10,8 @@ import type { Projection } from "./projection.js";
 
 const CHUNK_PIXELS = 256;
 const LEAST_EDGE_SCALE = 10;
+/** A larger area has only its outline, or it would hide the map. */
+const MOST_TINTED_CELLS = 16;
 const LEAST_MARK_SCALE = 16;
 
 /**
@@ -94,6 +96,6 @@ function drawWallEdges(pen: Pen, map: GridMap): void {
 }
 
 function tint(pen: Pen, rect: Rect, colour: string): void {
-  pen.fill(rect, `${colour}30`);
+  if (rect.width * rect.height <= MOST_TINTED_CELLS) pen.fill(rect, `${colour}30`);
   pen.outline(rect, colour);
 }

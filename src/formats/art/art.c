@@ -144,6 +144,10 @@ static uint8_t mix(uint8_t under, uint8_t over, double part)
 
 void ow_pixel_blend(ow_pixel *under, ow_pixel over, double opacity)
 {
+    if (over.alpha == UINT8_MAX && opacity >= 1) {
+        *under = over;
+        return;
+    }
     double alpha = fmin(opacity, 1) * over.alpha / UINT8_MAX;
     double both = alpha + (1 - alpha) * under->alpha / UINT8_MAX;
     if (alpha > 0)

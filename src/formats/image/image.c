@@ -89,6 +89,10 @@ void ow_png_write(ow_buffer *out, uint32_t width, uint32_t height, const void *p
                                pixel_size == 1 ? SPNG_COLOR_TYPE_GRAYSCALE
                                                : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
     spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
+    /* Art has millions of pixels, and is waited for. */
+    out->failed |= png && pixel_size > 1 &&
+                   (spng_set_option(png, SPNG_IMG_COMPRESSION_LEVEL, 1) ||
+                    spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_DISABLE_FILTERING));
     out->failed |= !png || spng_set_png_stream(png, append_png_bytes, out) ||
                    spng_set_ihdr(png, &header) ||
                    spng_encode_image(png, pixels, (size_t)width * height * pixel_size, SPNG_FMT_PNG,
