@@ -107,8 +107,7 @@ TEST(a_pasted_path_is_read_as_path_check_reads_it)
         "{\"start\": [1,1], \"path\": {\"moves\": \"E2\", \"cost\": \"dear\"}}",
         "{\"start\": [1,1], \"grid\": {\"tile_size\": -1}, \"path\": {\"moves\": \"E2\"}}",
         "{\"start\": [1,1], \"path\": {\"moves\": \"E2\"}, \"request\": {\"agnet\": {}}}",
-        "{\"unit\": \"orc\", \"walk\": {\"path\": {\"moves\": [8], \"steps\": 1, \"goal\": {\"x\": "
-        "1}}}}",
+        "{\"unit\": \"orc\", \"walk\": {\"path\": {\"start\": {}, \"goal\": {}}}}",
         "{\n\"start\": [1,1],\n",
     };
     server s = start_server("maps" WITH_HTTP);
