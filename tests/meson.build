@@ -67,6 +67,7 @@ foreach name, suite : {
   'net/connections': ['threads', 'slow'],
   'net/memory': ['threads', 'slow'],
   'net/scheduler': 'units',
+  'path/conversion_vectors': 'units',
   'path/geometry': 'units',
   'path/path': 'units',
   'path/timeline': 'units',
@@ -125,3 +126,14 @@ foreach name, suite : {
     workdir: meson.project_source_root(),
   )
 endforeach
+
+test(
+  'conformance/c',
+  find_program('conformance/run'),
+  args: ['--tap', executable('client_driver', 'conformance/driver.c', dependencies: octway_client_dep)],
+  depends: octway,
+  env: test_environment + {'OCTWAY': octway.full_path()},
+  protocol: 'tap',
+  suite: 'slow',
+  timeout: 600,
+)

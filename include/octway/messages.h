@@ -67,6 +67,7 @@ typedef struct ow_client_request {
     const ow_view *view;
     const ow_pick *pick;
     const ow_plan *plan;
+    const char *list_matches; /* those after this name. "" gives the first page */
 } ow_client_request;
 
 typedef struct ow_served_map {
@@ -76,6 +77,14 @@ typedef struct ow_served_map {
     const ow_link *links; /* get_map: those that lead out of it */
     size_t link_count;
 } ow_served_map;
+
+typedef struct ow_recorded_match {
+    const char *name;
+    uint64_t events;
+    uint64_t first_time, last_time; /* the earliest start, and the time of the latest snapshot */
+    uint32_t ticks_per_second;
+    uint64_t recorded_at; /* when it was last added to, in seconds since 1970 */
+} ow_recorded_match;
 
 typedef struct ow_served_limit {
     const char *name;
@@ -99,17 +108,18 @@ typedef struct ow_client_reply {
 
     uint64_t cursor, now; /* snapshot, watch */
     uint32_t ticks_per_second;
-    bool more;
+    bool more; /* those two, and list_matches: the page is full */
 
     const char *version; /* info */
     const ow_served_limit *limits;
     size_t limit_count;
     const char *revision; /* changes when any loaded map does, or one comes or goes */
 
-    ow_itinerary itinerary;   /* travel */
-    ow_seen seen;             /* view */
-    ow_picks picks;           /* pick */
-    const ow_course *courses; /* plan: `count` of them */
+    ow_itinerary itinerary;           /* travel */
+    ow_seen seen;                     /* view */
+    ow_picks picks;                   /* pick */
+    const ow_course *courses;         /* plan: `count` of them */
+    const ow_recorded_match *matches; /* list_matches: likewise */
 } ow_client_reply;
 
 #ifdef __cplusplus

@@ -221,6 +221,21 @@ static ow_status unpack_page(ow_arena *arena, const Octway__V1__EventPage *page,
     return OW_OK;
 }
 
+static ow_status unpack_matches(ow_arena *arena, const Octway__V1__MatchList *list,
+                                ow_client_reply *reply, ow_error *error)
+{
+    ow_recorded_match *items = NULL;
+    reply->count = list->n_matches;
+    reply->more = list->more;
+    TAKE(matches);
+    for (size_t i = 0; i < list->n_matches; i++) {
+        const Octway__V1__MatchInfo *m = list->matches[i];
+        items[i] = (ow_recorded_match){m->name,      m->events,           m->first_time,
+                                       m->last_time, m->ticks_per_second, m->recorded_at};
+    }
+    return OW_OK;
+}
+
 ow_status ow_unpack_result(ow_arena *arena, const Octway__V1__Response *response,
                            ow_client_reply *reply, ow_error *error)
 {
@@ -255,6 +270,8 @@ ow_status ow_unpack_result(ow_arena *arena, const Octway__V1__Response *response
     case OCTWAY__V1__RESPONSE__RESULT_SNAPSHOT:
     case OCTWAY__V1__RESPONSE__RESULT_WATCH:
         return unpack_page(arena, response->watch, reply, error);
+    case OCTWAY__V1__RESPONSE__RESULT_LIST_MATCHES:
+        return unpack_matches(arena, response->list_matches, reply, error);
     case OCTWAY__V1__RESPONSE__RESULT_VIEW:
         return unpack_seen(response->view, &reply->seen, error);
     case OCTWAY__V1__RESPONSE__RESULT_PICK:

@@ -316,6 +316,13 @@ static Octway__V1__Request *request_watch(ow_arena *arena, const ow_watch *watch
     return REQUEST(WATCH, watch);
 }
 
+static Octway__V1__Request *request_matches(ow_arena *arena, const char *after)
+{
+    OW_NEW_MESSAGE(ListMatches, list_matches);
+    message->after_match = ow_for_packing(after);
+    return REQUEST(LIST_MATCHES, list_matches);
+}
+
 static Octway__V1__Request *request_put(ow_arena *arena, const ow_client_request *r)
 {
     Octway__V1__Request *request = r->put_map ? ow_request_put_data(arena, r->put_map)
@@ -357,6 +364,8 @@ static Octway__V1__Request *pack_operation(ow_arena *arena, const ow_client_requ
         return request_snapshot(arena, r->snapshot);
     if (r->watch)
         return request_watch(arena, r->watch);
+    if (r->list_matches)
+        return request_matches(arena, r->list_matches);
     if (r->view)
         return ow_request_view(arena, r->map, r->view);
     if (r->pick)
@@ -369,7 +378,7 @@ ow_status ow_request_message(ow_arena *arena, const ow_client_request *r,
 {
     int on_a_map = !!r->find + !!r->check + !!r->reach + !!r->sight + !!r->get_map +
                    !!r->put_edited + !!r->view + !!r->pick + !!r->plan;
-    int on_a_match = !!r->record + !!r->snapshot + !!r->watch;
+    int on_a_match = !!r->record + !!r->snapshot + !!r->watch + !!r->list_matches;
     if (on_a_map + on_a_match + !!r->travel + !!r->put_map + (r->info || r->list_maps) != 1)
         return OW_FAIL(error, OW_INVALID, "a request has exactly one operation");
     if (on_a_map && !r->map)
