@@ -1,6 +1,7 @@
 /* The manual's examples. Each indented line that begins "$ build/octway" is run, and must print
  * the indented lines that follow it. */
 #include "platform/file.h"
+#include "rpc/limits.h"
 #include "support/check.h"
 #include "support/http.h"
 #include "text/encoding.h"
@@ -59,6 +60,41 @@ TEST(the_page_on_descriptions_is_true)
     assert_true(run_examples("docs/descriptions.md") >= 4);
 }
 
+TEST(every_command_and_limit_is_in_the_manual)
+{
+    ow_buffer man_page = {0}, protocol = {0};
+    assert_ok(ow_file_read("docs/octway.1", &man_page, &error));
+    assert_ok(ow_file_read("docs/protocol.md", &protocol, &error));
+    char name[32], entry[64];
+    size_t count = 0;
+    for (const char *at = octway("--help").out; (at = strstr(at, "\n  ")); at++, count++) {
+        require(sscanf(at, "%31s", name) == 1);
+        snprintf(entry, sizeof entry, "\n.BI %s ", name);
+        if (!strstr(ow_buffer_text(&man_page), entry))
+            snprintf(entry, sizeof entry, "\n.BI \"%s ", name);
+        assert_contains(ow_buffer_text(&man_page), entry);
+    }
+    require(count > 0);
+    for (size_t i = 0; i < OW_LIMIT_COUNT; i++) {
+        snprintf(entry, sizeof entry, "\n| `%s` |", ow_limit_table[i].name);
+        assert_contains(ow_buffer_text(&protocol), entry);
+    }
+    ow_buffer_free(&man_page);
+    ow_buffer_free(&protocol);
+}
+
+/* Starts an example that prints where to watch it. */
+static server start_spectacle(const char *program, const char *name)
+{
+    server s = {start_program(program, name, "127.0.0.1:0")};
+    snprintf(s.name, sizeof s.name, "%s", name);
+    await_log(&s, "Open http://");
+    ow_buffer log = read_log(&s);
+    sscanf(strstr(ow_buffer_text(&log), "Open http://"), "Open http://%79[0-9.:]", s.http);
+    ow_buffer_free(&log);
+    return s;
+}
+
 static void assert_example_says(const char *program, const char *arguments, const char *part)
 {
     assert_int_equal(wait_for_exit(start_program(program, "example", arguments)), 0);
@@ -74,11 +110,7 @@ TEST(the_robot_arrives)
 
 TEST(the_example_records_a_crowd)
 {
-    server s = {start_program("examples/sync/live", "live", "127.0.0.1:0"), "live"};
-    await_log(&s, "Open http://");
-    ow_buffer log = read_log(&s);
-    sscanf(strstr(ow_buffer_text(&log), "Open http://"), "Open http://%79[0-9.:]", s.http);
-    ow_buffer_free(&log);
+    server s = start_spectacle("examples/sync/live", "live");
     const char *last = "{\"match\": \"demo\", \"afterUnit\": \"villager199\"}";
     wait_until(strstr(http_post(&s, "/v1/snapshot", last).body, "\"sequence\""));
     assert_page(http_post(&s, "/v1/snapshot", last), 200, "villager200");
@@ -93,11 +125,7 @@ TEST(the_player_who_reconnects_stands_where_the_server_says)
 
 TEST(the_example_records_two_armies)
 {
-    server s = {start_program("examples/armies/run", "armies", "127.0.0.1:0"), "armies"};
-    await_log(&s, "Open http://");
-    ow_buffer log = read_log(&s);
-    sscanf(strstr(ow_buffer_text(&log), "Open http://"), "Open http://%79[0-9.:]", s.http);
-    ow_buffer_free(&log);
+    server s = start_spectacle("examples/armies/run", "armies");
     const char *last = "{\"match\": \"armies\", \"afterUnit\": \"red38\"}";
     wait_until(strstr(http_post(&s, "/v1/snapshot", last).body, "\"moves\""));
     stop_server(&s);
@@ -110,6 +138,7 @@ int main(void)
         cmocka_unit_test(the_recipes_are_true),
         cmocka_unit_test(the_chase_recipe_does_not_reach_through_a_sealed_diagonal),
         cmocka_unit_test(the_page_on_descriptions_is_true),
+        cmocka_unit_test(every_command_and_limit_is_in_the_manual),
         cmocka_unit_test(the_robot_arrives),
         cmocka_unit_test(the_example_records_a_crowd),
         cmocka_unit_test(the_player_who_reconnects_stands_where_the_server_says),
