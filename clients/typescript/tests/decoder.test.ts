@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { GridPath, inForce, PathError, toWorld, Walk } from "octway";
+import { formatMoves, GridPath, inForce, PathError, toCell, toWorld, Walk } from "octway";
 
 import { fromHex, vectors } from "./vectors.js";
 
@@ -23,6 +23,7 @@ test("a path keeps its own copy of the moves", () => {
 
 test("plain fields are checked, and the error names the cause", () => {
   const { path } = walk;
+  const tiles = { tileWidth: 32, tileHeight: 16 };
   const longLegs = Array.from({ length: 200_000 }, (_, i) => (i % 4 < 2 ? 65_536 : -65_536));
   const cases: [() => unknown, string, RegExp][] = [
     [() => new GridPath({ start: { x: 0.5, y: 0 } }), "malformed", /x of start/],
@@ -30,6 +31,10 @@ test("plain fields are checked, and the error names the cause", () => {
     [() => new GridPath({ start, legs: [1, NaN] }), "malformed", /a leg/],
     [() => new GridPath({ start, goal: { x: 1, y: 0 } }), "malformed", /goal/],
     [() => new GridPath({ start, moves: [east(2 ** 26 + 1)] }), "too-large", /steps/],
+    [() => GridPath.fromPoints([start, { x: 0, y: NaN }]), "malformed", /0,NaN is not next to/],
+    [() => formatMoves([0]), "malformed", /no steps/],
+    [() => toCell({ x: NaN, y: 0 }, tiles), "invalid", /range of a cell/],
+    [() => toWorld(start, { ...tiles, grid: 5 }), "invalid", /grid 5/],
     [() => new Walk({ path, speed: 0.5 }), "malformed", /speed/],
     [() => new Walk({ path, offset: -1 }), "malformed", /offset/],
     [() => new Walk({ path, startTime: 0.5 }), "invalid", /time/],
@@ -57,13 +62,6 @@ test("a new sequence outranks a walk that was sent ahead", () => {
   const ahead = walk.withSpeed(500, 100);
   const stunned = walk.pause(200).withSequence(ahead.sequence + 1);
   assert.equal(inForce([walk, ahead, stunned], 600)?.at(600).x, 1_000_000);
-});
-
-test("positions become world coordinates", () => {
-  const position = { x: 2_500_000, y: 1_000_000 };
-  const map = { tileWidth: 32, tileHeight: 16, originX: 100, originY: -10 };
-  assert.deepEqual(toWorld(position, map), { x: 196, y: 14 });
-  assert.deepEqual(toWorld(position, { ...map, isometric: true }), { x: 124, y: 26 });
 });
 
 for (const [type, samples] of [

@@ -1,14 +1,11 @@
 // tests/vectors/script.py and clock_vectors.py describe the layout of these vectors.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { type Cell, Clock, GridPath, type PathErrorKind, Timeline, Walk } from "octway";
 
-import { fromHex, toHex } from "./vectors.js";
-
-type Pair = [number, number];
+import { cellOf, fromHex, type Pair, readVectors, toHex } from "./vectors.js";
 
 /** Every field that some call is given. The rest of its fields are what it gives. */
 type Call = { call: string; error?: PathErrorKind; paces: number[] } & Record<
@@ -24,14 +21,12 @@ interface Script {
   calls: Call[];
 }
 
-const file = new URL("../../../tests/vectors/timelines.json", import.meta.url);
-const vectors = JSON.parse(readFileSync(file, "utf8")) as {
+const vectors = readVectors("timelines") as {
   timelines: (Script & { delay: number; tolerance: number; diagonal: number })[];
   bad_timelines: { name: string; bytes: string; repeat: number; error: PathErrorKind }[];
   clocks: Script[];
 };
 
-const cellOf = ([x, y]: Pair): Cell => ({ x, y });
 const pairOf = ({ x, y }: Cell): Pair => [x, y];
 
 type Calls = Record<string, (call: Call) => unknown>;

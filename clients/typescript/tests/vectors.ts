@@ -2,9 +2,9 @@
 
 import { readFileSync } from "node:fs";
 
-import type { PathErrorKind } from "octway";
+import type { Cell, PathErrorKind } from "octway";
 
-type Pair = [number, number];
+export type Pair = [number, number];
 
 interface Encoded {
   name: string;
@@ -43,8 +43,13 @@ interface Vectors {
   in_force: { name: string; walks: Pair[]; samples: Pair[] }[];
 }
 
-const file = new URL("../../../tests/vectors/vectors.json", import.meta.url);
-export const vectors = JSON.parse(readFileSync(file, "utf8")) as Vectors;
+export function readVectors(name: string): unknown {
+  const file = new URL(`../../../tests/vectors/${name}.json`, import.meta.url);
+  return JSON.parse(readFileSync(file, "utf8"));
+}
 
+export const vectors = readVectors("vectors") as Vectors;
+
+export const cellOf = ([x, y]: Pair): Cell => ({ x, y });
 export const fromHex = (hex: string): Uint8Array => Buffer.from(hex, "hex");
 export const toHex = (bytes: Uint8Array): string => Buffer.from(bytes).toString("hex");

@@ -2,7 +2,7 @@ import { fromBase64url, toBase64url } from "./base64.js";
 import { type Cell, cellText, sameCell } from "./cell.js";
 import { malformed, tooLarge } from "./error.js";
 import { checkInt32, checkUint32 } from "./integers.js";
-import { cellAfter, countOf, directionOf, runsOf } from "./runs.js";
+import { appendRun, cellAfter, countOf, directionOf, directionOfStep, runsOf } from "./runs.js";
 import { Reader, unzigzag, Writer, zigzag } from "./wire.js";
 
 const MAX_STEPS = 2 ** 26;
@@ -74,6 +74,26 @@ export class GridPath implements PathFields {
     return GridPath.decode(fromBase64url(token));
   }
 
+  /** The path through these cells, each of which is a neighbour of the one before. */
+  static fromPoints(points: Iterable<Cell>): GridPath {
+    const moves: number[] = [];
+    let start: Cell | undefined;
+    let last: Cell | undefined;
+    let steps = 0;
+    for (const point of points) {
+      if (last) {
+        const direction = directionOfStep(point.x - last.x, point.y - last.y);
+        if (direction < 0) throw malformed(`${cellText(point)} is not next to ${cellText(last)}`);
+        checkSteps(++steps);
+        appendRun(moves, direction, 1);
+      }
+      last = checkCell("a point", point);
+      start ??= last;
+    }
+    if (!start) throw malformed("a path needs at least one point");
+    return new GridPath({ start, moves });
+  }
+
   encode(): Uint8Array {
     return new Writer()
       .delimited(1, encodeCell(this.start))
@@ -105,7 +125,7 @@ function checkCell(name: string, { x, y }: Cell): Cell {
   return { x: checkInt32(`x of ${name}`, x), y: checkInt32(`y of ${name}`, y) };
 }
 
-function checkMoves(moves: readonly number[]): number[] {
+export function checkMoves(moves: readonly number[]): number[] {
   let direction = -1;
   return Array.from(moves, (move, i) => {
     if (countOf(checkUint32("a move", move)) === 0) throw malformed(`run ${i} has no steps`);

@@ -59,7 +59,10 @@ export function prependStep(run: Run, moves: readonly number[]): number[] {
 
 /** Adds `count` steps to a neighbour at the end of `moves`. */
 export function appendSteps(moves: number[], dx: number, dy: number, count: number): void {
-  const direction = directionOfStep(dx, dy);
+  appendRun(moves, directionOfStep(dx, dy), count);
+}
+
+export function appendRun(moves: number[], direction: number, count: number): void {
   const last = moves.at(-1);
   if (last !== undefined && directionOf(last) === direction) {
     moves[moves.length - 1] = last + (count << 3);

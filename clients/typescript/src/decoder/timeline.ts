@@ -298,7 +298,7 @@ export class Timeline {
   }
 }
 
-function decodeWalks(bytes: Uint8Array): Walk[] {
+export function decodeWalks(bytes: Uint8Array): Walk[] {
   const walks: Walk[] = [];
   const reader = new Reader(bytes);
   for (const field of reader.fields()) {
