@@ -1,6 +1,7 @@
 export {
   type Cell,
   CELL_SIZE,
+  formatMoves,
   GridPath,
   inForce,
   type Place,
@@ -14,9 +15,5 @@ export {
   toBase64,
 } from "../../../clients/typescript/src/decoder/base64.js";
 export { cellText, sameCell } from "../../../clients/typescript/src/decoder/cell.js";
-export {
-  cellAfter,
-  countOf,
-  directionOf,
-  runsOf,
-} from "../../../clients/typescript/src/decoder/runs.js";
+export { compassOf } from "../../../clients/typescript/src/decoder/moves-text.js";
+export { cellAfter, runsOf } from "../../../clients/typescript/src/decoder/runs.js";

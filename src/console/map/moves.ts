@@ -1,20 +1,8 @@
-// Paths as text, such as E1,NE6. N is up in the picture, so it depends on the y axis.
+// Paths as text, such as E1,NE6, and as corners.
 
-import {
-  type Cell,
-  cellAfter,
-  countOf,
-  directionOf,
-  type GridPath,
-  runsOf,
-} from "../base/decoder.js";
+import { type Cell, cellAfter, formatMoves, type GridPath, runsOf } from "../base/decoder.js";
 
-/** By direction number, where y points down. */
-const COMPASS = ["E", "SE", "S", "SW", "W", "NW", "N", "NE"];
-
-export function compassOf(yUp: boolean): string[] {
-  return yUp ? COMPASS.map((_, direction) => COMPASS.at(-direction) ?? "") : COMPASS;
-}
+export { compassOf } from "../base/decoder.js";
 
 export function movesText(path: GridPath, yUp: boolean): string {
   if (path.legs.length > 0) {
@@ -23,8 +11,7 @@ export function movesText(path: GridPath, yUp: boolean): string {
       [dx, dy].map(signed).join(),
     ).join(";");
   }
-  const compass = compassOf(yUp);
-  return path.moves.map((move) => `${compass[directionOf(move)] ?? ""}${countOf(move)}`).join();
+  return formatMoves(path.moves, { yUp });
 }
 
 /** The two ends and each turn. */
