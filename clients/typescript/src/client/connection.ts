@@ -1,5 +1,6 @@
 import { fromBinary } from "@bufbuild/protobuf";
 
+import { clamp, MAX_UINT32 } from "../decoder/integers.js";
 import {
   ErrorCode,
   type ErrorReply,
@@ -15,7 +16,7 @@ import type { Link, Transport } from "./transport.js";
 const OPEN_MS = 1000;
 const GRACE_MS = 250;
 const AUTH_ID = 1;
-const LAST_ID = 2 ** 32 - 1;
+const LAST_ID = MAX_UINT32;
 
 /** A request, through all of its attempts. */
 export interface Call {
@@ -76,7 +77,7 @@ export class Connection {
 
   send(call: Call): void {
     const id = ++this.#lastId;
-    const leftMs = Math.max(1, Math.ceil(call.deadline - performance.now()));
+    const leftMs = clamp(Math.ceil(call.deadline - performance.now()), 1, MAX_UINT32);
     const piecesBefore = this.#piecesReceived;
     const cancelTimeout = after(leftMs + GRACE_MS, () => {
       this.#take(id);

@@ -1,11 +1,11 @@
 // What a recorder stores, with walks as the decoder's type. observe.proto explains the fields.
 
-import { fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 
 import { checkSafe, checkUint32 } from "../decoder/integers.js";
 import { checkTime, itemInForce } from "../decoder/time.js";
 import { Walk } from "../decoder/walk.js";
-import type * as pb from "../generated/octway/v1/observe_pb.js";
+import * as pb from "../generated/octway/v1/observe_pb.js";
 import { WalkSchema } from "../generated/octway/v1/path_pb.js";
 
 export interface WalkEvent {
@@ -35,6 +35,23 @@ export interface EventPage {
   ticksPerSecond: number;
 }
 
+export interface MatchInfo {
+  name: string;
+  events: number;
+  /** The earliest start time, and the time of a snapshot that names none. */
+  firstTime: number;
+  lastTime: number;
+  ticksPerSecond: number;
+  /** When it was last added to, in seconds since 1970. */
+  recordedAt: number;
+}
+
+export interface MatchList {
+  matches: MatchInfo[];
+  /** The page is full. */
+  more: boolean;
+}
+
 /** The one of a unit's events that holds at `time`, if any has begun. */
 export function eventInForce(events: Iterable<UnitEvent>, time: number): UnitEvent | undefined {
   return itemInForce(events, time, (event) => event.walk ?? event.departure);
@@ -54,6 +71,14 @@ export function writeEvent(event: UnitEvent): MessageInitShape<typeof pb.WalkEve
   return { unit: event.unit, walk: { sequence, startTime } };
 }
 
+export function encodeEvent(event: UnitEvent): Uint8Array {
+  return toBinary(pb.WalkEventSchema, create(pb.WalkEventSchema, writeEvent(event)));
+}
+
+export function decodeEvent(bytes: Uint8Array): UnitEvent {
+  return readEvent(fromBinary(pb.WalkEventSchema, bytes));
+}
+
 export function readPage({ events, cursor, more, now, ticksPerSecond }: pb.EventPage): EventPage {
   return {
     events: events.map(readEvent),
@@ -61,6 +86,17 @@ export function readPage({ events, cursor, more, now, ticksPerSecond }: pb.Event
     more,
     now: readExact("now", now),
     ticksPerSecond,
+  };
+}
+
+export function readMatch(match: pb.MatchInfo): MatchInfo {
+  return {
+    name: match.name,
+    events: readExact("events", match.events),
+    firstTime: readExact("firstTime", match.firstTime),
+    lastTime: readExact("lastTime", match.lastTime),
+    ticksPerSecond: match.ticksPerSecond,
+    recordedAt: readExact("recordedAt", match.recordedAt),
   };
 }
 

@@ -1,8 +1,10 @@
 export {
   Algorithm,
   Corners,
+  Ending,
   ErrorCode,
   Fault,
+  Grid,
   type MapInfo,
   Metric,
   Movement,
@@ -14,8 +16,11 @@ export {
   type DepartureEvent,
   eventInForce,
   type EventPage,
+  type MatchInfo,
+  type MatchList,
   type UnitEvent,
   type WalkEvent,
 } from "./events.js";
 export type * from "./messages.js";
+export { type DroppedEvents, Outbox, type OutboxOptions } from "./outbox.js";
 export type { Link, LinkEvents, Transport } from "./transport.js";

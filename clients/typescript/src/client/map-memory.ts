@@ -1,12 +1,29 @@
-import { ErrorCode, type Response } from "../generated/octway/v1/service_pb.js";
+import { equals, fromBinary } from "@bufbuild/protobuf";
+
+import {
+  type Agent,
+  AgentSchema,
+  ErrorCode,
+  type PutMap,
+  RequestSchema,
+  type Response,
+} from "../generated/octway/v1/service_pb.js";
 import type { Dispatcher } from "./dispatcher.js";
 import { ServiceError } from "./error.js";
-import type { Operation } from "./operation.js";
+import { encodeOperation, type Operation } from "./operation.js";
 import { after } from "./timer.js";
+
+/** A server's limit on one PutMap. */
+const MOST_INDEXED_AGENTS = 64;
+/** How a server says that it has the map, but not the index. */
+const LACKS_INDEX = "world.indexed: this server holds no index of";
+const MOST_PUTS_FOR_AN_INDEX = 3;
+/** About what a kept map takes beside its request. */
+const OVERHEAD_BYTES = 512;
 
 interface KeptMap {
   readonly hash: string;
-  readonly put: Operation;
+  put: Operation;
   /** Set while it is being put again. */
   restoring?: Promise<void>;
   restoredAt: number;
@@ -29,39 +46,49 @@ export class MapMemory {
 
   /** Resolves to a response that has the operation's result. */
   async send(operation: Operation, deadline: number): Promise<Response> {
+    let lastAwaited: KeptMap | undefined;
+    let vainPuts = 0;
     for (;;) {
-      const map = this.#use(operation.mapHash);
+      for (const hash of operation.mapHashes) this.#use(hash);
       const sentAt = performance.now();
       const response = await this.#dispatcher.send(operation, deadline);
       if (response.result.case !== "error") return response;
 
       const { code, message } = response.result.value;
-      if (code !== ErrorCode.UNKNOWN_VERSION || !map) throw new ServiceError(code, message);
+      const map = code === ErrorCode.UNKNOWN_VERSION && this.#use(lackingHash(operation, message));
+      if (!map) throw new ServiceError(code, message);
       // A request from before the last put says nothing of whether that put has held.
-      if (sentAt >= map.restoredAt) {
-        map.restoring ??= this.#restore(map, deadline);
-        await awaitPut(map.restoring, deadline);
-      }
+      if (sentAt < map.restoredAt) continue;
+
+      // If putting it again does not help, the index was never put for this agent.
+      vainPuts = map === lastAwaited && message.includes(LACKS_INDEX) ? vainPuts + 1 : 0;
+      if (vainPuts === MOST_PUTS_FOR_AN_INDEX) throw new ServiceError(code, message);
+      lastAwaited = map;
+      map.restoring ??= this.#restore(map, deadline);
+      await awaitPut(map.restoring, deadline);
     }
   }
 
-  remember(hash: string, put: Operation, isEdit: boolean): void {
-    // An edit's base may be gone when it is needed, so it never replaces an earlier put.
-    if (isEdit && (this.#use(hash) || this.#needs(put, hash))) return;
-    if (put.bytes.length > this.#capacityBytes) return;
-    this.#forget(hash);
-    this.#maps.set(hash, { hash, put, restoredAt: -Infinity });
-    this.#bytes += put.bytes.length;
-    for (const oldest of this.#maps.keys()) {
+  remember(hash: string, sent: Operation): void {
+    const known = this.#use(hash);
+    if (!known && this.#needs(sent, hash)) return;
+    const put = putToKeep(decodePut(sent), known && decodePut(known.put));
+    if (bytesOf(put) > this.#capacityBytes) return;
+
+    this.#bytes += bytesOf(put) - (known ? bytesOf(known.put) : 0);
+    if (known) known.put = put;
+    else this.#maps.set(hash, { hash, put, restoredAt: -Infinity });
+    for (const oldest of this.#maps.values()) {
       if (this.#bytes <= this.#capacityBytes) break;
-      this.#forget(oldest);
+      this.#bytes -= bytesOf(oldest.put);
+      this.#maps.delete(oldest.hash);
     }
   }
 
   /** Whether `put` edits that map, or an edit of it. If so, it cannot bring the map back. */
   #needs(put: Operation, hash: string): boolean {
-    let base = put.mapHash;
-    while (base && base !== hash) base = this.#maps.get(base)?.put.mapHash;
+    let base = put.mapHashes[0];
+    while (base && base !== hash) base = this.#maps.get(base)?.put.mapHashes[0];
     return base === hash;
   }
 
@@ -72,11 +99,6 @@ export class MapMemory {
       this.#maps.set(hash, map);
     }
     return map;
-  }
-
-  #forget(hash: string): void {
-    this.#bytes -= this.#maps.get(hash)?.put.bytes.length ?? 0;
-    this.#maps.delete(hash);
   }
 
   async #restore(map: KeptMap, deadline: number): Promise<void> {
@@ -96,6 +118,35 @@ export class MapMemory {
       map.restoring = undefined;
     }
   }
+}
+
+/** Of several versions, the one that the refusal quotes. */
+function lackingHash({ mapHashes }: Operation, refusal: string): string | undefined {
+  if (mapHashes.length === 1) return mapHashes[0];
+  return mapHashes.find((hash) => refusal.includes(`"${hash}"`));
+}
+
+function bytesOf(put: Operation): number {
+  return OVERHEAD_BYTES + put.bytes.length;
+}
+
+function decodePut(put: Operation): PutMap {
+  return fromBinary(RequestSchema, put.bytes).operation.value as PutMap;
+}
+
+/**
+ * One put that does the work of both, for the newest agents if there are too many. It leaves out
+ * `replaces`, since that map may be in use again by then.
+ */
+function putToKeep(newer: PutMap, older = newer): Operation {
+  // An edit's base may be gone when it is needed, so it never replaces an earlier put.
+  const { source } = newer.source.case === "edited" ? older : newer;
+  const index: Agent[] = [];
+  for (const agent of [...newer.index, ...older.index]) {
+    if (!index.some((listed) => equals(AgentSchema, listed, agent))) index.push(agent);
+  }
+  const value = { source, index: index.slice(0, MOST_INDEXED_AGENTS) };
+  return encodeOperation({ case: "putMap", value });
 }
 
 function awaitPut(put: Promise<void>, deadline: number): Promise<void> {
