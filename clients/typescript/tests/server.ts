@@ -8,7 +8,8 @@ import { join } from "node:path";
 import type { TestContext } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { Client, type ClientOptions } from "octway/client";
+import { Walk } from "octway";
+import { Client, type ClientOptions, type UnitEvent } from "octway/client";
 
 /** Long enough for any machine, so that only a fault reaches it. */
 export const PATIENCE_MS = 60_000;
@@ -21,39 +22,34 @@ export const acrossYard = {
 
 export interface Server {
   readonly address: string;
-  stop(signal: NodeJS.Signals): Promise<void>;
 }
 
-/** In build/, which each run begins by emptying. */
-export async function scratchFile(): Promise<string> {
-  return join(await mkdtemp(fileURLToPath(new URL("scratch-", import.meta.url))), "file");
+export function serve(t: TestContext): Promise<Server> {
+  return start(t, ["serve", fileURLToPath(new URL("../../../maps", import.meta.url))]);
 }
 
-export function serve(t: TestContext, listen = "127.0.0.1:0", flags: string[] = []) {
-  const map = fileURLToPath(new URL("../../../maps/yard.json", import.meta.url));
-  return start(t, ["serve", map, "--listen", listen, ...flags]);
-}
-
-export async function observe(t: TestContext, file?: string, listen = "127.0.0.1:0") {
-  return start(t, ["observe", file ?? (await scratchFile()), "--listen", listen]);
+/** Its file is in build/, which each run begins by emptying. */
+export async function observe(t: TestContext): Promise<Server> {
+  const folder = await mkdtemp(fileURLToPath(new URL("scratch-", import.meta.url)));
+  return start(t, ["observe", join(folder, "matches.db")]);
 }
 
 function start(t: TestContext, command: string[]): Promise<Server> {
   assert.ok(process.env.OCTWAY, "OCTWAY must name the server");
-  const child = spawn(process.env.OCTWAY, command, { stdio: ["ignore", "ignore", "pipe"] });
+  const words = [...command, "--listen", "127.0.0.1:0"];
+  const child = spawn(process.env.OCTWAY, words, { stdio: ["ignore", "ignore", "pipe"] });
   const exited = once(child, "close");
-  const stop = async (signal: NodeJS.Signals): Promise<void> => {
-    child.kill(signal);
+  t.after(async () => {
+    child.kill("SIGKILL");
     await exited;
-  };
-  t.after(() => stop("SIGKILL"));
+  });
 
   let log = "";
   return new Promise<Server>((resolve, reject) => {
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       log += text;
       const address = /listening on (\S+:\d+)\s/.exec(log)?.[1];
-      if (address) resolve({ address, stop });
+      if (address) resolve({ address });
     });
     exited.then(() => reject(new Error(`the server exited: ${log}`)), reject);
   });
@@ -68,4 +64,10 @@ export function connect(t: TestContext, servers: { address: string }[], options?
 
 export function openField(width: number) {
   return { data: { width, height: 1, cells: new Uint8Array(width) } };
+}
+
+export function walking(unit: string, sequence = 1, startTime = 0): UnitEvent {
+  const path = { start: { x: 1, y: 5 }, moves: [3 << 3] };
+  const walk = new Walk({ path, sequence, startTime, speed: 5000 });
+  return { unit, walk, map: "yard", mapHash: "0".repeat(32) };
 }

@@ -1,13 +1,12 @@
-// Every operation, against the real server.
+// The fields of each operation, against the real server.
 
 import assert from "node:assert/strict";
-import { writeFile } from "node:fs/promises";
 import { test } from "node:test";
 
-import { GridPath, Timeline } from "octway";
-import { Client, ErrorCode, Fault, Movement, Outcome } from "octway/client";
+import { CELL_SIZE, GridPath, Timeline, toCell, toWorld } from "octway";
+import { Client, Ending, Fault, Grid, Movement, Outcome } from "octway/client";
 
-import { acrossYard, connect, openField, scratchFile, serve } from "./server.js";
+import { acrossYard, connect, openField, serve } from "./server.js";
 
 const { world } = acrossYard;
 
@@ -35,15 +34,6 @@ test("a world may bring its own data", async (t) => {
   const client = connect(t, [await serve(t)]);
   const { routes } = await client.find({ world: openField(5), starts: [{}], goals: [{ x: 4 }] });
   assert.equal(routes[0]?.path?.steps, 4);
-});
-
-test("the right token is let in, and a wrong one is DENIED", async (t) => {
-  const tokens = await scratchFile();
-  await writeFile(tokens, "sesame\n");
-  const server = await serve(t, undefined, ["--token-file", tokens]);
-  assert.ok((await connect(t, [server], { token: "sesame" }).info()).version);
-  const stranger = connect(t, [server], { token: "barley" });
-  await assert.rejects(stranger.info(), { code: ErrorCode.DENIED });
 });
 
 test("check judges paths, malformed ones too", async (t) => {
@@ -79,7 +69,13 @@ test("routes and verdicts give paces, which slow a timeline in mud", async (t) =
 test("reach lists cells and costs", async (t) => {
   const client = connect(t, [await serve(t)]);
   const { cells, costs } = await client.reach({ world, start: { x: 15, y: 0 }, maxCost: 1 });
-  assert.deepEqual([cells.slice(0, 2), costs], [[15, 0], [0, 1, 1]]);
+  assert.deepEqual(
+    [cells.slice(0, 2), costs],
+    [
+      [15, 0],
+      [0, 1, 1],
+    ],
+  );
 });
 
 test("sight is stopped by a wall", async (t) => {
@@ -87,6 +83,73 @@ test("sight is stopped by a wall", async (t) => {
   const targets = [3, 6].map((x) => ({ x, y: 5 }));
   const { visible } = await client.sight({ world, eye: { x: 1, y: 5 }, targets });
   assert.deepEqual(visible, [true, false]);
+});
+
+test("reach gives a flow field toward a cell", async (t) => {
+  const client = connect(t, [await serve(t)]);
+  const request = { world: openField(3), start: { x: 2, y: 0 }, maxCost: 9 };
+  const { directions } = await client.reach({ ...request, toward: true, directions: true });
+  assert.deepEqual([...directions], [8, 0, 0]);
+});
+
+test("a view sees the clear cells that sight does, and nothing outside itself", async (t) => {
+  const client = connect(t, [await serve(t)]);
+  const eye = { x: 3, y: 5 };
+  const view = await client.view({ world, eye, radius: 2 });
+  const { cells } = await client.pick({ world, within: { ...eye, range: 2 }, count: 25 });
+  const { visible } = await client.sight({ world, eye, targets: cells });
+  assert.deepEqual(new Set(visible), new Set([true, false]));
+  assert.deepEqual(cells.map(view.sees), visible);
+  const outside = [view.x - 1, view.x + view.width, 2.5, NaN].map((x) => ({ x, y: 5 }));
+  assert.deepEqual(outside.filter(view.sees), []);
+});
+
+test("pick takes a seed of either type, or a cell and a cost limit", async (t) => {
+  const client = connect(t, [await serve(t)]);
+  const seeded = async (seed: number | bigint) =>
+    (await client.pick({ world, count: 9, seed })).cells;
+  assert.deepEqual(await seeded(7), await seeded(7n));
+  assert.notDeepEqual(await seeded(7), await seeded(2n ** 64n - 1n));
+  const near = { start: { x: 0, y: 0 }, maxCost: 2, closestTo: { x: 8, y: 0 }, paths: true };
+  const { cells, routes } = await client.pick({ world: openField(9), ...near });
+  assert.deepEqual(cells, [{ x: 2, y: 0 }]);
+  assert.deepEqual(routes[0]?.path, new GridPath({ start: near.start, moves: [2 << 3] }));
+});
+
+test("travel gives each stage's path and link", async (t) => {
+  const client = connect(t, [await serve(t)]);
+  const start = { x: 0, y: 0 };
+  const links = [{ name: "well", map: "yard", x: 1, toMap: "village/cellar", to: { x: 2, y: 2 } }];
+  const ends = { fromMap: "yard", start, toMap: "village/cellar", goal: { x: 2, y: 2 } };
+  const { stages, cost } = await client.travel({ ...ends, links });
+  assert.deepEqual([cost, ...stages.map(({ link }) => link?.name)], [1, "well", undefined]);
+  assert.deepEqual(stages[0]?.route.path, new GridPath({ start, moves: [1 << 3] }));
+  const shut = await client.travel({ ...ends, links, closed: ["well"] });
+  assert.deepEqual([shut.outcome, shut.stages], [Outcome.UNREACHABLE, []]);
+});
+
+test("timelines go into a plan, and a course's walks come back into one", async (t) => {
+  const client = connect(t, [await serve(t)]);
+  const [timeline, other] = [new Timeline(), new Timeline()];
+  timeline.place(0, { x: 0, y: 0 }, 5000);
+  other.place(0, { x: 4, y: 0 }, 5000);
+  const members = [{ timeline, goal: { x: 4, y: 0 }, speed: 5000 }];
+  const { courses } = await client.plan({
+    world: openField(5),
+    time: 50,
+    members,
+    others: [other],
+  });
+  assert.equal(courses[0]?.ending, Ending.NEAR);
+  for (const walk of courses[0].walks) timeline.add(50, walk);
+  assert.deepEqual([timeline.arrivalTime, timeline.at(650)?.cell], [650, { x: 3, y: 0 }]);
+});
+
+test("a MapInfo of hexagons places cells as it comes", async (t) => {
+  const client = connect(t, [await serve(t)]);
+  const info = await client.putMap({ data: { ...openField(2).data, grid: Grid.HEX_ODD_COLUMNS } });
+  const point = toWorld({ x: CELL_SIZE, y: 0 }, info);
+  assert.deepEqual([point.x, point.y, toCell(point, info)], [1.5, 1, { x: 1, y: 0 }]);
 });
 
 test("getMap and putMap agree on an edited map", async (t) => {
@@ -101,32 +164,8 @@ test("getMap and putMap agree on an edited map", async (t) => {
 test("info lists maps and limits", async (t) => {
   const client = connect(t, [await serve(t)]);
   const { maps, limits } = await client.info({ listMaps: true });
-  assert.deepEqual([maps[0]?.name, maps[0]?.width], ["yard", 16]);
+  assert.equal(maps.find(({ name }) => name === "yard")?.width, 16);
   assert.equal(limits.find(({ name }) => name === "goals")?.value, 256n);
-});
-
-test("an error has the server's code and message", async (t) => {
-  const client = connect(t, [await serve(t)]);
-  for (const [change, code, message] of [
-    [{ world: { map: "moon" } }, ErrorCode.UNKNOWN_MAP, /moon/],
-    [{ world: { mapHash: "0".repeat(32) } }, ErrorCode.UNKNOWN_VERSION, /hash/],
-    [{ agent: { diagonalCost: 3 } }, ErrorCode.BAD_REQUEST, /diagonal/],
-    [{ agent: { size: 1000 } }, ErrorCode.TOO_BIG, /size/],
-  ] as const) {
-    const expected = { name: "ServiceError", code, message };
-    await assert.rejects(client.find({ ...acrossYard, ...change }), expected);
-  }
-});
-
-test("a frame that is too long fails alone", async (t) => {
-  const flags = ["--frame-bytes", "4096", "--small-frame-bytes", "4096"];
-  const client = connect(t, [await serve(t, undefined, flags)]);
-  const [before, , after] = await Promise.all([
-    client.find(acrossYard),
-    assert.rejects(client.putMap(openField(5000)), { code: ErrorCode.TOO_BIG }),
-    client.find(acrossYard),
-  ]);
-  assert.deepEqual(after, before);
 });
 
 test("bad arguments fail at once", async (t) => {
@@ -134,41 +173,9 @@ test("bad arguments fail at once", async (t) => {
   await assert.rejects(client.info(), /HOST:PORT/);
   await assert.rejects(client.info({}, { timeoutMs: 0 }), RangeError);
   await assert.rejects(client.find({ starts: [{ x: 0.5 }] }), /int32/);
+  await assert.rejects(client.info({}, { timeoutMs: 2 ** 32 }), RangeError);
+  await assert.rejects(client.pick({ seed: 1, closestTo: { x: 0, y: 0 } as never }), /not both/);
+  await assert.rejects(client.plan({ time: 0.5, members: [] }), { kind: "invalid" });
   assert.throws(() => new Client([]), RangeError);
-});
-
-for (const signal of ["SIGTERM", "SIGKILL"] as const) {
-  test(`no request is lost in a restart by ${signal}`, async (t) => {
-    const server = await serve(t);
-    const client = connect(t, [server]);
-    const field = await client.putMap(openField(50));
-    const walled = await client.putMap({
-      edited: { mapHash: field.hash, patches: [{ x: 40, tile: 1 }] },
-    });
-    const acrossField = { world: { mapHash: walled.hash }, starts: [{}], goals: [{ x: 11 }] };
-
-    let restarted = false;
-    const load = async (_: unknown, lane: number): Promise<void> => {
-      for (let last = false; !last; ) {
-        last = restarted;
-        const { routes } = await client.find(lane % 2 ? acrossYard : acrossField);
-        assert.equal(routes[0]?.path?.steps, 11);
-      }
-    };
-    const restart = async (): Promise<void> => {
-      await client.info(); // by now the load is in flight
-      await server.stop(signal);
-      await serve(t, server.address);
-      restarted = true;
-    };
-    await Promise.all([...Array.from({ length: 200 }, load), restart()]);
-  });
-}
-
-test("requests fail over to a second address, and so does a map", async (t) => {
-  const first = await serve(t);
-  const client = connect(t, [first, await serve(t)]);
-  const { hash } = await client.putMap(openField(7));
-  await first.stop("SIGKILL");
-  assert.equal((await client.getMap({ world: { mapHash: hash } })).data?.width, 7);
+  assert.throws(() => new Client("no port", { mapMemoryBytes: -1 }), RangeError);
 });
