@@ -2,6 +2,7 @@
 #include "support/check.h"
 #include "support/http.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -98,6 +99,17 @@ TEST(refused_files_are_reported_until_they_are_mended)
     stop_server(&s);
 }
 
+TEST(the_stamp_changes_when_a_folder_is_renamed)
+{
+    write_scratch("served/village/field.csv", "0,1\n0,0\n");
+    server s = start_server("@/served --reload-ms 20" WITH_HTTP);
+    char before[100];
+    snprintf(before, sizeof before, "%s", http_get(&s, "/v1/files").body);
+    require(!rename(scratch("served/village").text, scratch("served/hamlet").text));
+    wait_until(!report_has(&s, before));
+    stop_server(&s);
+}
+
 TEST(a_pasted_path_is_read_as_path_check_reads_it)
 {
     const char *texts[] = {
@@ -131,6 +143,7 @@ int main(void)
         cmocka_unit_test(a_map_is_given_in_the_lossless_format_and_read_back),
         cmocka_unit_test(an_upload_is_read_alone_and_within_limits),
         cmocka_unit_test(refused_files_are_reported_until_they_are_mended),
+        cmocka_unit_test(the_stamp_changes_when_a_folder_is_renamed),
         cmocka_unit_test(a_pasted_path_is_read_as_path_check_reads_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -15,10 +15,13 @@ uint64_t ow_listing_stamp(const ow_listing *listing, const ow_error *trouble)
 {
     uint64_t stamp = trouble->status ? XXH3_64bits(trouble->message, strlen(trouble->message)) : 1;
     for (size_t i = 0; i < listing->sources.count; i++) {
-        const ow_load_result *result = ow_source_latest(listing->sources.items[i]);
+        const ow_source *source = listing->sources.items[i];
+        const ow_load_result *result = ow_source_latest(source);
         bool is_refused = result->error.status != OW_OK;
         if (!is_refused && !result->entries.count)
             continue;
+        /* Renaming a folder renames its maps, and touches none of their files. */
+        stamp += XXH3_64bits(source->file.name, strlen(source->file.name));
         for (size_t j = 0; j < result->watched.count; j++)
             stamp += result->watched.items[j].stamp + is_refused;
     }
