@@ -5,6 +5,7 @@
 #include "service/any_path.h"
 #include "service/path_log/read.h"
 #include "service/path_log/scan.h"
+#include "text/encoding.h"
 #include "web/web.h"
 
 enum {
@@ -77,13 +78,24 @@ static void write_entry(pasted *p, const ow_logged *logged)
                     logged->legal_steps);
 }
 
+/* Also for a log in UTF-16, as PowerShell redirects one. */
+static bool has_entry(const char *text, size_t size)
+{
+    ow_buffer copy = {0};
+    ow_buffer_append(&copy, text, size);
+    bool found = !copy.failed && ow_text_normalise(&copy, NULL) == OW_OK &&
+                 ow_log_has_entry(ow_buffer_text(&copy));
+    ow_buffer_free(&copy);
+    return found;
+}
+
 static ow_status read_pasted(pasted *p, const char *text, size_t size, ow_error *error)
 {
     bool has_grid = false;
     ow_status status = ow_parse_any_path(text, size, &p->json, &has_grid, error);
     if (status == OW_OK)
         status = write_description(p, has_grid, error);
-    if (status == OW_OK || !ow_log_has_entry(text))
+    if (status == OW_OK || !has_entry(text, size))
         return status;
     ow_logged logged;
     OW_TRY(ow_logged_read(text, size, 0, &p->arena, &logged, error));

@@ -136,6 +136,22 @@ TEST(a_pasted_path_is_read_as_path_check_reads_it)
     stop_server(&s);
 }
 
+TEST(a_log_entry_is_found_in_utf16)
+{
+    const char entry[] = "path map=\"yard\" start=1,1";
+    server s = start_server("maps" WITH_HTTP);
+    ow_channel channel = http_open(&s);
+    http_send(
+        &channel,
+        "POST /v1/read_path HTTP/1.1\r\nHost: localhost\r\nContent-Length: %zu\r\n\r\n\xff\xfe",
+        2 + 2 * strlen(entry));
+    for (const char *at = entry; *at; at++)
+        http_send(&channel, "%c%c", *at, 0);
+    assert_page(http_receive(&channel), 400, "request: there is none");
+    ow_channel_close(&channel);
+    stop_server(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -145,6 +161,7 @@ int main(void)
         cmocka_unit_test(refused_files_are_reported_until_they_are_mended),
         cmocka_unit_test(the_stamp_changes_when_a_folder_is_renamed),
         cmocka_unit_test(a_pasted_path_is_read_as_path_check_reads_it),
+        cmocka_unit_test(a_log_entry_is_found_in_utf16),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
