@@ -1,5 +1,5 @@
-import { getInfo } from "./server/api.js";
 import { attempt } from "./base/notices.js";
+import { getInfo } from "./server/api.js";
 
 // A view takes over the page when its module is loaded, so only one is.
 void attempt(async () => {

@@ -4,9 +4,9 @@
 import type { Cell } from "../base/decoder.js";
 import { between, cellsIn, clamp, contains, overlap, type Point } from "../base/geometry.js";
 import { barredFrom, type GridMap } from "../map/grid-map.js";
+import { centreOf, STEPS } from "../map/tiling.js";
 import { INK } from "./palette.js";
 import type { Pen } from "./pen.js";
-import { centreOf, STEPS } from "../map/tiling.js";
 
 /** Below this there are too many cells to go over in each frame. */
 const LEAST_BARRIER_SCALE = 4;

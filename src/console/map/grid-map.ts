@@ -1,7 +1,7 @@
-import { post } from "../server/api.js";
 import { type Cell, fromBase64 } from "../base/decoder.js";
 import { contains, type Rect } from "../base/geometry.js";
 import { present } from "../base/text.js";
+import { post } from "../server/api.js";
 import type { Area, Barrier, Link, Tile, World } from "../server/messages.js";
 import { SQUARES, type Tiling, TILINGS } from "./tiling.js";
 

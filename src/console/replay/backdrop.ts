@@ -1,12 +1,12 @@
 import type { Walk } from "../base/decoder.js";
 import { byId, setOutput, setText } from "../base/dom.js";
 import { contains, enclose, type Rect, square } from "../base/geometry.js";
-import { fetchMap, type GridMap, sizeText } from "../map/grid-map.js";
-import type { MapInfo } from "../server/messages.js";
-import { cornersOf } from "../map/moves.js";
 import { attempt } from "../base/notices.js";
 import { ArtLayer } from "../canvas/art-layer.js";
 import type { Stage } from "../canvas/stage.js";
+import { fetchMap, type GridMap, sizeText } from "../map/grid-map.js";
+import { cornersOf } from "../map/moves.js";
+import type { MapInfo } from "../server/messages.js";
 import { waitToRetry } from "./source.js";
 import type { Unit } from "./timeline.js";
 

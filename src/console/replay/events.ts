@@ -1,7 +1,7 @@
 // A match's events, from the two forms in which a recorder sends them.
 
-import { post, stream } from "../server/api.js";
 import { fromBase64url, Walk } from "../base/decoder.js";
+import { post, stream } from "../server/api.js";
 import { type WalkEvent, walkOf } from "../server/messages.js";
 
 export interface UnitEvent {

@@ -1,5 +1,5 @@
-import { HEARTBEAT_MS, Refusal } from "../server/api.js";
 import { messageOf } from "../base/text.js";
+import { HEARTBEAT_MS, Refusal } from "../server/api.js";
 import { type Page, snapshotPages, streamedPages } from "./events.js";
 import { LiveClock } from "./live-clock.js";
 import type { Match } from "./matches.js";

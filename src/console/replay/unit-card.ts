@@ -1,7 +1,7 @@
 import { CELL_SIZE, cellText, type GridPath } from "../base/decoder.js";
 import { byId, setOutput } from "../base/dom.js";
-import { showMoves } from "../tools/answer-card.js";
 import { decimal } from "../base/text.js";
+import { showMoves } from "../tools/answer-card.js";
 import type { Unit } from "./timeline.js";
 
 let listed: { path: GridPath; yUp: boolean } | undefined;

@@ -1,14 +1,14 @@
 // The page on a recorder.
 
-import { getInfo } from "../server/api.js";
 import { byId, setOutput } from "../base/dom.js";
 import { addressKeeper, formatFragment, parseFragment } from "../base/fragment.js";
-import { bindGestures } from "../canvas/gestures.js";
 import { attempt } from "../base/notices.js";
+import { bindGestures } from "../canvas/gestures.js";
 import { colourOfUnit } from "../canvas/palette.js";
 import { Stage } from "../canvas/stage.js";
-import { Crowd } from "./crowd.js";
+import { getInfo } from "../server/api.js";
 import { Backdrop } from "./backdrop.js";
+import { Crowd } from "./crowd.js";
 import { bindGapCard } from "./gap-card.js";
 import { fetchMatches, type Matches, mostRecent } from "./matches.js";
 import { NameList } from "./name-list.js";

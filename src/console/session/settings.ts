@@ -12,10 +12,10 @@ import {
   textField,
   wholeField,
 } from "../base/fragment.js";
-import { BLOCKED, type GridMap, MAX_SIDE, tileOf } from "../map/grid-map.js";
-import type { Patch } from "../server/messages.js";
 import { decimal } from "../base/text.js";
 import type { View } from "../canvas/viewport.js";
+import { BLOCKED, type GridMap, MAX_SIDE, tileOf } from "../map/grid-map.js";
+import type { Patch } from "../server/messages.js";
 
 /** The agent's own cost for a tile. */
 export interface Meaning {

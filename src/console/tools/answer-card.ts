@@ -1,8 +1,8 @@
 import type { GridPath } from "../base/decoder.js";
 import { byId, element, onClick, setOutput } from "../base/dom.js";
-import { movesText } from "../map/moves.js";
 import { remark } from "../base/notices.js";
 import { decimal } from "../base/text.js";
+import { movesText } from "../map/moves.js";
 import type { Answer } from "./mode.js";
 
 export function showAnswer({ headline, tone, note = "", facts, list = [] }: Answer): void {

@@ -1,5 +1,5 @@
-import { byId, onClick, setOutput, setText } from "../../base/dom.js";
 import { CELL_SIZE } from "../../base/decoder.js";
+import { byId, onClick, setOutput, setText } from "../../base/dom.js";
 import type { Pen } from "../../canvas/pen.js";
 
 /** Every unit walks a cell in 1000 ticks, and the speed setting is the ticks in a millisecond. */
