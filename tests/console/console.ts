@@ -5,14 +5,14 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, before, describe, test, type TestContext, type TestOptions } from "node:test";
 
-import { type Browser, chromium, type Page } from "playwright-core";
+import { type Browser, chromium, type Page, type Route } from "playwright-core";
 
 import { Firefox } from "./firefox.js";
 import { startProxy } from "./proxy.js";
 import { Server, type ServerOptions } from "./server.js";
 
 /** Only a fault takes this long. */
-const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = 60_000;
 const OFFLINE_FLAGS = [
   "--disable-background-networking",
   "--disable-component-update",
@@ -139,6 +139,21 @@ export class Console {
     await this.page.getByLabel(label).fill(text);
   }
 
+  /** Holds back the next request to a route, which `action` causes. Gives a function that frees it. */
+  async holdBack(name: string, action: () => Promise<void>): Promise<() => Promise<void>> {
+    const url = `**/v1/${name}`;
+    let hold: (route: Route) => void = () => assert.fail();
+    const held = new Promise<Route>((resolve) => (hold = resolve));
+    await this.page.route(url, hold, { times: 1 });
+    await Promise.all([this.page.waitForRequest(url), action()]);
+    const route = await held;
+    return async () => {
+      await route.continue();
+      await (await route.request().response())?.finished();
+      await this.#nextFrame();
+    };
+  }
+
   /** Gives the file that a button saves. */
   async download(button: string): Promise<string> {
     const [saved] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
@@ -153,8 +168,8 @@ export class Console {
 
   /** Where a cell is on the screen, for a map with y down that is fitted to the canvas. */
   async pixelOf([x, y]: Cell): Promise<Cell> {
-    const [width = NaN, height = NaN] =
-      (await this.page.textContent("#map-size"))?.match(/\d+/g)?.map(Number) ?? [];
+    const size = await this.page.locator("#map-size", { hasText: "×" }).textContent();
+    const [width = NaN, height = NaN] = size?.match(/\d+/g)?.map(Number) ?? [];
     const box = await this.page.locator("canvas").boundingBox();
     assert.ok(box);
     const scale = 0.92 * Math.min(box.width / width, box.height / height);
@@ -164,12 +179,19 @@ export class Console {
     ];
   }
 
+  /** The page finds the cell under the pointer by the canvas's size at the last frame. */
+  async #nextFrame(): Promise<void> {
+    await this.page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+
   async click(cell: Cell): Promise<void> {
+    await this.#nextFrame();
     await this.page.mouse.click(...(await this.pixelOf(cell)));
   }
 
   async drag(from: Cell, to: Cell): Promise<void> {
     const { mouse } = this.page;
+    await this.#nextFrame();
     await mouse.move(...(await this.pixelOf(from)));
     await mouse.down();
     await mouse.move(...(await this.pixelOf(to)), { steps: 4 });

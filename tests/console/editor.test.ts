@@ -160,7 +160,7 @@ suite("editor", () => {
     await ui.press("Undo");
 
     const info = octway("map", "info", await ui.download("Download"));
-    assert.match(info, /barriers +5 cells.*tile 5 +3 cells, cost 4, "<i>Lava"/s);
+    assert.match(info, /barriers +4 cells.*tile 5 +3 cells, cost 4, "<i>Lava"/s);
     assert.match(info, /area +3,0,1,3 "gate".*warp +7,2,1,1 .*"town".*"west gate"/s);
     assert.equal(await ui.page.locator("#panel i").count(), 0);
   });

@@ -32,7 +32,7 @@ suite("pasting", () => {
     await paste(ui, '{"start": [1,1], "path": {"moves": "e; E2 n",}} // up', "to 4,2: legal");
     await ui.sees("moves", /^E3,S1$/);
     await paste(ui, { start: [0, 0], path: { moves: "E2", cost: "dear" } }, "Refused: path.cost");
-    await paste(ui, { start: [0, 0], path: { moves: "E2", point_count: 2 } }, "Refused: ");
+    await paste(ui, { start: [0, 0], path: { moves: "E2", point_count: 2 } }, "point_count");
     await paste(ui, "CgASBQgJ", "cut short");
     await paste(ui, { grid: { cols: 3 }, start: [0, 0], path: { moves: "E2" } }, "not the 16 × 9");
     await paste(ui, { start: [0, 0], path: { legs: [[70_000, 0]] } }, "From 0,0 to 70000,0");

@@ -105,6 +105,7 @@ function replays(): void {
     await record(ui, "duel", 9000, [walk("orc", 1, 0, [2, 7]), walk("elf", 1, 0, [2, 12])]);
     await ui.open("time=1000");
     await ui.sees("map-size", "32 × 16");
+    await ui.sees("unit-count", /^2$/);
     await ui.click([5, 7]);
     await ui.sees("unit-name", "orc");
     await ui.sees("unit-moves", "E9");

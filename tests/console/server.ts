@@ -9,7 +9,7 @@ const OCTWAY = process.env.OCTWAY ?? "octway";
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 
 export function octway(...words: string[]): string {
-  return execFileSync(OCTWAY, words, { cwd: ROOT, encoding: "utf8" });
+  return execFileSync(OCTWAY, words, { cwd: ROOT, encoding: "utf8", maxBuffer: Infinity });
 }
 
 export interface ServerOptions {

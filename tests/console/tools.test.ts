@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 
 import { holdClock } from "./clock.js";
 import { FLOOR, INK, PATH, SHUT, WALKER, WALL, WATER } from "./colours.js";
-import { type Console, scenario, suite } from "./console.js";
+import { type Console, PATIENCE_MS, scenario, suite } from "./console.js";
 import { octway, openField } from "./server.js";
 
 function mapOf(fields: object): string {
@@ -13,7 +13,9 @@ function mapOf(fields: object): string {
 }
 
 async function hasColour(ui: Console, cell: [number, number], wanted: (colour: string) => boolean) {
-  while (!wanted(await ui.colourAt(cell)));
+  const deadline = Date.now() + PATIENCE_MS;
+  for (let colour; !wanted((colour = await ui.colourAt(cell)));)
+    assert.ok(Date.now() < deadline, `the cell ${cell.join()} stays ${colour}`);
 }
 
 suite("tools", tools, { concurrency: 2 });

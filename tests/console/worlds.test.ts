@@ -147,6 +147,7 @@ suite("hexagons, barriers and links", () => {
     assert.equal((await response.text()).trim(), "{}");
     await ui.open(`match=m&map=hive&time=0&${VIEW}`);
     await ui.sees("map-size", "hexagons");
+    await ui.sees("unit-count", /^1$/);
     assert.notEqual(await colourOnHive(ui, 6, 1), FLOOR);
     assert.equal(await colourOnHive(ui, 2, 1, 0.5), INK);
     await ui.page.mouse.click(...(await pixelAt(ui, ...centreOf("odd-rows", 6, 1))));

@@ -11,14 +11,16 @@ type Refused = NonNullable<FileReport["refused"]>[number];
 
 export async function watchServer(session: Session): Promise<never> {
   let shown = "";
-  session.onChange(() => {
+  const show = (): void => {
     setOutput("ground-notice", noticeOf(session));
     const { report } = session.catalog;
     const wanted = session.missing ?? session.key;
     const state = JSON.stringify([report.stamp, wanted]);
     if (state !== shown) showRefusals(report, wanted);
     shown = state;
-  });
+  };
+  session.onChange(show);
+  show();
 
   for (let trouble = ""; ; await new Promise((resolve) => setTimeout(resolve, POLL_MS))) {
     const before = trouble;

@@ -122,4 +122,8 @@ bindAreaList(session);
 bindCopyToken();
 bindGestures(stage.canvas, stage.viewport, pointer);
 addEventListener("hashchange", () => void openAddress());
-void openAddress().then(() => watchServer(session));
+// With the files' stamp known, the watch does not take its first look for a save, and ask everything
+// again. If the server does not answer, opening the address says so.
+void Promise.allSettled([session.catalog.poll()])
+  .then(openAddress)
+  .then(() => watchServer(session));
