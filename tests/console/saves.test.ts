@@ -51,6 +51,20 @@ function saves(): void {
     await ui.inAddress(/patches=2,2,1,1,1/);
   });
 
+  const elsewhere = { folder: { ...field, "hall.tmx": hall(0) }, flags };
+  scenario("a door stays shut if it moves while another map is on show", elsewhere, async (ui) => {
+    await ui.open("map=hall&fromMap=hall&from=0,0&toMap=hall&to=4,0");
+    await ui.press("Shut gate");
+    await ui.control("Travel").check();
+    await picker(ui).selectOption("field");
+    await ui.inAddress(/map=field/);
+    await ui.sees("headline", "at a cost of 6.83");
+    ui.server.write("served/hall.tmx", hall(2));
+    await ui.sees("headline", /at a cost of 4$/);
+    await picker(ui).selectOption("hall");
+    await ui.inAddress(/map=hall.*patches=2,2,1,1,1/);
+  });
+
   const empty = { folder: {}, flags, failedRequests: true };
   scenario("maps come and go, and a server with none says so", empty, async (ui) => {
     await ui.open("");
@@ -121,6 +135,18 @@ function saves(): void {
       assert.equal(await picker(ui).inputValue(), "town");
     },
   );
+
+  scenario("of two addresses the later is shown, whichever is answered first", {}, async (ui) => {
+    await ui.open("map=yard");
+    await ui.sees("headline", "steps");
+    const release = await ui.holdBack("maps", () => ui.open("map=town"));
+    await ui.open("map=marsh");
+    await ui.sees("map-size", "32 × 12");
+    await release();
+    await ui.control("Goal").fill("1,1");
+    await ui.inAddress(/goal=1,1/);
+    assert.equal(await picker(ui).inputValue(), "marsh");
+  });
 
   const corridor = { maps: { "corridor.csv": openField(12, 1) } };
   scenario("a unit on which a door shuts is stopped, and has not arrived", corridor, async (ui) => {

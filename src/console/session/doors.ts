@@ -8,17 +8,19 @@ import { type Area, type Patch, rectOf } from "../server/messages.js";
 import type { Session } from "./session.js";
 import { costOf } from "./settings.js";
 
+type Doored = Pick<GridMap, "areas">;
+
 export function toggleAt(session: Session, cell: Cell): void {
   const door = session.map.areas.find((area) => isDoor(area) && contains(area, cell));
   toggle(session, door ?? square(cell));
 }
 
 /** Moves each patch that lay on a door to where that door is in a new version of the map. */
-export function followDoors(patches: readonly Patch[], old: GridMap, fresh: GridMap): Patch[] {
+export function followDoors(patches: readonly Patch[], old: Doored, fresh: Doored): Patch[] {
   return patches.flatMap((patch) => {
     const door = old.areas.find((area) => isDoor(area) && sameRect(area, patch));
     if (!door || fresh.areas.some((area) => isDoor(area) && sameRect(area, door))) return patch;
-    const namesakes = (map: GridMap) =>
+    const namesakes = (map: Doored) =>
       map.areas.filter((area) => isDoor(area) && area.name === door.name);
     const moved = namesakes(fresh)[namesakes(old).indexOf(door)];
     return moved ? { ...patch, ...rectOf(moved) } : [];

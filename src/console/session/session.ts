@@ -15,6 +15,12 @@ const LOOKS: readonly string[] = ["view", "speed"] satisfies (keyof Settings)[];
 /** A served map always has a name. */
 export const DRAFT_KEY = "";
 
+/** What was on a map, and the version of the map that it was put on, if that has been seen. */
+interface Left {
+  readonly placed: Placed;
+  readonly version?: Pick<GridMap, "revision" | "areas">;
+}
+
 /** The map on show and the settings, which every mode shares. */
 export class Session {
   readonly catalog = new Catalog();
@@ -29,9 +35,11 @@ export class Session {
   beforeSwitch?: () => void;
   #fetched?: GridMap;
   /** What was on each map when it was left. */
-  readonly #left = new Map<string, Placed>();
+  readonly #left = new Map<string, Left>();
   readonly #listeners: ((changesAnswer: boolean) => void)[] = [];
   #ticket = 0;
+  /** The latest address. An earlier one is dropped if the server answers it later. */
+  #addressed?: Settings;
 
   get map(): GridMap {
     return this.#fetched ?? this.draft.map;
@@ -47,7 +55,7 @@ export class Session {
   }
 
   placedOn(key: string): Placed {
-    return placedPart(key === this.key ? this.settings : (this.#left.get(key) ?? DEFAULTS));
+    return this.#leftOn(key).placed;
   }
 
   onChange(listener: (changesAnswer: boolean) => void): void {
@@ -64,12 +72,14 @@ export class Session {
 
   /** Goes where an address says. If the server lacks that map, it shows the first, as it was left. */
   async open(settings: Settings): Promise<void> {
+    this.#addressed = settings;
     await this.catalog.refresh();
+    if (settings !== this.#addressed) return;
     const { map: wanted, draft } = settings;
     const served = this.catalog.find(wanted) ?? this.catalog.maps[0];
     const key = draft ? DRAFT_KEY : (served?.name ?? DRAFT_KEY);
     const isAsWanted = !draft && (wanted ? key === wanted : key !== DRAFT_KEY);
-    if (!isAsWanted && wanted) this.#left.set(wanted, placedPart(settings));
+    if (!isAsWanted && wanted) this.#left.set(wanted, { placed: placedPart(settings) });
     const placed = isAsWanted ? settings : this.placedOn(key);
     const missing = isAsWanted || draft ? undefined : wanted;
     await this.#go(key, { ...settings, ...placedPart(placed) }, missing);
@@ -83,6 +93,8 @@ export class Session {
   /** Shows a map that is not served by name, such as one that was put. */
   visit(map: GridMap): void {
     this.#cancelOpening();
+    this.beforeSwitch?.();
+    this.missing = undefined;
     this.#show(map, { ...this.settings, ...this.placedOn(map.name) });
   }
 
@@ -95,22 +107,10 @@ export class Session {
     this.#show(undefined, { ...this.settings, ...placedPart(placed) });
   }
 
-  /** Brings the map on show into line with the catalogue. */
+  /** Brings the map on show, and the doors of the others, into line with the catalogue. */
   async catchUp(): Promise<void> {
-    const { catalog, missing, key } = this;
-    const stale = this.#fetched;
-    if (this.opening !== undefined) return;
-    const arrived = missing ? catalog.find(missing) : catalog.maps[0];
-    if (missing !== undefined && arrived && (stale ?? this.draft.isUntouched))
-      return this.#go(arrived.name);
-    if (!stale?.world?.map) return;
-    const served = catalog.find(key);
-    if (!served) return this.#go(catalog.maps[0]?.name ?? DRAFT_KEY, undefined, key);
-    if (served.revision === stale.revision) return;
-    const fresh = await fetchMap(key);
-    if (this.#fetched !== stale || fresh.revision === stale.revision) return;
-    const patches = followDoors(this.settings.patches, stale, fresh);
-    this.#show(fresh, { ...this.settings, patches });
+    await this.#catchUpShown();
+    await this.#catchUpLeft();
   }
 
   /** Asks about the map on show, with its doors, for the agent. */
@@ -126,6 +126,47 @@ export class Session {
       ? { ...versionOf(map), patches }
       : draftWorld(this.draft, patches, request, this.catalog);
     return post(route, { world, ...request });
+  }
+
+  async #catchUpShown(): Promise<void> {
+    const { catalog, missing, key } = this;
+    const stale = this.#fetched;
+    if (this.opening !== undefined) return;
+    const arrived = missing ? catalog.find(missing) : catalog.maps[0];
+    if (missing !== undefined && arrived && (stale ?? this.draft.isUntouched))
+      return this.#go(arrived.name);
+    if (!stale?.world?.map) return;
+    const served = catalog.find(key);
+    if (!served) return this.#go(catalog.maps[0]?.name ?? DRAFT_KEY, undefined, key);
+    if (served.revision === stale.revision) return;
+    const fresh = await fetchMap(key);
+    if (this.#fetched !== stale || fresh.revision === stale.revision) return;
+    this.#show(fresh, { ...this.settings, ...this.#carriedTo(fresh) });
+  }
+
+  /** A Travel obeys the doors of maps that are not on show. */
+  async #catchUpLeft(): Promise<void> {
+    for (const [key, left] of this.#left) {
+      const served = this.catalog.find(key);
+      const { placed, version } = left;
+      if (key === this.key || !served || !version || placed.patches.length === 0) continue;
+      if (served.revision === version.revision) continue;
+      const fresh = await fetchMap(key);
+      if (this.#leftOn(key) !== left || fresh.revision === version.revision) continue;
+      this.#left.set(key, leftOf(this.#carriedTo(fresh), fresh));
+      this.update();
+    }
+  }
+
+  #leftOn(key: string): Left {
+    if (key === this.key) return leftOf(this.settings, this.map);
+    return this.#left.get(key) ?? { placed: placedPart(DEFAULTS) };
+  }
+
+  /** What was on a served map, with its shut doors where this version has them. */
+  #carriedTo(fresh: GridMap): Placed {
+    const { placed, version = fresh } = this.#leftOn(fresh.name);
+    return { ...placed, patches: followDoors(placed.patches, version, fresh) };
   }
 
   #cancelOpening(): void {
@@ -150,11 +191,12 @@ export class Session {
     if (isSwitch && key !== this.key) this.beforeSwitch?.();
     this.missing = missing;
     this.opening = undefined;
-    this.#show(map, settings ?? { ...this.settings, ...this.placedOn(key) });
+    const placed = map ? this.#carriedTo(map) : this.placedOn(key);
+    this.#show(map, settings ?? { ...this.settings, ...placed });
   }
 
   #show(fetched: GridMap | undefined, settings: Settings): void {
-    this.#left.set(this.key, placedPart(this.settings));
+    this.#left.set(this.key, this.#leftOn(this.key));
     this.#fetched = fetched;
     const { map } = this;
     const onMap = (cell: Cell, across: number) =>
@@ -173,6 +215,10 @@ export class Session {
       goal: onMap(settings.goal, 0.9),
     });
   }
+}
+
+function leftOf(placed: Placed, { revision, areas }: GridMap): Left {
+  return { placed: placedPart(placed), version: { revision, areas } };
 }
 
 /** Names exactly this version of a fetched map. */
