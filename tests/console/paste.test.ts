@@ -8,6 +8,10 @@ import { octway, openField } from "./server.js";
 
 const refusing = { failedRequests: true };
 const ORC_LOG = new URL("../../logs/orc.log", import.meta.url);
+/** Its two steps do not reach its goal. */
+const MALFORMED_CHECK =
+  'check map="yard" start=0,0 goal=3,0 fault=malformed legal_steps=0 time=2026-01-15T10:30:00.000Z ' +
+  'request={"world":{"map":"yard"},"paths":[{"start":{},"moves":[16],"goal":{"x":3},"steps":2}]}';
 
 async function paste(ui: Console, pasted: string | object, expected: string): Promise<void> {
   await ui.fill("Description, token", typeof pasted === "string" ? pasted : JSON.stringify(pasted));
@@ -77,7 +81,40 @@ suite("pasting", () => {
     await ui.open("map=yard&mode=paste");
     await paste(ui, { map: { hash }, start: [0, 0], path: { moves: "E2" } }, "it is blocked");
     await ui.sees("map-size", "3 × 1");
+
+    await ui.inAddress(new RegExp(`map=${hash}`));
+    await ui.page.reload();
+    await ui.sees("headline", "it is blocked");
+    assert.equal(await ui.page.locator("#ground-notice").textContent(), "");
   });
+
+  scenario("the page does not go to a path's map once Paste is left", {}, async (ui) => {
+    await ui.open("map=yard&mode=paste");
+    await ui.fill("Description, token", found("maps/town.tmx 0,7 9,7"));
+    const release = await ui.holdBack("read_path", () => ui.press("Draw"));
+    await ui.control("Path").check();
+    await release();
+    await ui.sees("headline", "steps");
+    await ui.sees("map-size", "16 × 9");
+  });
+
+  const saved = { folder: { "lane.csv": openField(9, 2) }, flags: ["--reload-ms", "30"] };
+  scenario(
+    "a pasted path's unit does not arrive through a wall that is saved",
+    saved,
+    async (ui) => {
+      await ui.open("mode=paste");
+      await paste(ui, { map: { name: "lane" }, start: [0, 0], path: { moves: "E8" } }, "legal");
+      const pass = await holdClock(ui);
+      await ui.press("Play");
+      await ui.sees("walk-state", "Walking at 0,0");
+      ui.server.write("served/lane.csv", `0,0,0,0,1,0,0,0,0\n${openField(9, 1)}`);
+      await ui.sees("headline", "it is blocked");
+      await pass(60_000);
+      await ui.sees("walk-state", /^(Stopped|Arrived)/);
+      assert.match((await ui.page.textContent("#walk-state")) ?? "", /^Stopped at 3,0/);
+    },
+  );
 
   const logging = { maps: { "field.csv": openField(4, 4) }, failedRequests: true };
   scenario(
@@ -94,6 +131,9 @@ suite("pasting", () => {
       await paste(ui, entry.replace('"occupied":[3,1]', '"occupied":[]'), "Gets only as near");
       await ui.sees("note", "the answer has changed");
       await paste(ui, entry.slice(0, entry.indexOf('"starts"')), "Refused: the entry is cut short");
+
+      await paste(ui, MALFORMED_CHECK, "From 0,0 to 3,0: after 0 steps it disagrees with its own");
+      await ui.sees("note", "as malformed: the same as now");
     },
   );
 });

@@ -120,7 +120,6 @@ export interface Pasted {
     time: string;
     cost?: number;
     index: number;
-    legalSteps: number;
   };
 }
 

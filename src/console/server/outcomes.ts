@@ -14,6 +14,7 @@ const REASONS: Partial<Record<string, string>> = {
 
 export const FOUND = "OUTCOME_FOUND";
 export const LEGAL = "FAULT_NONE";
+export const MALFORMED = "FAULT_MALFORMED";
 
 /** An Outcome or a Fault in plain words. */
 export function explain(name: string): string {

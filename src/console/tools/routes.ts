@@ -1,6 +1,6 @@
 // Routes and verdicts as answers.
 
-import { cellText, type GridPath } from "../base/decoder.js";
+import { type Cell, cellText, type GridPath } from "../base/decoder.js";
 import { square } from "../base/geometry.js";
 import { counted } from "../base/text.js";
 import { drawPath } from "../canvas/overlays.js";
@@ -42,14 +42,22 @@ export function routeAnswer(route: Route, { map, size, milliseconds, walker }: A
   };
 }
 
-export function verdictAnswer(path: GridPath, verdict: Verdict, asked: Asked): Answer {
-  const { map, size, milliseconds, walker } = asked;
-  const { fault, steps = 0, last, cost = 0 } = verdict;
+/** The verdict in words, with nothing to draw or play. */
+export function bareVerdict(start: Cell, goal: Cell, { fault, steps = 0 }: Verdict): Answer {
   const isLegal = fault === LEGAL;
   const result = isLegal ? "legal" : `after ${counted(steps, "step")} it ${explain(fault)}`;
   return {
-    headline: `From ${cellText(path.start)} to ${cellText(path.goal)}: ${result}.`,
+    headline: `From ${cellText(start)} to ${cellText(goal)}: ${result}.`,
     tone: isLegal ? "good" : "bad",
+  };
+}
+
+export function verdictAnswer(path: GridPath, verdict: Verdict, asked: Asked): Answer {
+  const { map, size, milliseconds, walker } = asked;
+  const { fault, last, cost = 0 } = verdict;
+  const isLegal = fault === LEGAL;
+  return {
+    ...bareVerdict(path.start, path.goal, verdict),
     facts: { path, yUp: map.yUp, cost: isLegal ? cost : undefined, method: "Check", milliseconds },
     cast: walker.offer({ path, size, onHexagons: map.tiling.hexagons, result: verdict }),
     draw: (pen) => {

@@ -17,8 +17,8 @@ const BAD_TEXT = [400, 413];
 export class PasteMode implements Mode {
   readonly markers = [];
   #read?: { text: string; pasted: Pasted };
-  /** It has just been pasted, so the page goes to its map. */
-  #isNew = true;
+  /** Text that has just been pasted, whose map the page has yet to go to. */
+  #newText?: string;
 
   constructor(
     private readonly session: Session,
@@ -26,17 +26,21 @@ export class PasteMode implements Mode {
     private readonly walker: Walker,
   ) {
     const box = byId("pasted-text", "textarea");
-    onSubmit("paste", () => {
-      this.#isNew = true;
+    const take = (text: string): void => {
+      this.#newText = text;
       walker.reset();
-      session.update({ pasted: box.value.trim() });
+    };
+    onSubmit("paste", () => {
+      const pasted = box.value.trim();
+      take(pasted);
+      session.update({ pasted });
     });
     let filled = "";
     session.onChange(() => {
       const { pasted } = session.settings;
       if (pasted === filled) return;
       box.value = filled = pasted;
-      this.#isNew = true;
+      take(pasted);
     });
   }
 
@@ -56,30 +60,30 @@ export class PasteMode implements Mode {
     }
     const { pasted } = this.#read;
     const obstacle = namesMap(pasted)
-      ? await this.#goToMap(pasted)
+      ? await this.#goToMap(text, pasted)
       : misfit(pasted, this.session.map);
     if (obstacle) return { headline: `Cannot judge it: ${obstacle}.`, tone: "bad" };
     if (!this.hasOwnRequest) return this.#judgeHere(pasted);
     if (this.session.showsDraft)
       return { headline: "Cannot judge it: its request needs a served map.", tone: "bad" };
-    return askOwnRequest(pasted, this.session.map, this.walker);
+    return askOwnRequest(pasted, this.session.map, this.walker, this.player.time);
   }
 
   /** Says why the map on show is not the path's own. */
-  async #goToMap(pasted: Pasted): Promise<string | undefined> {
+  async #goToMap(text: string, pasted: Pasted): Promise<string | undefined> {
     const { session } = this;
-    const isNew = this.#isNew;
     const name = servedName(pasted, session.catalog);
     const key = name ?? pasted.mapHash;
     if (key && session.key === key) {
-      this.#isNew = false;
+      if (this.#newText === text) this.#newText = undefined;
       return undefined;
     }
     const unnamed = name ? undefined : await fetchUnnamed(pasted);
     if (!name && !unnamed)
       return `this server has no map “${pasted.map || key}”, by that name or by its hash`;
-    if (!isNew) return `it is for “${key}”. Press Draw to go there`;
-    this.#isNew = false;
+    if (this.#newText !== text || session.settings.mode !== "paste")
+      return `it is for “${key}”. Press Draw to go there`;
+    this.#newText = undefined;
     if (unnamed) session.visit(unnamed);
     else await session.switchTo(key);
     return session.key === key ? undefined : `it is for “${key}”`;

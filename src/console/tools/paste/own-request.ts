@@ -15,14 +15,20 @@ import {
   type Question,
   rectOf,
 } from "../../server/messages.js";
+import { MALFORMED } from "../../server/outcomes.js";
 import { versionOf } from "../../session/session.js";
 import { costOf } from "../../session/settings.js";
 import type { Answer } from "../mode.js";
 import type { Walker } from "../play/walker.js";
-import { routeAnswer, verdictAnswer } from "../routes.js";
+import { bareVerdict, routeAnswer, verdictAnswer } from "../routes.js";
 
-/** Checks a description's path, or asks a log entry's request again. */
-export async function askOwnRequest(pasted: Pasted, map: GridMap, walker: Walker): Promise<Answer> {
+/** Checks a description's path, or asks a log entry's request again. `time` is the game's. */
+export async function askOwnRequest(
+  pasted: Pasted,
+  map: GridMap,
+  walker: Walker,
+  time: number,
+): Promise<Answer> {
   const own = pasted.find ?? pasted.check ?? {};
   const { patches, occupied, barriers } = own.world ?? {};
   const named = { map: undefined, mapHash: undefined, data: undefined, indexed: undefined };
@@ -33,6 +39,11 @@ export async function askOwnRequest(pasted: Pasted, map: GridMap, walker: Walker
     map,
     walker,
   );
+  await walker.redirect(time, async (rest) => {
+    const agent = { ...own.agent, leaveBlockedStart: true };
+    const request = { world: question.world, agent, paths: [pathMessage(rest)] };
+    return (await post("check", request)).reply.verdicts[0];
+  });
   const brought = present([
     own.agent ? "its own agent" : "the default agent",
     patches && counted(patches.length, "patch", "patches"),
@@ -64,12 +75,16 @@ interface Asked {
 
 async function check(pasted: Pasted, own: Question, map: GridMap, walker: Walker): Promise<Asked> {
   const { world, agent } = own;
-  const path = pathOf({ path: pasted.path ?? own.paths?.[0] });
-  if (!path) throw new Error("The entry has no path.");
-  const { reply, milliseconds } = await post("check", { world, agent, paths: [pathMessage(path)] });
+  const message = pasted.path ?? own.paths?.[0];
+  if (!message) throw new Error("The entry has no path.");
+  const { reply, milliseconds } = await post("check", { world, agent, paths: [message] });
   const [verdict] = reply.verdicts;
   const size = agent?.size ?? 1;
-  const answer = verdictAnswer(path, verdict, { map, size, milliseconds, walker });
+  // The decoder refuses a malformed path, so that is judged and not drawn.
+  const path = verdict.fault === MALFORMED ? undefined : pathOf({ path: message });
+  const answer = path
+    ? verdictAnswer(path, verdict, { map, size, milliseconds, walker })
+    : bareVerdict(cellOf(message.start), cellOf(message.goal), verdict);
   return { answer, now: { result: verdict.fault, cost: verdict.cost ?? 0 } };
 }
 
