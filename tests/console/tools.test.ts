@@ -117,6 +117,13 @@ function tools(): void {
     await ui.sees("headline", "No way");
   });
 
+  scenario("a Travel says that a cost set on one map holds on them all", {}, async (ui) => {
+    await ui.open("map=yard&tiles=1:1");
+    await ui.sees("headline", "steps");
+    await ui.open("map=village/street&mode=travel");
+    await ui.sees("note", "On every map, the agent has its own Wall (cost 1, set on “yard”).");
+  });
+
   const field = { maps: { "field.csv": openField(12, 5) } };
   scenario("a group is selected, ordered and played", field, async (ui) => {
     await ui.open("map=field&mode=group&speed=1&units=0,0;0,2;0,4");

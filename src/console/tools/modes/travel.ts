@@ -2,13 +2,13 @@ import { type Cell, cellText } from "../../base/decoder.js";
 import { byId, element } from "../../base/dom.js";
 import { square } from "../../base/geometry.js";
 import { attempt } from "../../base/notices.js";
-import { counted, decimal } from "../../base/text.js";
+import { counted, decimal, listed } from "../../base/text.js";
 import { drawPath } from "../../canvas/overlays.js";
 import { INK } from "../../canvas/palette.js";
 import type { Pen } from "../../canvas/pen.js";
-import { tileOf } from "../../map/grid-map.js";
+import { costText, terrainsOf, tileOf } from "../../map/grid-map.js";
 import { post } from "../../server/api.js";
-import { pathOf, type TravelStage } from "../../server/messages.js";
+import { pathOf, type Tile, type TravelStage } from "../../server/messages.js";
 import { explain, FOUND } from "../../server/outcomes.js";
 import { mapSelect } from "../../session/controls.js";
 import type { Session } from "../../session/session.js";
@@ -24,6 +24,12 @@ const ENDS = [
 ] as const;
 
 type End = (typeof ENDS)[number];
+
+/** The agent's own cost for a terrain, as it is sent and as the user is told of it. */
+interface OwnCost {
+  readonly tile: Partial<Tile>;
+  readonly text: string;
+}
 
 /** A way across the served maps. It draws the stages that are on the map on show. */
 export class TravelMode implements Mode {
@@ -55,9 +61,11 @@ export class TravelMode implements Mode {
     }
     walker.reset();
     const { settings, map } = session;
-    const { reply, milliseconds } = await post("travel", this.#request());
+    const costs = this.#costs();
+    const note = noteOn(costs);
+    const { reply, milliseconds } = await post("travel", this.#request(costs));
     const { outcome, stages = [], cost = 0 } = reply;
-    if (outcome !== FOUND) return { headline: `No way: ${explain(outcome)}.`, tone: "bad" };
+    if (outcome !== FOUND) return { headline: `No way: ${explain(outcome)}.`, tone: "bad", note };
 
     const here = stages.filter((stage) => stage.map === map.name);
     const chosen = here.find((stage) => stage === stages[this.#chosenStage]) ?? here[0];
@@ -65,6 +73,7 @@ export class TravelMode implements Mode {
     return {
       headline: `${counted(stages.length, "stage")} to ${settings.toMap}, at a cost of ${decimal(cost)}`,
       tone: "good",
+      note,
       list: stages.map((stage, index) => this.#itemOf(stage, index, stage === chosen)),
       cast: chosen && routeAnswer(chosen.route, { map, size, milliseconds, walker }).cast,
       draw: (pen) => {
@@ -78,26 +87,34 @@ export class TravelMode implements Mode {
     if (settings.toMap === key) drawGoalRange(pen, settings, settings.to);
   }
 
-  /** Each map has the doors and the agent's costs that it was left with. */
-  #request(): object {
-    const { settings, catalog } = this.session;
-    const maps = catalog.maps.map((info) => ({ info, ...this.session.placedOn(info.name) }));
-    // The same value may be another terrain on the next map, so a name is better where there is one.
-    const tiles = maps.flatMap(({ info, tiles: meanings }) =>
-      meanings.map((meaning) => {
-        const name = info.tiles?.find(({ value = 0 }) => value === meaning.value)?.name;
-        return name ? { ...tileOf(meaning), value: undefined, name } : tileOf(meaning);
+  /** A Travel has one agent, so it takes the costs that were set on any map to them all. */
+  #costs(): OwnCost[] {
+    const { session } = this;
+    const costs = session.catalog.maps.flatMap(({ name: map, tiles = [] }) =>
+      session.placedOn(map).tiles.map(({ value, cost }) => {
+        const label = terrainsOf(tiles, [value]).get(value)?.name ?? "";
+        // The same value may be another terrain on the next map, so a name is better.
+        const name = tiles.find((tile) => (tile.value ?? 0) === value)?.name;
+        const tile = { ...tileOf({ value, cost }), ...(name && { value: undefined, name }) };
+        return { tile, text: `${label} (${costText(cost)}, set on “${map}”)` };
       }),
     );
+    // Where two maps set the same terrain, the later one's cost holds.
+    return [...new Map(costs.map((own) => [own.tile.name ?? own.tile.value, own])).values()];
+  }
+
+  /** Each map has the doors that it was left with. */
+  #request(costs: readonly OwnCost[]): object {
+    const { settings, catalog } = this.session;
     return {
-      agent: { ...agentOf(settings), tiles },
+      agent: { ...agentOf(settings), tiles: costs.map(({ tile }) => tile) },
       fromMap: settings.fromMap,
       start: settings.from,
       toMap: settings.toMap,
       goal: goalOf(settings, settings.to),
-      worlds: maps.flatMap(({ info, patches }) =>
-        patches.length > 0 ? { map: info.name, patches } : [],
-      ),
+      worlds: catalog.maps
+        .map(({ name }) => ({ map: name, patches: this.session.placedOn(name).patches }))
+        .filter(({ patches }) => patches.length > 0),
     };
   }
 
@@ -137,6 +154,11 @@ export class TravelMode implements Mode {
       if (session.settings.mode === "travel") show(names, session.settings[end.map]);
     });
   }
+}
+
+function noteOn(costs: readonly OwnCost[]): string {
+  const all = listed(costs.map(({ text }) => text));
+  return all && `On every map, the agent has its own ${all}.`;
 }
 
 function drawStage(pen: Pen, { route, link }: TravelStage, index: number, size: number): void {
