@@ -148,12 +148,26 @@ function tools(): void {
     assert.equal(await ui.colourAt([0, 0]), INK);
 
     await ui.press("Stop");
+    await ui.sees("headline", "Click where the selected should go");
     assert.equal(await ui.colourAt([0, 2]), WALKER);
     await ui.press("Add 12 units");
     await ui.sees("selection", "15 of 15");
     await ui.fill("Size in cells", "2");
     await ui.sees("headline", "The units of a group have size 1");
   });
+
+  scenario(
+    "an order that failed is tried again",
+    { ...field, failedRequests: true },
+    async (ui) => {
+      await ui.open("map=field&mode=group&units=0,0");
+      await ui.page.route("**/v1/plan", (route) => route.abort(), { times: 1 });
+      await ui.sees("headline", "Click where");
+      await ui.click([9, 2]);
+      await ui.press("Try again");
+      await ui.sees("headline", "They end 1 on the goal.");
+    },
+  );
 
   scenario("the field of view and a flow field are shown", {}, async (ui) => {
     await ui.open("map=yard&mode=view&start=2,4&radius=6");

@@ -19,7 +19,7 @@ const SQUAD = 12;
 export class GroupMode implements Mode {
   readonly markers = [];
   #army = new Army([]);
-  /** That has yet to be planned. */
+  /** The goal of an order that has yet to be planned. It stays if the request fails. */
   #order?: Cell;
   #goal?: Cell;
   #box?: Rect;
@@ -32,6 +32,10 @@ export class GroupMode implements Mode {
     onClick("add-units", () => void attempt(() => this.#addSquad()));
     onClick("clear-units", () => session.update({ units: [] }));
     onClick("select-all", () => this.#select(session.map));
+    // Stop takes back every order, and so the answer that tells how they end.
+    onClick("stop", () => {
+      if (session.settings.mode === "group") session.update();
+    });
     session.onChange(() => {
       const { units, mode } = session.settings;
       if (units === this.#army.places && (mode === "group" || !this.#goal)) return;
@@ -49,8 +53,8 @@ export class GroupMode implements Mode {
       return { headline: "Groups are planned on squares only.", tone: "bad" };
     if (army.places.length === 0) return { headline: "Add some units.", tone: "plain" };
 
-    this.#order = undefined;
     await army.plan(player.time, order, async (plan) => (await session.ask("plan", plan)).reply);
+    if (this.#order === order) this.#order = undefined;
     if (order) player.resume();
     const goal = (this.#goal = order ?? this.#goal);
     if (!goal || army.endTime === undefined)
