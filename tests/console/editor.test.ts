@@ -120,7 +120,9 @@ suite("editor", () => {
       const large = lossless(ui.server.write("large.csv", openField(800, 700)));
       await openFile(ui, ui.server.write("large.json", large.replace("[0,0,", "[0,256,")));
       await ui.sees("new-map-problem", "Row 0 of “tiles” is not 800 whole numbers");
-      await openFile(ui, ui.server.write("large.json", large));
+      await openFile(ui, ui.server.write("large.json", large.replace("false", '"no"')));
+      await ui.sees("new-map-problem", '"y_up" is of the wrong type');
+      await openFile(ui, ui.server.write("large.json", large.replace("square", "SQUARE")));
       await ui.sees("map-size", "800 × 700");
       assert.equal(lossless(await ui.download("Download")), large);
     },
@@ -206,6 +208,18 @@ suite("editor", () => {
     assert.equal(await ui.control("Cost of Mud").inputValue(), "2");
     await ui.page.keyboard.press("Control+Shift+z");
     await ui.sees("headline", "No path");
+  });
+
+  scenario("a download that the server would refuse is caught", {}, async (ui) => {
+    await ui.open("mode=edit");
+    await newMap(ui, 256, 32, 32);
+    await ui.sees("moves", /^E7$/);
+    await ui.fill("Map name", "octway");
+    await ui.page.locator(".fault").getByText("other than octway").waitFor();
+    await ui.control("Tile 0 is open").uncheck();
+    await ui.press("Download");
+    await ui.sees("remark", "Every cell blocks");
+    await ui.sees("unsaved", "Not downloaded yet");
   });
 
   scenario("a cell size that does not divide is refused", {}, async (ui) => {

@@ -3,6 +3,7 @@
 import { byId, element, onClick, onSubmit, setOutput } from "../base/dom.js";
 import { attempt, remark } from "../base/notices.js";
 import { listed, messageOf } from "../base/text.js";
+import { BLOCKED, valuesIn } from "../map/grid-map.js";
 import { getMapFile, readMap, Refusal } from "../server/api.js";
 import type { Session } from "../session/session.js";
 import type { Placed } from "../session/settings.js";
@@ -28,11 +29,7 @@ export function bindFiles(session: Session): void {
   });
   onSubmit("open-again", open);
 
-  onClick("download", () => {
-    save(session.draft, "json", fileText(session.draft.file));
-    session.draft.markSaved();
-    session.update();
-  });
+  onClick("download", () => download(session, "json", [], () => fileText(session.draft.file)));
   for (const format of Object.keys(TABLE_FORMATS) as TableFormat[])
     onClick(`download-${format}`, () => downloadTable(session, format));
   addEventListener("beforeunload", (event) => {
@@ -88,34 +85,49 @@ async function openedDraft({ catalog }: Session, file: File): Promise<Draft> {
   return new Draft(file.name.replace(/\.[^.]*$/, ""), read);
 }
 
+/** The page reads the tables, and the server the rest, as it would if it served the file. */
 async function readLargeFile(file: File, mostBytes: number): Promise<MapFile> {
   try {
-    return readFile(JSON.parse(await file.text()));
+    const read = readFile(JSON.parse(await file.text()));
+    const sample = new File([fileText(sampleOf(read))], file.name);
+    if (sample.size > mostBytes) return read;
+    const { head } = readFile(await readMap(sample, ""));
+    return { ...read, head: { ...read.head, ...head } };
   } catch (error) {
     throw new Error(
       `A file of over ${mostBytes} bytes must be as "octway map convert --to octway" writes it. ` +
-        messageOf(error),
+        (error instanceof Refusal ? error.reason : messageOf(error)),
     );
   }
+}
+
+/** Its head, with one cell of each tile. A placement would not fit so few cells. */
+function sampleOf({ head, cells }: MapFile): MapFile {
+  const row = Uint8Array.from(valuesIn(cells));
+  const sampled = { ...head };
+  delete sampled.placement;
+  return { head: sampled, width: row.length, height: 1, cells: row, barriers: new Uint8Array() };
 }
 
 function downloadTable(session: Session, format: TableFormat): void {
   const { draft } = session;
   const bare = byId("bare-table", "input").checked;
-  const losses = listed(lossesOf(draft, bare));
-  if (losses && !confirm(`A table cannot hold this map's ${losses}. Download it anyway?`)) return;
-  try {
-    save(draft, format, tableOf(draft.map, format, bare));
-    if (!losses) draft.markSaved();
-  } catch (error) {
-    remark(messageOf(error));
-  }
-  session.update();
+  download(session, format, lossesOf(draft, bare), () => tableOf(draft.map, format, bare));
 }
 
-/** A server names a map for its file. */
-function save({ name }: Draft, extension: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text]));
-  element("a", { href, download: `${name.trim()}.${extension}` }).click();
+/** `losses` are what the file lacks of the draft. A server names a map for its file. */
+function download(session: Session, extension: string, losses: string[], text: () => string): void {
+  const { draft } = session;
+  const { cells, terrains } = draft.map;
+  if (valuesIn(cells).every((tile) => (terrains.get(tile)?.cost ?? BLOCKED) === BLOCKED)) {
+    remark("Every cell blocks, so octway would refuse this map.");
+    return;
+  }
+  const lost = listed(losses);
+  if (lost && !confirm(`A table cannot hold this map's ${lost}. Download it anyway?`)) return;
+  const href = URL.createObjectURL(new Blob([text()]));
+  element("a", { href, download: `${draft.name.trim()}.${extension}` }).click();
   URL.revokeObjectURL(href);
+  if (!lost) draft.markSaved();
+  session.update();
 }

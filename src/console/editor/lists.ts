@@ -27,6 +27,13 @@ const neededField: Typed<string> = {
   write: String,
 };
 
+/** A server would take octway.json for its folder's settings. */
+const mapNameField: Typed<string> = {
+  expected: "It needs a name other than octway",
+  read: (text) => (text.trim().toLowerCase() === "octway" ? undefined : neededField.read(text)),
+  write: String,
+};
+
 const destinationField: Typed<Destination> = {
   expected: "A cell such as 3,4, or an area's name",
   read(text) {
@@ -47,7 +54,7 @@ export function bindLists(session: Session): void {
   ) => bindTyped(session, byId(id, "input"), field, get, set);
   const showName = bind(
     "map-name",
-    neededField,
+    mapNameField,
     () => session.draft.name,
     (name) => (session.draft.name = name),
   );

@@ -22,8 +22,6 @@ export function tableOf(map: GridMap, format: TableFormat, bare: boolean): strin
   const { opening, open, close, withOptions } = TABLE_FORMATS[format];
   const blocks = (tile: number) => map.terrains.get(tile)?.cost === BLOCKED;
   const used = valuesIn(map.cells);
-  if (used.every(blocks)) throw new Error("Every cell blocks, so octway would refuse this map.");
-
   const cells = bare ? map.cells.map((tile) => (blocks(tile) ? WALL : FLOOR)) : map.cells;
   const rows = rowsOf(cells, map.width).map((row) => `  ${open}${row}${close}`);
   const table = `${open}\n${rows.join(",\n")}\n${close}`;
