@@ -4,10 +4,14 @@
 
 #include <octway/version.h>
 
-#if defined(__GNUC__)
+/* Marks what a shared library exports. The DLL's list is made from these marks, and holds only
+ * functions, so on Windows one declaration serves the DLL and the static libraries. */
+#ifndef OW_API
+#if defined(__GNUC__) && !defined(_WIN32)
 #define OW_API __attribute__((visibility("default")))
 #else
 #define OW_API
+#endif
 #endif
 
 #ifdef __cplusplus

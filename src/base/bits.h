@@ -7,22 +7,48 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#if defined(_MSC_VER) && !defined(__clang__)
+#define OW_MICROSOFT_BITS
+#include <intrin.h>
+#endif
+
 /* The positions of the lowest and highest bits that are set. */
 OW_INLINE int ow_lowest_bit(uint64_t word)
 {
     assert(word != 0);
+#ifdef OW_MICROSOFT_BITS
+    unsigned long position;
+    _BitScanForward64(&position, word);
+    return (int)position;
+#else
     return __builtin_ctzll(word);
+#endif
 }
 
 OW_INLINE int ow_highest_bit(uint64_t word)
 {
     assert(word != 0);
+#ifdef OW_MICROSOFT_BITS
+    unsigned long position;
+    _BitScanReverse64(&position, word);
+    return (int)position;
+#else
     return 63 - __builtin_clzll(word);
+#endif
 }
 
 OW_INLINE uint32_t ow_count_bits(uint64_t word)
 {
+#ifdef OW_MICROSOFT_BITS
+    /* __popcnt64 faults on a processor without the instruction, so add up pairs, fours and bytes.
+     */
+    word -= word >> 1 & UINT64_C(0x5555555555555555);
+    word = (word & UINT64_C(0x3333333333333333)) + (word >> 2 & UINT64_C(0x3333333333333333));
+    word = (word + (word >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+    return (uint32_t)(word * UINT64_C(0x0101010101010101) >> 56);
+#else
     return (uint32_t)__builtin_popcountll(word);
+#endif
 }
 
 /* Masks within the word that holds a position: its own bit, those below it, and those above. */

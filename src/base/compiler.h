@@ -2,20 +2,28 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdio.h>
 
 #define OW_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define OW_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define OW_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define OW_COMPARE(a, b) (((a) > (b)) - ((a) < (b))) /* -1, 0 or 1, as qsort wants */
 
-#if defined(__GNUC__)
+/* To MinGW, "printf" means Microsoft's old one, which lacks %zu. stdio.h names the one in use. */
+#if defined(__MINGW_PRINTF_FORMAT)
+#define OW_PRINTF(text, first) __attribute__((format(__MINGW_PRINTF_FORMAT, text, first)))
+#elif defined(__GNUC__)
 #define OW_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#else
+#define OW_PRINTF(text, first)
+#endif
+
+#if defined(__GNUC__)
 #define OW_INLINE static inline __attribute__((always_inline))
 #define OW_NOINLINE __attribute__((noinline))
 #define OW_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define OW_PREFETCH(address) __builtin_prefetch(address)
 #else
-#define OW_PRINTF(text, first)
 #define OW_INLINE static inline
 #define OW_NOINLINE
 #define OW_UNLIKELY(condition) (condition)

@@ -1,11 +1,13 @@
 #include "map/walkable.h"
 
+#include "base/aligned.h"
+
 #include <stdlib.h>
 
 static bool build_lines(ow_walkable *walkable, ow_axis axis)
 {
     const ow_bitmap *open = &walkable->open[axis];
-    walkable->words[axis] = aligned_alloc(sizeof(ow_word), ow_bitmap_words(open) * sizeof(ow_word));
+    walkable->words[axis] = ow_aligned_allocate(ow_bitmap_words(open) * sizeof(ow_word));
     walkable->lines[axis] = calloc((size_t)open->lines, sizeof *walkable->lines[axis]);
     if (!walkable->words[axis] || !walkable->lines[axis])
         return false;
@@ -33,7 +35,7 @@ void ow_walkable_free(ow_walkable *walkable)
 {
     for (int axis = 0; axis < OW_AXES; axis++) {
         free(walkable->open[axis].words);
-        free(walkable->words[axis]);
+        ow_aligned_free(walkable->words[axis]);
         free((void *)walkable->lines[axis]);
     }
     ow_regions_free(&walkable->regions);

@@ -108,7 +108,8 @@ static void drive(driver *d, ow_cell from, ow_cell to)
     ow_position a = unstagger(d->geometry->grid, from.x, from.y);
     ow_position b = unstagger(d->geometry->grid, to.x, to.y);
     ow_position way = project(d->geometry, b.x - a.x, b.y - a.y);
-    double facing = atan2(d->geometry->y_axis == OW_Y_UP ? way.y : -way.y, way.x) * 180 / M_PI;
+    const double pi = 3.14159265358979323846;
+    double facing = atan2(d->geometry->y_axis == OW_Y_UP ? way.y : -way.y, way.x) * 180 / pi;
     double turn = remainder(facing - d->heading, 360);
     /* Adding 0.0 turns -0 into 0. */
     if (d->count < d->capacity)

@@ -1,5 +1,7 @@
 #include "search/index/graph.h"
 
+#include "base/aligned.h"
+
 #include <string.h>
 
 enum {
@@ -26,7 +28,7 @@ static bool copy_lines(ow_graph *graph, const ow_walkable *walkable, ow_axis axi
 {
     size_t words = ow_bitmap_words(&walkable->open[axis]),
            lines = (size_t)walkable->open[axis].lines;
-    graph->words[axis] = aligned_alloc(sizeof(ow_word), words * sizeof(ow_word));
+    graph->words[axis] = ow_aligned_allocate(words * sizeof(ow_word));
     graph->lines[axis] = calloc(lines, sizeof *graph->lines[axis]);
     graph->bytes += words * sizeof(ow_word) + lines * sizeof *graph->lines[axis];
     if (!graph->words[axis] || !graph->lines[axis])
@@ -235,7 +237,7 @@ ow_status ow_graph_build(ow_graph *graph, ow_space *space, const ow_walkable *wa
 void ow_graph_free(ow_graph *graph)
 {
     for (int axis = 0; axis < OW_AXES; axis++) {
-        free(graph->words[axis]);
+        ow_aligned_free(graph->words[axis]);
         free((void *)graph->lines[axis]);
     }
     free(graph->nodes);

@@ -1,6 +1,7 @@
 /* Building an index: for each agent its lines, the graph, and labels or else landmarks. */
 #include "search/index/index.h"
 
+#include "base/aligned.h"
 #include "base/error.h"
 #include "search/methods/bucket_search.h"
 
@@ -231,8 +232,8 @@ void ow_index_destroy(ow_index *index)
         ow_labels_free(&indexed->labels);
         ow_walkable_free(&indexed->own_walkable);
         free(indexed->diagonals.words);
-        free(indexed->landmarks.costs);
-        free(indexed->cells.lanes);
+        ow_aligned_free(indexed->landmarks.costs);
+        ow_aligned_free(indexed->cells.lanes);
     }
     ow_map_release(index->map);
     free(index);

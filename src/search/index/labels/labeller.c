@@ -1,6 +1,8 @@
 /* Building labels, from start to finish. */
 #include "search/index/labels/labeller.h"
 
+#include "base/aligned.h"
+
 #include <math.h>
 
 /* Buckets are no wider than the cheapest edge, so they give nodes in an order that is exact. */
@@ -97,7 +99,7 @@ ow_status ow_labels_build(ow_labels *labels, const ow_distances *distances,
 void ow_labels_free(ow_labels *labels)
 {
     for (int way = 0; way < OW_WAYS; way++) {
-        free(labels->sets[way].entries);
+        ow_aligned_free(labels->sets[way].entries);
         free(labels->sets[way].path_of);
         free(labels->sets[way].spans);
     }

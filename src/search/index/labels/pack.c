@@ -10,6 +10,8 @@
  */
 #include "search/index/labels/labeller.h"
 
+#include "base/aligned.h"
+
 typedef struct sorted_label {
     uint32_t first, length; /* in the set. The length is whole chunks */
     unsigned rotation;      /* the sector that is sorted first */
@@ -132,7 +134,7 @@ void ow_labeller_pack(ow_labeller *labeller, ow_way way)
         entries += (size_t)chunks_for(growing[node].count) * OW_CHUNK;
 
     ow_label_set *set = &labeller->labels->sets[way];
-    set->entries = aligned_alloc(OW_CHUNK * sizeof *set->entries, entries * sizeof *set->entries);
+    set->entries = ow_aligned_allocate(entries * sizeof *set->entries);
     set->path_of = calloc(entries, sizeof *set->path_of);
     set->spans = calloc(spans, sizeof *set->spans);
     labeller->labels->bytes +=

@@ -1,6 +1,8 @@
 /* Placing landmarks: in each component, every one as far as can be from those before it. */
 #include "search/index/landmarks/landmarks.h"
 
+#include "base/aligned.h"
+
 #include <string.h>
 
 enum {
@@ -66,11 +68,10 @@ static bool place_in_component(ow_landmarks *landmarks, ow_distances *d, uint32_
 
 bool ow_landmarks_build(ow_landmarks *landmarks, ow_distances *distances)
 {
-    const size_t cache_line = 64;
-    /* An even number of nodes fills whole cache lines, as aligned_alloc requires. */
+    /* An even number of nodes fills whole cache lines. */
     size_t count = ((size_t)distances->graph->node_count | 1) + 1;
     size_t bytes = count * (size_t)ow_graph_ways(distances->graph) * sizeof(ow_landmark_costs);
-    *landmarks = (ow_landmarks){aligned_alloc(cache_line, bytes), 0, distances->lengths, bytes};
+    *landmarks = (ow_landmarks){ow_aligned_allocate(bytes), 0, distances->lengths, bytes};
     if (!landmarks->costs)
         return false;
     memset(landmarks->costs, 0, bytes);

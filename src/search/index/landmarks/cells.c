@@ -2,6 +2,7 @@
  * measured from. */
 #include "search/index/landmarks/cells.h"
 
+#include "base/aligned.h"
 #include "search/methods/bucket_search.h"
 
 enum {
@@ -141,7 +142,7 @@ static bool allocate(ow_cell_landmarks *landmarks, const ow_map_data *data)
     size_t strips = ((data->width + 1) >> landmarks->shift) / OW_STRIP_WIDTH + 1;
     landmarks->strip_size = (((size_t)(data->height + 1) >> landmarks->shift) + 1) * OW_STRIP_WIDTH;
     landmarks->bytes = strips * landmarks->strip_size * sizeof(ow_lanes);
-    landmarks->lanes = aligned_alloc(sizeof(ow_lanes), landmarks->bytes);
+    landmarks->lanes = ow_aligned_allocate(landmarks->bytes);
     ow_lanes none;
     for (int lane = 0; lane < OW_LANES; lane++)
         none.of[lane] = lane % 2 ? UINT16_MAX : 0;
