@@ -12,11 +12,25 @@ soversion = '1'
 
 cc = meson.get_compiler('c')
 with_assertions = get_option('debug') or get_option('b_sanitize') != 'none'
+on_windows = host_machine.system() == 'windows'
+
+# On Windows GCC keeps the stack aligned to 16 bytes, yet spills AVX registers with moves that need
+# 32 (its bug 54412). The assembler can make those unaligned, but link-time optimisation may drop its
+# option.
+extension_args = get_option('x86_extensions') ? ['-DOW_X86_EXTENSIONS'] : []
+if extension_args != [] and on_windows and cc.get_id() == 'gcc'
+  unaligned_moves = '-Wa,-muse-unaligned-vector-move'
+  can_spill = cc.has_argument(unaligned_moves) and not get_option('b_lto')
+  extension_args = can_spill ? extension_args + unaligned_moves : []
+endif
+
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-DOW_VERSION="@0@"'.format(meson.project_version()),
   with_assertions ? [] : ['-DNDEBUG'],
-  get_option('x86_extensions') ? ['-DOW_X86_EXTENSIONS'] : [],
+  extension_args,
+  # Atomics are optional to MSVC, and it does not know `#pragma GCC unroll`.
+  cc.get_id() == 'msvc' ? ['/experimental:c11atomics', '/wd4068'] : [],
   get_option('fuzz') ? ['-fsanitize=fuzzer-no-link'] : [],
   cc.get_supported_arguments(
     # A fused multiply-add would round costs differently from one machine to the next.
@@ -38,14 +52,39 @@ with_service = get_option('service').disable_auto_if(meson.is_subproject()).requ
 ).allowed()
 with_client = with_service or get_option('client')
 
+# The public headers of each part.
+path_headers = files(
+  'include/octway/version.h',
+  'include/octway/status.h',
+  'include/octway/path.h',
+  'include/octway/geometry.h',
+  'include/octway/walk.h',
+  'include/octway/timeline.h',
+  'include/octway/clock.h',
+)
+library_headers = path_headers + files(
+  'include/octway/map.h',
+  'include/octway/search.h',
+  'include/octway/index.h',
+  'include/octway/plan.h',
+  'include/octway/replan.h',
+  'include/octway/travel.h',
+)
+if with_formats
+  library_headers += files(
+    'include/octway/description.h',
+    'include/octway/load.h',
+    'include/octway/octway.h',
+  )
+endif
+install_headers(library_headers, subdir: 'octway')
+
 if with_client
+  install_headers('include/octway/client.h', 'include/octway/messages.h', subdir: 'octway')
   subdir('proto')
 endif
 subdir('src')
-
-absent_headers = with_client ? [] : ['client.h', 'messages.h']
-absent_headers += with_formats ? [] : ['description.h', 'load.h', 'octway.h']
-install_subdir('include/octway', install_dir: get_option('includedir'), exclude_files: absent_headers)
+subdir('src/package')
 
 if with_service
   octway = executable('octway', cli_sources, dependencies: server_dep, install: true)
@@ -57,4 +96,6 @@ if with_service and not meson.is_subproject()
   subdir('tests')
   subdir('bench')
   subdir('fuzz')
+elif get_option('tests').enabled() and not meson.is_subproject()
+  subdir('tests')
 endif

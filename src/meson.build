@@ -21,6 +21,7 @@ endforeach
 public_include = include_directories('../include')
 private_include = [public_include, include_directories('.')]
 libm = cc.find_library('m', required: false)
+fs = import('fs')
 pkgconfig = import('pkgconfig')
 
 # Paths and walks alone, for a game client. The other two libraries have it inside them.
@@ -47,8 +48,18 @@ containers = static_library(
   gnu_symbol_visibility: 'hidden',
 )
 
+if get_option('xxhash_header') == ''
+  xxhash = dependency('libxxhash', version: '>=0.8')
+else
+  # A copy, since the header's own folder may hold the C library of another system.
+  xxhash = declare_dependency(
+    sources: fs.copyfile(get_option('xxhash_header'), 'xxhash.h'),
+    compile_args: '-DXXH_INLINE_ALL',
+  )
+endif
+
 library_sources = [map_sources, search_sources]
-library_deps = [libm, dependency('libxxhash', version: '>=0.8')]
+library_deps = [libm, xxhash]
 if with_formats
   library_sources += [file_sources, text_sources, formats_sources]
   library_deps += [
@@ -61,6 +72,21 @@ if with_formats
     dependency('yaml-0.1'),
   ]
 endif
+
+dll_options = {}
+if on_windows
+  dll_options = {
+    # With a list in place of dllexport, the DLL and the static library are made of the same
+    # objects, and a game that links those exports nothing of ours.
+    'vs_module_defs': custom_target(
+      input: library_headers,
+      output: 'octway.def',
+      command: [find_program('package/list-exports'), '@OUTPUT@', '@INPUT@'],
+    ),
+    # A game should not have to ship GCC's runtime too.
+    'link_args': cc.get_id() == 'gcc' ? ['-static-libgcc'] : [],
+  }
+endif
 liboctway = both_libraries(
   'octway',
   library_sources,
@@ -71,6 +97,7 @@ liboctway = both_libraries(
   version: meson.project_version(),
   soversion: soversion,
   install: true,
+  kwargs: dll_options,
 )
 octway_dep = declare_dependency(include_directories: public_include, link_with: liboctway)
 meson.override_dependency('octway', octway_dep)
