@@ -3,29 +3,6 @@ if not cmocka.found()
   subdir_done()
 endif
 
-support_dep = declare_dependency(
-  include_directories: include_directories('.'),
-  dependencies: [cmocka, server_dep],
-  link_with: static_library(
-    'support',
-    files(
-      'support/channel.c',
-      'support/field.c',
-      'support/finding.c',
-      'support/http.c',
-      'support/loading.c',
-      'support/maps.c',
-      'support/oracle.c',
-      'support/process.c',
-      'support/queries.c',
-      'support/recorder.c',
-      'support/server.c',
-      'support/shapes.c',
-    ),
-    dependencies: [cmocka, server_dep],
-  ),
-)
-
 test_environment = {
   'CMOCKA_MESSAGE_OUTPUT': 'TAP',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
@@ -34,12 +11,112 @@ test_environment = {
   'OCTWAY_BUILD': meson.project_build_root(),
 }
 
-wrapped_heap = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=free'
+test_options = {
+  'env': test_environment,
+  'protocol': 'tap',
+  'timeout': 600,
+  'workdir': meson.project_source_root(),
+}
+
+engine_support_dep = declare_dependency(
+  include_directories: [include_directories('.'), private_include],
+  dependencies: [cmocka, dependency('libcjson'), library_deps],
+  link_with: static_library(
+    'engine-support',
+    files(
+      'support/finding.c',
+      'support/maps.c',
+      'support/oracle.c',
+      'support/pinned.c',
+      'support/queries.c',
+      'support/shapes.c',
+    ),
+    include_directories: private_include,
+    dependencies: cmocka,
+  ),
+)
+
+# These need only the engine, and so they also run on Windows.
+foreach name : [
+  'base/base',
+  'map/map',
+  'path/conversion_vectors',
+  'path/geometry',
+  'path/path',
+  'path/timeline',
+  'path/timeline_vectors',
+  'path/walk',
+  'search/clicks',
+  'search/determinism',
+  'search/find',
+  'search/game_rules',
+  'search/index',
+  'search/operations',
+  'search/pick',
+  'search/plan',
+  'search/properties',
+  'search/stamps',
+  'search/steps',
+  'search/travel',
+  'search/veering',
+  'search/view',
+  'search/work',
+  'search/worlds',
+]
+  test(
+    name,
+    executable(
+      'test_' + name.underscorify(),
+      name + '.c',
+      dependencies: engine_support_dep,
+      link_with: liboctway.get_static_lib(),
+    ),
+    suite: 'units',
+    kwargs: test_options,
+  )
+endforeach
+
+if on_windows
+  test(
+    'search/determinism with the DLL',
+    executable(
+      'test_dll',
+      'search/determinism.c',
+      # A program need not do this. The CMake project of windows/test links the DLL without it.
+      c_args: '-DOW_API=__declspec(dllimport)',
+      dependencies: engine_support_dep,
+      link_with: [liboctway.get_shared_lib(), containers],
+    ),
+    kwargs: test_options,
+  )
+endif
+
+if not with_service
+  subdir_done()
+endif
+
+support_dep = declare_dependency(
+  dependencies: [engine_support_dep, server_dep],
+  link_with: static_library(
+    'support',
+    files(
+      'support/channel.c',
+      'support/field.c',
+      'support/http.c',
+      'support/loading.c',
+      'support/process.c',
+      'support/recorder.c',
+      'support/server.c',
+    ),
+    dependencies: [cmocka, server_dep],
+  ),
+)
+
+wrapped_heap = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free'
 
 # The suite "threads" is the one to run under ThreadSanitizer. `tests/run quick` leaves out "slow":
 # the tests that mostly wait, or that need other servers installed.
 foreach name, suite : {
-  'base/base': 'units',
   'cli/commands': 'units',
   'cli/travel': 'units',
   'cli/worlds': 'units',
@@ -60,40 +137,21 @@ foreach name, suite : {
   'formats/scripts': 'units',
   'formats/tables': 'units',
   'formats/tiled': 'units',
-  'map/map': 'units',
   'monitor/metrics': ['threads', 'slow'],
   'net/access': 'threads',
   'net/connection_limit': 'slow',
   'net/connections': ['threads', 'slow'],
   'net/memory': ['threads', 'slow'],
   'net/scheduler': 'units',
-  'path/conversion_vectors': 'units',
-  'path/geometry': 'units',
-  'path/path': 'units',
-  'path/timeline': 'units',
-  'path/timeline_vectors': 'units',
-  'path/walk': 'units',
+  'platform/platform': 'units',
   'recorder/backup': 'threads',
   'recorder/file': 'threads',
   'recorder/moving': 'threads',
   'recorder/recording': 'threads',
   'recorder/stays': 'threads',
   'rpc/field_numbers': 'units',
+  'rpc/paths': 'units',
   'rpc/strict': 'units',
-  'search/find': 'units',
-  'search/game_rules': 'units',
-  'search/index': 'units',
-  'search/operations': 'units',
-  'search/pick': 'units',
-  'search/plan': 'units',
-  'search/properties': 'units',
-  'search/stamps': 'units',
-  'search/steps': 'units',
-  'search/travel': 'units',
-  'search/veering': 'units',
-  'search/view': 'units',
-  'search/work': 'units',
-  'search/worlds': 'units',
   'service/determinism': 'threads',
   'service/folders': 'threads',
   'service/operations': 'threads',
@@ -119,11 +177,8 @@ foreach name, suite : {
       link_args: name == 'system/allocations' ? wrapped_heap : [],
     ),
     depends: [octway, examples],
-    env: test_environment,
-    protocol: 'tap',
     suite: suite,
-    timeout: 600,
-    workdir: meson.project_source_root(),
+    kwargs: test_options,
   )
 endforeach
 

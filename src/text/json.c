@@ -77,12 +77,6 @@ cJSON *ow_json_parse_start(const char **at, const char *end)
     return NULL;
 }
 
-cJSON *ow_json_get(const cJSON *object, const char *name)
-{
-    cJSON *member = cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
-    return cJSON_IsNull(member) ? NULL : member;
-}
-
 bool ow_json_set(cJSON *object, const char *name, cJSON *value)
 {
     bool placed = cJSON_GetObjectItemCaseSensitive(object, name)

@@ -18,7 +18,11 @@ ow_status ow_json_parse_edited(char *text, cJSON **json, ow_error *error);
 cJSON *ow_json_parse_start(const char **at, const char *end);
 
 /* A member, or NULL if it or the object is absent or null. */
-cJSON *ow_json_get(const cJSON *object, const char *name);
+static inline cJSON *ow_json_get(const cJSON *object, const char *name)
+{
+    cJSON *member = cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
+    return cJSON_IsNull(member) ? NULL : member;
+}
 
 /* A member that is a string, or else "". */
 static inline const char *ow_json_text(const cJSON *object, const char *name)

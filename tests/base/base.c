@@ -1,14 +1,10 @@
 /* The small tools that everything else stands on. */
+#include "base/aligned.h"
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/number.h"
 #include "base/utf8.h"
-#include "platform/errno_text.h"
-#include "platform/processors.h"
 #include "support/check.h"
-#include "support/process.h"
-
-#include <errno.h>
 
 TEST(numbers_read_as_the_compiler_reads_them)
 {
@@ -54,12 +50,6 @@ TEST(quoted_text_cannot_forge_a_log_line)
                         "\xe5\x9c\xb0 \\xff \\xc0\\xaf");
 }
 
-TEST(an_errno_has_the_systems_words)
-{
-    assert_string_equal(ow_describe_errno(ENOENT).text, strerror(ENOENT));
-    require(*ow_describe_errno(123456).text);
-}
-
 TEST(a_message_cut_to_fit_is_still_utf8)
 {
     char text[2001] = {0};
@@ -89,24 +79,6 @@ TEST(an_arena_stops_at_its_cap)
     ow_arena_free(&arena);
 }
 
-TEST(the_processor_quota_is_the_least_of_a_group_and_its_parents)
-{
-    assert_int_equal(ow_processor_quota(scratch("none").text), 0);
-    write_scratch("v2/proc/self/cgroup", "0::/pods/one\n");
-    write_scratch("v2/sys/fs/cgroup/pods/one/cpu.max", "max 100000\n");
-    assert_int_equal(ow_processor_quota(scratch("v2").text), 0);
-    write_scratch("v2/sys/fs/cgroup/pods/cpu.max", "250000 100000\n");
-    write_scratch("v2/sys/fs/cgroup/cpu.max", "800000 100000\n");
-    assert_int_equal(ow_processor_quota(scratch("v2").text), 3);
-
-    write_scratch("v1/proc/self/cgroup", "5:memory:/docker/a\n4:cpu,cpuacct:/docker/a\n");
-    write_scratch("v1/sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
-    write_scratch("v1/sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
-    assert_int_equal(ow_processor_quota(scratch("v1").text), 0);
-    write_scratch("v1/sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
-    assert_int_equal(ow_processor_quota(scratch("v1").text), 1);
-}
-
 TEST(the_headers_have_the_version_of_the_library)
 {
     char text[32];
@@ -117,6 +89,20 @@ TEST(the_headers_have_the_version_of_the_library)
     assert_false(OW_VERSION_AT_LEAST(OW_VERSION_MAJOR, OW_VERSION_MINOR, OW_VERSION_PATCH + 1));
 }
 
+TEST(aligned_memory_starts_on_a_cache_line)
+{
+    void *blocks[100];
+    for (size_t size = 0; size < OW_COUNT(blocks); size++) {
+        blocks[size] = ow_aligned_allocate(size);
+        require(blocks[size] && (uintptr_t)blocks[size] % 64 == 0);
+        memset(blocks[size], 0xff, size);
+    }
+    for (size_t size = 0; size < OW_COUNT(blocks); size++)
+        ow_aligned_free(blocks[size]);
+    assert_null(ow_aligned_allocate(SIZE_MAX - 1));
+    ow_aligned_free(NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -124,10 +110,9 @@ int main(void)
         cmocka_unit_test(numbers_read_as_the_compiler_reads_them),
         cmocka_unit_test(what_is_not_a_finite_number_is_refused),
         cmocka_unit_test(quoted_text_cannot_forge_a_log_line),
-        cmocka_unit_test(an_errno_has_the_systems_words),
         cmocka_unit_test(a_message_cut_to_fit_is_still_utf8),
         cmocka_unit_test(an_arena_stops_at_its_cap),
-        cmocka_unit_test(the_processor_quota_is_the_least_of_a_group_and_its_parents),
+        cmocka_unit_test(aligned_memory_starts_on_a_cache_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

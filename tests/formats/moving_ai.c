@@ -1,5 +1,6 @@
 /* Moving AI maps. */
 #include "support/check.h"
+#include "support/finding.h"
 #include "support/loading.h"
 
 #define HEADER "type octile\nheight 2\nwidth 4\nmap\n"
@@ -62,6 +63,20 @@ TEST(a_bad_map_names_its_line_and_cause)
                         OW_TOO_LARGE, "past the limit");
 }
 
+TEST(a_tile_may_be_named)
+{
+    ow_map *map = read_text("m.map", "type octile\nheight 1\nwidth 3\nmap\n.W.\n", "");
+    ow_find boat = {.world = {map}, .agent = {.tiles = &(ow_tile){.name = "w"}, .tile_count = 1}};
+    ow_route route;
+    assert_ok(try_route(boat, (ow_cell){0, 0}, (ow_goal){2, 0}, &route, &error));
+    assert_string_equal(moves_of(route), "E2");
+    assert_int_equal(route.algorithm, OW_JPS);
+    boat.agent.tiles = &(ow_tile){.name = "lava"};
+    assert_refused(try_route(boat, (ow_cell){0}, (ow_goal){0}, &route, &error), OW_INVALID,
+                   "agent.tiles[0].name");
+    ow_map_release(map);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -71,6 +86,7 @@ int main(void)
         cmocka_unit_test(options_take_characters),
         cmocka_unit_test(with_y_up_the_last_row_is_row_0),
         cmocka_unit_test(a_bad_map_names_its_line_and_cause),
+        cmocka_unit_test(a_tile_may_be_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

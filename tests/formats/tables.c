@@ -1,5 +1,6 @@
 /* Bare tables in JSON, Lua and Python, and the options that apply to them. */
 #include "support/check.h"
+#include "support/finding.h"
 #include "support/loading.h"
 #include "support/maps.h"
 
@@ -170,6 +171,20 @@ TEST(generated_tables_load_back_cell_for_cell)
     }
 }
 
+TEST(a_long_path_on_a_large_table_is_right)
+{
+    ow_random random = {6};
+    ow_map *made = map_generated(ROOMS, 2000, 2000, false, &random);
+    ow_buffer json = map_as_json(made);
+    ow_map *map = read_text("large.json", ow_buffer_text(&json), "");
+    ow_route route =
+        route_between((ow_find){.world = {map}}, (ow_cell){0, 0}, (ow_goal){1992, 1992});
+    assert_true(route.path.steps > 2000);
+    ow_buffer_free(&json);
+    ow_map_release(made);
+    ow_map_release(map);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +199,7 @@ int main(void)
         cmocka_unit_test(the_callers_options_override_the_files_and_their_opposites),
         cmocka_unit_test(a_bad_option_is_refused_by_name),
         cmocka_unit_test(generated_tables_load_back_cell_for_cell),
+        cmocka_unit_test(a_long_path_on_a_large_table_is_right),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

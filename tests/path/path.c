@@ -1,6 +1,4 @@
 /* GridPath: its checks, its bytes and its text. */
-#include "base/random.h"
-#include "rpc/envelope.h"
 #include "support/check.h"
 
 static const ow_cell example[] = {{0, 0}, {1, 0}, {2, 1}, {3, 1}, {4, 2}, {5, 3},
@@ -106,63 +104,6 @@ TEST(a_path_that_disagrees_with_itself_is_refused)
                    "step 2");
 }
 
-static ow_path random_path(ow_random *random, ow_move moves[16], ow_cell legs[16])
-{
-    int32_t x = (int32_t)ow_random_below(random, 3) * 40000 - 40000;
-    ow_path path = {
-        .start = {x, (int32_t)ow_random_below(random, 3)}, .moves = moves, .legs = legs};
-    path.goal = path.start;
-    bool any_angle = ow_random_below(random, 2);
-    unsigned direction = 0;
-    for (uint32_t i = 0, count = ow_random_below(random, 17); i < count; i++) {
-        uint32_t steps = 1 + ow_random_below(random, 1U << ow_random_below(random, 20));
-        direction = (direction + 1 + ow_random_below(random, 7)) % 8;
-        ow_cell step = ow_direction_step(direction);
-        moves[i] = ow_move_make(direction, steps);
-        legs[i] = (ow_cell){step.x * (int32_t)steps, step.y * (int32_t)steps};
-        path.goal = (ow_cell){path.goal.x + legs[i].x, path.goal.y + legs[i].y};
-        path.steps += any_angle ? 1 : steps;
-        ++*(any_angle ? &path.leg_count : &path.move_count);
-    }
-    return path;
-}
-
-static void assert_protobuf_agrees(const ow_path *path, const uint8_t *bytes, size_t size)
-{
-    Octway__V1__GridPath *message = octway__v1__grid_path__unpack(NULL, size, bytes);
-    require(message);
-    assert_cell(path->start, message->start->x, message->start->y);
-    assert_cell(path->goal, message->goal->x, message->goal->y);
-    assert_int_equal(message->steps, path->steps);
-    assert_int_equal(message->n_moves, path->move_count);
-    assert_int_equal(message->n_legs, path->leg_count * 2);
-    if (message->n_moves)
-        assert_memory_equal(message->moves, path->moves, message->n_moves * 4);
-    if (message->n_legs)
-        assert_memory_equal(message->legs, path->legs, message->n_legs * 4);
-    uint8_t packed[256];
-    assert_int_equal(octway__v1__grid_path__pack(message, packed), size);
-    assert_memory_equal(packed, bytes, size);
-    octway__v1__grid_path__free_unpacked(message, NULL);
-}
-
-TEST(the_codec_agrees_with_protobuf)
-{
-    ow_random random = {1};
-    for (int i = 0; i < 500; i++) {
-        ow_move moves[16];
-        ow_cell legs[16];
-        ow_path path = random_path(&random, moves, legs), read;
-        uint8_t bytes[256];
-        uint32_t storage[256];
-        size_t size = 0, count = 0;
-        assert_ok(ow_path_encode(&path, bytes, sizeof bytes, &size));
-        assert_protobuf_agrees(&path, bytes, size);
-        assert_ok(ow_path_decode(bytes, size, &read, storage, size, &count, &error));
-        assert_protobuf_agrees(&read, bytes, size);
-    }
-}
-
 TEST(a_truncated_or_damaged_message_never_gives_a_bad_path)
 {
     ow_move moves[5];
@@ -232,7 +173,6 @@ int main(void)
         cmocka_unit_test(moves_are_read_loosely_and_written_one_way),
         cmocka_unit_test(bad_moves_name_the_word_at_fault),
         cmocka_unit_test(a_path_that_disagrees_with_itself_is_refused),
-        cmocka_unit_test(the_codec_agrees_with_protobuf),
         cmocka_unit_test(a_truncated_or_damaged_message_never_gives_a_bad_path),
         cmocka_unit_test(unpacked_numbers_and_unknown_fields_are_read),
         cmocka_unit_test(a_token_is_base64url_with_the_right_padding_or_none),

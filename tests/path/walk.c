@@ -1,5 +1,4 @@
 /* Paths and walks against the vectors that every language passes, and the promises of a splice. */
-#include "support/maps.h"
 #include "support/vectors.h"
 
 static const cJSON *vectors(const char *list)
@@ -48,31 +47,6 @@ TEST(bad_paths_and_walks_are_refused)
         assert_status(decode_walk(text(entry, "bytes"), &walk, storage, NULL), entry);
 }
 
-/* A JSON list of {walk, length, time_x_y}, from some other implementation. */
-static void check_further_walks(const char *file)
-{
-    cJSON *all = load_json(file);
-    ow_arena arena = {0};
-    for (const cJSON *entry = all->child; entry; entry = entry->next) {
-        ProtobufCMessage *read = NULL;
-        message m;
-        uint32_t storage[ROOM];
-        ow_walk walk;
-        assert_ok(ow_json_to_message(ow_json_get(entry, "walk"), &octway__v1__walk__descriptor,
-                                     &arena, &read, &error));
-        require(protobuf_c_message_get_packed_size(read) <= ROOM);
-        m.size = protobuf_c_message_pack(read, m.bytes);
-        assert_ok(ow_walk_decode(m.bytes, m.size, &walk, storage, ROOM, &m.size, &error));
-        assert_int_equal(ow_walk_length(&walk), number(entry, "length"));
-        for (const cJSON *row = ow_json_get(entry, "time_x_y")->child; row; row = row->next) {
-            ow_place p = ow_walk_at(&walk, (uint64_t)item(row, 0));
-            assert_numbers(entry, row, (int64_t[]){item(row, 0), p.x, p.y}, 3);
-        }
-    }
-    ow_arena_free(&arena);
-    cJSON_Delete(all);
-}
-
 TEST(walks_place_a_unit_bit_for_bit)
 {
     for (const cJSON *entry = vectors("walks")->child; entry; entry = entry->next) {
@@ -93,8 +67,6 @@ TEST(walks_place_a_unit_bit_for_bit)
             assert_int_equal(p.arrived, p.distance == ow_walk_length(&walk));
         }
     }
-    if (getenv("OCTWAY_WALKS"))
-        check_further_walks(getenv("OCTWAY_WALKS"));
 }
 
 static ow_status apply_change(const cJSON *entry, ow_walk *walk, uint32_t *storage)
@@ -153,49 +125,6 @@ TEST(a_splice_that_lacks_room_says_how_much_and_changes_nothing)
     assert_refused(ow_walk_set_speed(&walk, UINT64_C(1) << 53, 1, &error), OW_INVALID, "2^53");
 }
 
-/* A player who holds the button down: a new path to the same goal, many times a step. */
-static void hold_the_button(ow_search *search, ow_map *map, ow_movement movement, ow_random *random)
-{
-    enum {
-        SPEED = 5000,
-    };
-    ow_cell start = random_free_cell(map, random), end = random_free_cell(map, random);
-    ow_find find = {{map}, {movement}, &start, 1, &(ow_goal){end.x, end.y}, 1, .nearest = true};
-    ow_walk walk = {{start, start}, .speed = SPEED, .diagonal = 2 * OW_CELL_LENGTH};
-    uint32_t storage[ROOM];
-    uint64_t time = 0, first_length = 0;
-    for (ow_place before = ow_walk_at(&walk, 0); !time || !before.arrived;) {
-        ow_route route;
-        size_t count = 0;
-        start = before.join;
-        assert_ok(ow_search_find(search, &find, NULL, &route, &error));
-        assert_ok(ow_walk_splice(&walk, time, &route.path, storage, ROOM, &count, &error));
-        ow_place after = ow_walk_at(&walk, time);
-        require(after.x == before.x && after.y == before.y);
-        first_length = time ? first_length : ow_walk_length(&walk);
-
-        for (uint64_t next_click = time + 1 + ow_random_below(random, 60); time < next_click;) {
-            before = ow_walk_at(&walk, ++time);
-            require(ow_map_is_free(map, before.cell));
-            require(hypot((double)(before.x - after.x), (double)(before.y - after.y)) <= SPEED + 2);
-            after = before;
-        }
-        require(time * SPEED <= 2 * first_length + OW_CELL_LENGTH);
-    }
-}
-
-TEST(clicking_again_never_jumps_hurries_clips_a_wall_or_stalls)
-{
-    ow_random random = {6};
-    ow_search *search = ow_search_create();
-    for (int round = 0; round < 60; round++) {
-        ow_map *map = map_generated(round % 3 ? BLOCKS : NOISE, 24, 24, false, &random);
-        hold_the_button(search, map, round % 2 ? OW_ANY_ANGLE : OW_EIGHT_WAY, &random);
-        ow_map_release(map);
-    }
-    ow_search_destroy(search);
-}
-
 TEST(clicking_again_keeps_the_time_of_arrival)
 {
     ow_move run = ow_move_make(1, 4), storage[2];
@@ -221,7 +150,6 @@ int main(void)
         cmocka_unit_test(changes_give_the_same_bytes_or_change_nothing),
         cmocka_unit_test(the_walk_in_force_is_the_highest_that_has_begun),
         cmocka_unit_test(a_splice_that_lacks_room_says_how_much_and_changes_nothing),
-        cmocka_unit_test(clicking_again_never_jumps_hurries_clips_a_wall_or_stalls),
         cmocka_unit_test(clicking_again_keeps_the_time_of_arrival),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,7 +2,6 @@
 #include "search/search.h"
 #include "support/check.h"
 #include "support/finding.h"
-#include "support/loading.h"
 #include "support/maps.h"
 
 static const ow_algorithm methods[] = {OW_ASTAR, OW_DIJKSTRA, OW_JPS};
@@ -73,20 +72,6 @@ TEST(a_road_cheaper_than_1_is_worth_a_detour)
     find.algorithm = OW_JPS;
     assert_refused(try_route(find, (ow_cell){0}, (ow_goal){0}, &route, &error), OW_INVALID,
                    "algorithm: jps needs");
-    ow_map_release(map);
-}
-
-TEST(a_tile_may_be_named)
-{
-    ow_map *map = read_text("m.map", "type octile\nheight 1\nwidth 3\nmap\n.W.\n", "");
-    ow_find boat = {.world = {map}, .agent = {.tiles = &(ow_tile){.name = "w"}, .tile_count = 1}};
-    ow_route route;
-    assert_ok(try_route(boat, (ow_cell){0, 0}, (ow_goal){2, 0}, &route, &error));
-    assert_string_equal(moves_of(route), "E2");
-    assert_int_equal(route.algorithm, OW_JPS);
-    boat.agent.tiles = &(ow_tile){.name = "lava"};
-    assert_refused(try_route(boat, (ow_cell){0}, (ow_goal){0}, &route, &error), OW_INVALID,
-                   "agent.tiles[0].name");
     ow_map_release(map);
 }
 
@@ -170,20 +155,6 @@ TEST(a_preferred_algorithm_is_used_wherever_it_can_serve)
     ow_map_release(map);
 }
 
-TEST(a_long_path_on_a_large_table_is_right)
-{
-    ow_random random = {6};
-    ow_map *made = map_generated(ROOMS, 2000, 2000, false, &random);
-    ow_buffer json = map_as_json(made);
-    ow_map *map = read_text("large.json", ow_buffer_text(&json), "");
-    ow_route route =
-        route_between((ow_find){.world = {map}}, (ow_cell){0, 0}, (ow_goal){1992, 1992});
-    assert_true(route.path.steps > 2000);
-    ow_buffer_free(&json);
-    ow_map_release(made);
-    ow_map_release(map);
-}
-
 TEST(a_node_limit_that_is_enough_for_astar_is_enough_by_default)
 {
     ow_map *map = map_generated(OPEN_GROUND, 256, 256, false, &(ow_random){1});
@@ -208,13 +179,11 @@ int main(void)
         cmocka_unit_test(on_open_ground_a_path_is_two_runs),
         cmocka_unit_test(each_corner_rule_holds),
         cmocka_unit_test(a_road_cheaper_than_1_is_worth_a_detour),
-        cmocka_unit_test(a_tile_may_be_named),
         cmocka_unit_test(an_unreachable_goal_costs_no_search),
         cmocka_unit_test(extreme_coordinates_are_out_of_bounds),
         cmocka_unit_test(limits_and_budgets_stop_a_search),
         cmocka_unit_test(the_widest_map_and_the_dearest_tiles_do_not_overflow),
         cmocka_unit_test(a_preferred_algorithm_is_used_wherever_it_can_serve),
-        cmocka_unit_test(a_long_path_on_a_large_table_is_right),
         cmocka_unit_test(a_node_limit_that_is_enough_for_astar_is_enough_by_default),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

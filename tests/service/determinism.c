@@ -2,14 +2,13 @@
  * processor's extensions are used. A change that breaks ties or counts nodes another way changes
  * them: then see that the other tests pass, and pin the new values. */
 #include "support/check.h"
-#include "support/queries.h"
+#include "support/pinned.h"
 #include "support/server.h"
 
 #include <xxhash.h>
 
 #define SERVER_HASH UINT64_C(0xd6a47228d132ede8)
 #define SERVER_HASH_PREFERRING_JPS UINT64_C(0xe88629b02c151a5f)
-#define REPLANNER_HASH UINT64_C(0x41ae955b58072962)
 
 enum {
     ROUNDS = 12,
@@ -39,78 +38,6 @@ static const char settings[] =
 static uint32_t below(random_query *q, uint32_t bound)
 {
     return ow_random_below(q->random, bound);
-}
-
-static void keep_plain(random_query *q)
-{
-    (void)q;
-}
-
-static void make_large(random_query *q)
-{
-    q->find.agent.size = 2;
-}
-
-static void make_four_way(random_query *q)
-{
-    q->find.agent.movement = OW_FOUR_WAY;
-}
-
-static void make_any_angle(random_query *q)
-{
-    vary_everything(q);
-    q->find.agent.movement = OW_ANY_ANGLE;
-}
-
-static void name_an_algorithm(random_query *q)
-{
-    if (below(q, 2))
-        vary_everything(q);
-    q->find.algorithm = 1 + below(q, OW_INDEX);
-}
-
-static void add_starts(random_query *q)
-{
-    if (below(q, 2))
-        vary_everything(q);
-    add_many_starts(q);
-}
-
-/* An agent that no index has, with its goal a few steps off. */
-static void aim_close_by(random_query *q)
-{
-    q->find.agent.size = 3;
-    q->goals[0] = (ow_goal){q->starts[0].x + (int32_t)below(q, 20), q->starts[0].y + 2};
-}
-
-/* Walls round the goal, from a cupboard to a hall, which only a flood from the goal notices. */
-static void wall_in_the_goal(random_query *q)
-{
-    if (below(q, 2))
-        vary_movement(q);
-    if (!below(q, 3))
-        vary_wishes(q);
-    uint32_t radius = 1 + below(q, below(q, 2) ? 4 : 24), side = 2 * radius + 1;
-    int32_t left = q->goals[0].x - (int32_t)radius, top = q->goals[0].y - (int32_t)radius;
-    q->patches[0] = (ow_patch){left, top, side, 1, 1};
-    q->patches[1] = (ow_patch){left, top, 1, side, 1};
-    q->patches[2] = (ow_patch){left, top + 2 * (int32_t)radius, side, 1, 1};
-    q->patches[3] = (ow_patch){left + 2 * (int32_t)radius, top, 1, side, 1};
-    q->find.world.patch_count = 4;
-    q->find.start_count = below(q, 4) ? 1 : 3;
-    q->starts[1] = q->starts[2] = random_free_cell(q->find.world.map, q->random);
-}
-
-static void (*const kinds_of_find[])(random_query *) = {
-    keep_plain,      keep_plain,       make_large,        make_four_way,    vary_world, vary_goals,
-    vary_everything, vary_everything,  name_an_algorithm, make_any_angle,   add_starts, add_starts,
-    aim_close_by,    wall_in_the_goal, wall_in_the_goal,  name_an_algorithm};
-
-/* Node limits are spread evenly over their powers of two, so that they fall in every stage. */
-static void set_limits(random_query *q)
-{
-    q->find.max_nodes = 1 + below(q, 2U << below(q, 14));
-    q->find.max_steps = below(q, 3) ? 0 : 1 + below(q, 40);
 }
 
 typedef struct session {
@@ -153,10 +80,9 @@ static void note_reply(session *s, response *got)
 
 static void send_finds(session *s, const ow_map *map, ow_random *random)
 {
-    for (size_t kind = 0; kind < OW_COUNT(kinds_of_find); kind++) {
+    for (size_t kind = 0; kind < KINDS_OF_FIND; kind++) {
         random_query q;
-        begin_query(&q, map, random);
-        kinds_of_find[kind](&q);
+        begin_kind_of_find(&q, kind, map, random);
         send_request(s, ow_request_find(request_arena(), s->map_name, &q.find));
         set_limits(&q);
         send_request(s, ow_request_find(request_arena(), s->map_name, &q.find));
@@ -297,54 +223,11 @@ TEST(a_server_that_prefers_an_algorithm_gives_the_pinned_replies)
     assert_int_equal(hash_of_replies("@/pinned --algorithm jps"), SERVER_HASH_PREFERRING_JPS);
 }
 
-static uint64_t hash_route(uint64_t hash, const ow_route *route)
-{
-    hash = XXH3_64bits_withSeed(&route->cost, sizeof route->cost, hash + route->outcome);
-    return XXH3_64bits_withSeed(route->path.moves, route->path.move_count * sizeof(ow_move), hash);
-}
-
-/* The agent takes a few steps between patches. */
-static uint64_t hash_replanning(uint64_t hash, random_query *q, ow_map *map)
-{
-    ow_replanner *replanner = NULL;
-    ow_cell position = q->starts[0], goal = {q->goals[0].x, q->goals[0].y};
-    assert_ok(ow_replanner_create(map, &q->find.agent, goal, &replanner, &error));
-    for (size_t i = 0; i < q->find.world.patch_count; i++) {
-        ow_route route;
-        assert_ok(ow_replanner_route(replanner, position, NULL, &route, &error));
-        hash = hash_route(hash, &route);
-        ow_cursor cursor = {&route.path, position};
-        while (route.has_path && cursor.steps < 3 && ow_cursor_step(&cursor))
-            position = cursor.cell;
-        assert_ok(ow_replanner_patch(replanner, q->patches[i], &error));
-    }
-    ow_replanner_destroy(replanner);
-    return hash;
-}
-
-TEST(the_replanner_gives_the_pinned_routes)
-{
-    ow_random random = {2};
-    uint64_t hash = 0;
-    for (int round = 0; round < 500; round++) {
-        ow_map *map = random_map((map_pattern)(round % MAP_PATTERNS), &random);
-        random_query q;
-        begin_query(&q, map, &random);
-        vary_movement(&q);
-        vary_body(&q);
-        vary_world(&q);
-        hash = hash_replanning(hash, &q, map);
-        ow_map_release(map);
-    }
-    assert_int_equal(hash, REPLANNER_HASH);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_server_gives_the_pinned_replies),
         cmocka_unit_test(a_server_that_prefers_an_algorithm_gives_the_pinned_replies),
-        cmocka_unit_test(the_replanner_gives_the_pinned_routes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

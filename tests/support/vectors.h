@@ -2,9 +2,8 @@
 #pragma once
 
 #include "base/ascii.h"
-#include "platform/file.h"
-#include "rpc/json.h"
 #include "support/check.h"
+#include "text/json.h"
 
 enum {
     ROOM = 1024,
@@ -15,13 +14,19 @@ typedef struct message {
     size_t size;
 } message;
 
+/* With libc and cJSON only, so that the decoder can be tested by itself. */
 static inline cJSON *load_json(const char *file)
 {
-    ow_buffer text = {0};
-    cJSON *json = NULL;
-    assert_ok(ow_file_read(file, &text, &error));
-    assert_ok(ow_json_parse(ow_buffer_text(&text), &json, &error));
-    ow_buffer_free(&text);
+    FILE *stream = fopen(file, "rb");
+    require(stream && fseek(stream, 0, SEEK_END) == 0);
+    size_t size = (size_t)ftell(stream);
+    rewind(stream);
+    char *bytes = malloc(size);
+    require(bytes && fread(bytes, 1, size, stream) == size);
+    fclose(stream);
+    cJSON *json = cJSON_ParseWithLength(bytes, size);
+    free(bytes);
+    require(json);
     return json;
 }
 
