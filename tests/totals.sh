@@ -23,6 +23,17 @@ step() {
     failed=$((failed + bad))
 }
 
+# meson_tests BUILD_FOLDER [MESON_ARGUMENT...]: runs them, and ends with the totals of their cases.
+meson_tests() {
+    local report=$1/meson-logs/testlog.junit.xml status=0 cases failures
+    rm -f "$report"
+    meson test -C "$1" --print-errorlogs "${@:2}" || status=$?
+    cases=$(grep -o '<testcase ' "$report" | wc -l)
+    failures=$(grep -oE '<(failure|error|skipped)[ >/]' "$report" | wc -l)
+    echo "$((cases - failures)) passed, $failures failed"
+    ((status == 0 && failures == 0))
+}
+
 finish() {
     echo "$passed passed, $failed failed"
     ((failed == 0))
