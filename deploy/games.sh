@@ -101,7 +101,7 @@ compile_decoder() {
 
 # The suites that need the decoder and nothing else.
 # shellcheck disable=SC2034 # for the scripts that read this one
-decoder_tests=(tests/path/{geometry,path,timeline_vectors,walk}.c)
+decoder_tests=(tests/path/{conversion_vectors,geometry,path,timeline_vectors,walk}.c)
 
 # build_decoder_test PROGRAM SOURCE COMPILER [ARGUMENT...]: links a suite with that object. The
 # single header comes first, and so stands in for those whose guards it has.
