@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 
 namespace Octway
 {
@@ -11,8 +12,7 @@ namespace Octway
         /// <exception cref="PathException">The fields disagree, or there are too many steps.</exception>
         public GridPath(Cell start, Cell goal, long steps, IEnumerable<uint> moves = null, IEnumerable<int> legs = null)
         {
-            if (steps > MaxSteps)
-                throw PathException.TooLarge($"a path of {steps} steps is past the limit of {MaxSteps}");
+            CheckSteps(steps);
             Start = start;
             Goal = goal;
             Moves = new List<uint>(moves ?? Array.Empty<uint>()).AsReadOnly();
@@ -52,6 +52,31 @@ namespace Octway
         public static GridPath FromToken(string token) =>
             Decode(Base64Url.Decode(token ?? throw new ArgumentNullException(nameof(token))));
 
+        /// <summary>The path through these cells, each of which is a step from the one before.</summary>
+        /// <exception cref="PathException">There are none, or two in a row are not adjacent.</exception>
+        public static GridPath FromCells(IEnumerable<Cell> cells)
+        {
+            PathBuilder path = null;
+            foreach (Cell cell in cells ?? throw new ArgumentNullException(nameof(cells)))
+            {
+                if (path == null)
+                    path = new PathBuilder(cell);
+                else
+                    path.StepTo(cell);
+            }
+            return path?.ToPath() ?? throw PathException.Malformed("a path has at least one cell");
+        }
+
+        /// <summary>Reads moves such as <c>E1,NE6</c> or <c>e ne6</c>. North is toward -y, or toward +y if y is up.</summary>
+        /// <exception cref="PathException">The text is not moves, or they are not a valid path.</exception>
+        public static GridPath FromText(Cell start, string moves, bool yUp = false) =>
+            MovesText.Parse(start, moves ?? throw new ArgumentNullException(nameof(moves)), yUp);
+
+        /// <summary>Its moves, as <see cref="FromText"/> reads them.</summary>
+        /// <exception cref="PathException">It is an any-angle path.</exception>
+        public string ToText(bool yUp = false) =>
+            HasLegs ? throw PathException.Invalid("an any-angle path has legs, and no moves") : MovesText.Format(Moves, yUp);
+
         public byte[] Encode() => WireWriter.Encode(this);
 
         public string ToToken() => Base64Url.Encode(Encode());
@@ -68,6 +93,31 @@ namespace Octway
             }
         }
 
+        internal static GridPath Standing(Cell cell) => new GridPath(cell, cell, 0);
+
+        internal static void CheckSteps(long steps)
+        {
+            if (steps > MaxSteps)
+                throw PathException.TooLarge($"the path is past the limit of {MaxSteps} steps");
+        }
+
+        internal IEnumerable<Run> Runs()
+        {
+            Cell from = Start;
+            for (int run = 0; run < RunCount; run++)
+            {
+                yield return new Run(from, StepOf(run), StepsIn(run));
+                from = from.Plus(StepOf(run), StepsIn(run));
+            }
+        }
+
+        /// <summary>How many steps or legs first bring it to a cell, or -1.</summary>
+        internal int StepsTo(Cell cell)
+        {
+            int steps = Cells().TakeWhile(reached => reached != cell).Count();
+            return steps > Steps ? -1 : steps;
+        }
+
         internal Cell StepOf(int run) => HasLegs ? new Cell(Legs[2 * run], Legs[(2 * run) + 1]) : Move.Step(Moves[run]);
 
         internal int StepsIn(int run) => HasLegs ? 1 : Move.Count(Moves[run]);
@@ -75,12 +125,10 @@ namespace Octway
         /// <summary>This path of moves, begun one step earlier.</summary>
         internal GridPath AfterStep(Cell step)
         {
-            var moves = new List<uint>(Moves);
-            if (RunCount > 0 && StepOf(0) == step)
-                moves[0] = Move.Of(step, StepsIn(0) + 1);
-            else
-                moves.Insert(0, Move.Of(step, 1));
-            return new GridPath(Start.Plus(step, -1), Goal, Steps + 1, moves);
+            PathBuilder path = new PathBuilder(Start.Plus(step, -1)).AddSteps(step);
+            foreach (Run run in Runs())
+                path.AddSteps(run.Step, run.Count);
+            return path.ToPath();
         }
 
         internal static GridPath Read(WireReader reader)

@@ -13,7 +13,9 @@ namespace Octway
 
         public static uint Of(Cell step, int count) => ((uint)count << 3) | (uint)Array.IndexOf(Steps, step);
 
-        public static Cell Step(uint move) => Steps[move & 7];
+        public static Cell Step(uint move) => Steps[Direction(move)];
+
+        public static int Direction(uint move) => (int)(move & 7);
 
         public static int Count(uint move) => (int)(move >> 3);
     }

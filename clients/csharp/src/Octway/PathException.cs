@@ -4,15 +4,15 @@ namespace Octway
 {
     public enum PathError
     {
-        /// <summary>Not a path or a walk.</summary>
+        /// <summary>Not a path, a walk or a timeline.</summary>
         Malformed,
-        /// <summary>Past a limit on steps, length, time or sequence.</summary>
+        /// <summary>Past a limit on steps, walks, length, time or sequence.</summary>
         TooLarge,
-        /// <summary>A time out of range, or a splice that does not start at the join cell.</summary>
+        /// <summary>An argument that does not fit, such as a time out of range, or a splice that does not start at the join cell.</summary>
         Invalid,
     }
 
-    /// <summary>Why a path or a walk was refused.</summary>
+    /// <summary>Why the decoder refused a call.</summary>
     public sealed class PathException : Exception
     {
         public PathException(PathError kind, string message) : base(message)

@@ -38,6 +38,9 @@ namespace Octway
 
         internal static long CentreOf(int cell) => (long)cell * Unit;
 
+        /// <summary>The lead of a walk that begins here, and whose path starts at a cell nearby.</summary>
+        internal (int X, int Y) LeadTo(Cell start) => ((int)(X - CentreOf(start.X)), (int)(Y - CentreOf(start.Y)));
+
         private static int CellAt(long coordinate)
         {
             long fromEdge = coordinate + (Unit / 2);

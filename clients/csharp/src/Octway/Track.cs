@@ -10,6 +10,8 @@ namespace Octway
         public long StepLength;
         public long Along;
         public int StepsBefore;
+
+        public bool IsOnSegment => StepLength > 0;
     }
 
     /// <summary>A path, measured once so that any distance along it is found by bisection.</summary>
@@ -42,6 +44,15 @@ namespace Octway
         public long Length => _distances[_distances.Length - 1];
 
         public static double Hypotenuse(long x, long y) => Math.Sqrt((x * x) + (y * y));
+
+        /// <summary>The step by which a leg leaves one of the cells that it passes through.</summary>
+        public static Cell StepOutOf(Cell cell, Cell legStart, Cell leg)
+        {
+            // When the leg leaves this column and this row, on a common scale.
+            long leavesColumn = ((2L * Math.Abs(cell.X - legStart.X)) + 1) * Math.Abs(leg.Y);
+            long leavesRow = ((2L * Math.Abs(cell.Y - legStart.Y)) + 1) * Math.Abs(leg.X);
+            return new Cell(leavesColumn <= leavesRow ? Math.Sign(leg.X) : 0, leavesColumn >= leavesRow ? Math.Sign(leg.Y) : 0);
+        }
 
         public Spot At(long distance)
         {

@@ -15,11 +15,7 @@ namespace Octway
         public Walk Pause(long time) => ChangeSpeed(time, 0);
 
         /// <summary>Brings the unit to rest on the join cell.</summary>
-        public Walk Stop(long time)
-        {
-            Cell join = JoinCell(time);
-            return Splice(time, new GridPath(join, join, 0));
-        }
+        public Walk Stop(long time) => Splice(time, GridPath.Standing(JoinCell(time)));
 
         /// <summary>Where a path that is to be spliced in at that time must start.</summary>
         public Cell JoinCell(long time)
@@ -43,30 +39,26 @@ namespace Octway
             if (path.Start != join)
                 throw PathException.Invalid($"the path starts at {path.Start}, not at the join cell {join}");
             Position position = At(time);
-            if (position.Distance > _leadLength && !Path.HasLegs && !path.HasLegs)
-            {
-                Spot spot = _track.At(position.Distance - _leadLength);
-                if (spot.Along > 0)
-                    return Successor(time, path.AfterStep(spot.Step), Speed, spot.Along, 0, 0);
-            }
-            return Successor(time, path, Speed, 0,
-                             (int)(position.X - Position.CentreOf(join.X)), (int)(position.Y - Position.CentreOf(join.Y)));
+            Spot spot = SpotAt(position.Distance);
+            if (spot.Along > 0 && !Path.HasLegs && !path.HasLegs)
+                return Successor(time, path.AfterStep(spot.Step), Speed, spot.Along, 0, 0);
+            (int leadX, int leadY) = position.LeadTo(join);
+            return Successor(time, path, Speed, 0, leadX, leadY);
         }
+
+        /// <summary>A walk that is yet to be given its speed, start time and sequence.</summary>
+        internal static Walk Draft(GridPath path, uint diagonal) => new Walk(path, 0, 0, diagonal: diagonal);
+
+        internal Walk With(long? startTime = null, uint? speed = null, long? offset = null) =>
+            new Walk(Path, startTime ?? StartTime, speed ?? Speed, Sequence, offset ?? Offset, Diagonal, LeadX, LeadY);
 
         private static Cell JoinWithinLeg(Cell from, Cell leg, Position position)
         {
             Cell under = position.Cell;
-            long width = Math.Abs(leg.X), height = Math.Abs(leg.Y);
-            long pastCentre = width >= height
+            long pastCentre = Math.Abs(leg.X) >= Math.Abs(leg.Y)
                 ? (position.X - Position.CentreOf(under.X)) * leg.X
                 : (position.Y - Position.CentreOf(under.Y)) * leg.Y;
-            if (pastCentre <= 0)
-                return under;
-            // When the leg leaves this column and this row, on a common scale.
-            long leavesColumn = ((2 * Math.Abs(under.X - from.X)) + 1) * height;
-            long leavesRow = ((2 * Math.Abs(under.Y - from.Y)) + 1) * width;
-            return under.Plus(new Cell(leavesColumn <= leavesRow ? Math.Sign(leg.X) : 0,
-                                       leavesColumn >= leavesRow ? Math.Sign(leg.Y) : 0));
+            return pastCentre <= 0 ? under : under.Plus(Track.StepOutOf(under, from, leg));
         }
 
         private Walk Successor(long time, GridPath path, uint speed, long offset, int leadX, int leadY)

@@ -9,6 +9,8 @@ namespace Octway
     /// </summary>
     public sealed partial class Walk : IRanked, IWritable
     {
+        internal const long LastTime = Limit - 1;
+
         private const long Limit = 1L << 53;
         private const uint DefaultDiagonal = 1414214;
 
@@ -20,8 +22,7 @@ namespace Octway
                     uint diagonal = 0, int leadX = 0, int leadY = 0)
         {
             Path = path ?? throw PathException.Malformed("the walk has no path");
-            if (diagonal != 0 && (diagonal < Position.Unit || diagonal > 2 * Position.Unit))
-                throw PathException.Malformed($"a diagonal of {diagonal} is not from 1000000 to 2000000");
+            CheckDiagonal(diagonal);
             if (Math.Min(leadX, leadY) < -Position.Unit || Math.Max(leadX, leadY) > Position.Unit)
                 throw PathException.Malformed($"a lead of {leadX}, {leadY} is more than a cell");
             StartTime = InRange(startTime, "start time");
@@ -147,6 +148,15 @@ namespace Octway
             if (time < 0 || time >= Limit)
                 throw PathException.Invalid($"a time of {time} is not from 0 to 2^53 - 1");
         }
+
+        internal static void CheckDiagonal(uint diagonal)
+        {
+            if (diagonal != 0 && (diagonal < Position.Unit || diagonal > 2 * Position.Unit))
+                throw PathException.Malformed($"a diagonal of {diagonal} is not from 1000000 to 2000000");
+        }
+
+        /// <summary>On the lead, as at the goal, the spot is on no segment.</summary>
+        internal Spot SpotAt(long distance) => distance < _leadLength ? default(Spot) : _track.At(distance - _leadLength);
 
         // Doubles, in this order, so that every language rounds alike.
         private static long Part(long delta, long along, long length) =>

@@ -27,6 +27,7 @@ namespace Octway
         private readonly byte[] _bytes;
         private readonly int _end;
         private int _at;
+        private int _fieldStart;
         private WireType _type;
         private ulong _value; // of a delimited field, its length
 
@@ -41,10 +42,14 @@ namespace Octway
 
         public int Number { get; private set; }
 
+        /// <summary>The whole of the current field, with its tag.</summary>
+        public ArraySegment<byte> Raw => new ArraySegment<byte>(_bytes, _fieldStart, _at - _fieldStart);
+
         public bool Next()
         {
             if (_at == _end)
                 return false;
+            _fieldStart = _at;
             ulong tag = TakeVarint();
             if (tag < 8 || tag > uint.MaxValue)
                 throw PathException.Malformed($"{tag >> 3} is not a field number");

@@ -17,9 +17,12 @@ namespace Octway
     {
         private readonly List<byte> _bytes = new List<byte>();
 
-        public static byte[] Encode(IWritable message)
+        /// <summary>A timeline within the message leaves out the walks that are over by this time.</summary>
+        public long TimelinesFrom { get; set; }
+
+        public static byte[] Encode(IWritable message, long timelinesFrom = 0)
         {
-            var writer = new WireWriter();
+            var writer = new WireWriter { TimelinesFrom = timelinesFrom };
             message.Write(writer);
             return writer.ToArray();
         }
@@ -63,18 +66,20 @@ namespace Octway
         public WireWriter OptionalBytes(int field, byte[] bytes) => bytes == null ? this : Delimited(field, bytes);
 
         /// <summary>Written even if empty.</summary>
-        public WireWriter Delimited(int field, byte[] contents)
+        public WireWriter Delimited(int field, byte[] contents) => Tag(field, WireType.Delimited).Varint((ulong)contents.Length).Raw(contents);
+
+        /// <summary>Appends what is already encoded.</summary>
+        public WireWriter Raw(ICollection<byte> bytes)
         {
-            Tag(field, WireType.Delimited).Varint((ulong)contents.Length);
-            _bytes.AddRange(contents);
+            _bytes.AddRange(bytes);
             return this;
         }
 
         public WireWriter Message(int field, IWritable message) =>
-            message == null ? this : Delimited(field, Encode(message));
+            message == null ? this : Delimited(field, Encode(message, TimelinesFrom));
 
         public WireWriter Messages<T>(int field, IEnumerable<T> messages) where T : IWritable =>
-            Unpacked(field, messages, message => Encode(message));
+            Unpacked(field, messages, message => Encode(message, TimelinesFrom));
 
         public WireWriter Strings(int field, IEnumerable<string> texts) => Unpacked(field, texts, text => Encoding.UTF8.GetBytes(text));
 
