@@ -22,7 +22,8 @@ REQUEST_BASES = {("World", "world"): "WorldRequest", ("string", "match"): "Match
 def generate(protocol: Protocol) -> dict[Path, str]:
     types: dict[str, list[list[str]]] = {}
     for enum in protocol.enums.values():
-        types.setdefault(enum.file, []).append(enum_type(enum))
+        if enum.name not in names.HAND_WRITTEN:
+            types.setdefault(enum.file, []).append(enum_type(enum))
     for message in protocol.messages.values():
         if message.name not in names.HAND_WRITTEN:
             types.setdefault(message.file, []).append(message_type(protocol, message))
@@ -38,7 +39,7 @@ def enum_type(enum: Enum) -> list[str]:
     for number, value in enumerate(enum.values):
         name = names.ENUM_VALUES.get(f"{enum.name}.{value.name}", names.pascal_case(value.name))
         body += summary(value.comment) + [f"{name} = {number},"]
-    return summary(enum.comment) + block(f"public enum {enum.name}", body)
+    return summary(enum.comment) + block(f"public enum {names.type_name(enum.name)}", body)
 
 
 def message_type(protocol: Protocol, message: Message) -> list[str]:
@@ -62,7 +63,7 @@ def request_envelope(protocol: Protocol, message: Message) -> list[str]:
                   if field.oneof != "operation" and field.name not in ("id", "timeout_ms")]
     encode = summary("The fields of the envelope that are the same in every attempt.")
     encode += block("internal byte[] EncodeBody()", [
-        "var writer = new WireWriter();",
+        "var writer = new WireWriter { TimelinesFrom = TimelinesFrom };",
         "writer.Message((int)Operation, this);",
         *(each.write() for each in properties),
         "return writer.ToArray();",

@@ -43,7 +43,7 @@ CELL = delimited("Cell", "{old}.Merge({field}.Nested())", is_struct=True)
 
 def class_name(protocol: Protocol, message: str) -> str:
     is_request = any(each.request.type == message for each in protocol.operations)
-    return message.removesuffix("Request") + "Request" if is_request else message
+    return message.removesuffix("Request") + "Request" if is_request else names.type_name(message)
 
 
 def codec_of(protocol: Protocol, field: Field) -> Codec:
@@ -54,9 +54,9 @@ def codec_of(protocol: Protocol, field: Field) -> Codec:
     if field.type in SCALARS:
         return SCALARS[field.type]
     if field.type in protocol.enums:
-        read = f"({field.type}){{field}}.UInt32()"
-        return Codec(field.type, read, "UInt", "OptionalUInt", "PackedUInts")
-    if field.type in names.HAND_WRITTEN or field.type in names.BASES:
+        name = names.type_name(field.type)
+        return Codec(name, f"({name}){{field}}.UInt32()", "UInt", "OptionalUInt", "PackedUInts")
+    if field.type in names.IMMUTABLE or field.type in names.BASES:
         name = names.BASES.get(field.type, field.type)
         once = f"NestedOnce({names.pascal_case(field.name)})"
         return delimited(name, f"{name}.Read({{field}}.{'Nested()' if field.repeated else once})")

@@ -3,14 +3,21 @@
 A new field or message needs no entry in these tables.
 """
 
-# Immutable types of the Octway assembly, which check their fields and have codecs of their own.
-HAND_WRITTEN = {"Cell", "GridPath", "Walk"}
+# These check their fields, so they are read whole, by a static Read.
+IMMUTABLE = {"GridPath", "Walk"}
+
+# Types of the Octway assembly. The messages among them have codecs of their own.
+HAND_WRITTEN = IMMUTABLE | {"Cell", "Grid", "Timeline"}
+
+# The protocol's names for these are taken, or likely to be, in namespaces that a game also uses:
+# System.Threading, UnityEngine, UnityEditor and their like.
+RENAMED = {
+    "Barrier": "CellBarrier", "Grid": "GridShape", "Link": "MapLink", "MatchInfo": "RecordedMatch",
+    "Member": "PlanMember", "Property": "AreaProperty", "Stage": "TravelStage",
+}
 
 # No public method of the client takes or gives these.
-INTERNAL = {
-    "Auth", "AuthReply", "ErrorReply", "ListMatches", "MatchInfo", "MatchList", "RecordReply",
-    "Response",
-}
+INTERNAL = {"Auth", "AuthReply", "ErrorReply", "RecordReply", "Response"}
 
 ENUM_VALUES = {"Algorithm.ASTAR": "AStar"}
 
@@ -24,6 +31,7 @@ DECLARED_BY_HAND = {
     "MapInfo.origin_x": "Geometry.OriginX",
     "MapInfo.origin_y": "Geometry.OriginY",
     "MapInfo.isometric": "Geometry.Isometric",
+    "MapInfo.grid": "Geometry.Grid",
     "WalkEvent.unit": "Unit",
 }
 
@@ -35,8 +43,8 @@ READ_ONLY = {
 # A field that holds a message is null until set, because its absence can mean something.
 # These fields, and those of these types, start with an empty message instead.
 STARTS_EMPTY = {
-    "Agent", "World", "GetMapReply.info", "GetMapReply.data", "Reach.start", "Sight.eye",
-    "Verdict.last",
+    "Agent", "World", "Course.timeline", "GetMapReply.info", "GetMapReply.data", "Reach.start",
+    "Sight.eye", "Verdict.last", "View.eye",
 }
 
 # Lists of x, y on the wire, and of Cells in C#.
@@ -50,6 +58,10 @@ def pascal_case(name: str) -> str:
 def camel_case(name: str) -> str:
     pascal = pascal_case(name)
     return pascal[0].lower() + pascal[1:]
+
+
+def type_name(name: str) -> str:
+    return RENAMED.get(name, name)
 
 
 def is_time(name: str) -> bool:

@@ -5,7 +5,7 @@ namespace Octway.Client
     /// <summary>These are read once, when the client is made.</summary>
     public sealed class ClientOptions
     {
-        /// <summary>For a request that sets none. It covers every attempt, and is at most 24 days.</summary>
+        /// <summary>For a request that sets none. It covers every attempt, and is at most 2^32 - 1 ms.</summary>
         public TimeSpan Timeout { get; set; } = TimeSpan.FromSeconds(5);
 
         /// <summary>If set, it is sent first on each connection.</summary>

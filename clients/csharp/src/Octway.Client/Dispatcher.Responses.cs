@@ -1,6 +1,4 @@
-using System;
 using System.Linq;
-using System.Threading.Tasks;
 
 namespace Octway.Client
 {
@@ -65,59 +63,22 @@ namespace Octway.Client
             connection.Address.ForgetFailures();
             if (response.Fault != null)
                 Fail(call, response.Fault);
+            else if (response.Result is ICounted reply && !reply.Fits(call.ResultsAsked))
+                Fail(call, new ServiceException(ErrorCode.Internal, $"{connection.Address} answered {call.Operation} with too many or too few results"));
             else if (error == null)
                 Succeed(call, response.Result);
-            else if (error.Code == ErrorCode.UnknownVersion && _maps.Use(call.NeededHash) is RememberedMap map)
-                WaitForMap(connection.Address, call, map);
+            else if (error.Code == ErrorCode.UnknownVersion)
+                OnUnknownVersion(connection.Address, call, error);
             else
                 Fail(call, error.ToException());
         }
 
         private void Succeed(Call call, object result)
         {
-            if (call.Operation == Operation.PutMap)
-                _maps.Remember(((MapInfo)result).Hash, call);
+            if (call.Recipe != null)
+                _maps.Remember(((MapInfo)result).Hash, call.Recipe);
             Finish(call);
             call.Succeed(result);
-        }
-
-        private void WaitForMap(Address address, Call call, RememberedMap map)
-        {
-            _lastCause = $"{address}: lacked map {map.Hash}";
-            // A refusal that crossed with the put needs no second one.
-            if (call.Serial <= map.RestoredAfter || Now >= call.Deadline)
-            {
-                Resend(call);
-                return;
-            }
-            Withdraw(call);
-            map.Waiting.Add(call);
-            if (map.Waiting.Count > 1)
-                return;
-            var put = new Call(Operation.PutMap, map.Body, map.NeededHash);
-            Begin(put, Math.Max(call.Deadline, Now + _timeoutMs));
-            put.Result.ContinueWith(result => Handle(() => OnPutAgain(map, result)), TaskScheduler.Default);
-        }
-
-        private void OnPutAgain(RememberedMap map, Task<object> put)
-        {
-            Exception error = put.Exception?.InnerException;
-            if (error == null && ((MapInfo)put.Result).Hash != map.Hash)
-            {
-                // It was an edit of a named map, which has changed since.
-                error = new ServiceException(ErrorCode.UnknownVersion, $"map {map.Hash} was put again, but now has another hash");
-                _maps.Forget(map.Hash);
-            }
-            if (error == null)
-                map.RestoredAfter = _lastSerial;
-            foreach (Call call in map.Waiting)
-            {
-                if (error == null)
-                    Resend(call);
-                else
-                    Fail(call, error);
-            }
-            map.Waiting.Clear();
         }
     }
 }

@@ -47,7 +47,7 @@ namespace Octway.Client
         public Call Submit(Request request)
         {
             long timeoutMs = request.Timeout == null ? _timeoutMs : Milliseconds(request.Timeout.Value);
-            var call = new Call(request.Operation, request.EncodeBody(), request.NeededHash);
+            Call call = Call.Of(request);
             Handle(() => Begin(call, Now + timeoutMs));
             return call;
         }
@@ -92,10 +92,13 @@ namespace Octway.Client
 
         private static long Milliseconds(TimeSpan timeout)
         {
-            if (timeout <= TimeSpan.Zero || timeout > TimeSpan.FromDays(24))
-                throw new ArgumentOutOfRangeException(nameof(timeout), "a timeout must be above 0, and at most 24 days");
+            if (timeout <= TimeSpan.Zero || timeout.TotalMilliseconds > uint.MaxValue)
+                throw new ArgumentOutOfRangeException(nameof(timeout), "a timeout must be above 0, and at most 2^32 - 1 ms");
             return (long)Math.Ceiling(timeout.TotalMilliseconds);
         }
+
+        /// <summary>Not every runtime's timer can wait longer. One that comes early is set again.</summary>
+        private static int DueTime(long ms) => (int)Integers.Clamp(ms, 0, int.MaxValue);
 
         private static uint IdOf(Call call) => AuthId + 1 + (uint)(call.Serial % (uint.MaxValue - AuthId));
 
@@ -123,9 +126,10 @@ namespace Octway.Client
                 call.Fail(Disposed());
                 return;
             }
-            _maps.Use(call.NeededHash);
+            foreach (string hash in call.NeededHashes)
+                _maps.Use(hash);
             call.Deadline = deadline;
-            call.Timer = new Timer(_ => Handle(() => CheckDeadline(call)), null, Math.Max(0, deadline - Now), Timeout.Infinite);
+            call.Timer = new Timer(_ => Handle(() => CheckDeadline(call)), null, DueTime(deadline - Now), Timeout.Infinite);
             _unfinished.Add(call);
             _queue.AddLast(call.QueueNode);
         }
@@ -182,7 +186,7 @@ namespace Octway.Client
             long left = call.Deadline + (connection == null ? 0 : GraceMs) - Now;
             if (left > 0)
             {
-                call.Timer.Change(left, Timeout.Infinite);
+                call.Timer.Change(DueTime(left), Timeout.Infinite);
             }
             else if (connection == null)
             {

@@ -39,11 +39,27 @@ namespace Octway.Client
         public Task<SightReply> SightAsync(SightRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
             CallAsync<SightReply>(request, cancellationToken);
 
+        /// <summary>Gives all that can be seen from a cell.</summary>
+        public Task<ViewReply> ViewAsync(ViewRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
+            CallAsync<ViewReply>(request, cancellationToken);
+
+        /// <summary>Picks distinct cells where an agent fits.</summary>
+        public Task<PickReply> PickAsync(PickRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
+            CallAsync<PickReply>(request, cancellationToken);
+
+        /// <summary>Finds the cheapest way across maps, by steps and links.</summary>
+        public Task<TravelReply> TravelAsync(TravelRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
+            CallAsync<TravelReply>(request, cancellationToken);
+
+        /// <summary>Plans units round each other. Each timeline is sent from the plan's time on.</summary>
+        public Task<PlanReply> PlanAsync(PlanRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
+            CallAsync<PlanReply>(request, cancellationToken);
+
         /// <summary>Gets a map's cells, with patches applied.</summary>
         public Task<GetMapReply> GetMapAsync(GetMapRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
             CallAsync<GetMapReply>(request, cancellationToken);
 
-        /// <summary>Caches a map under its hash. The client puts it again on any server that lacks it.</summary>
+        /// <summary>Caches a map under its hash. The client puts it again, with its indexes, on any server that lacks it.</summary>
         public Task<MapInfo> PutMapAsync(PutMapRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
             CallAsync<MapInfo>(request, cancellationToken);
 
@@ -62,6 +78,10 @@ namespace Octway.Client
         /// <summary>Gets the events after a cursor. It waits for some, and at the timeout gives an empty page.</summary>
         public Task<EventPage> WatchAsync(WatchRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
             CallAsync<EventPage>(request, cancellationToken);
+
+        /// <summary>Gets a page of a recorder's matches, in order of name.</summary>
+        public Task<MatchList> ListMatchesAsync(ListMatchesRequest request, CancellationToken cancellationToken = default(CancellationToken)) =>
+            CallAsync<MatchList>(request, cancellationToken);
 
         /// <summary>Closes the connections. Unanswered requests fail with <see cref="ObjectDisposedException"/>.</summary>
         public void Dispose() => _dispatcher.Dispose();

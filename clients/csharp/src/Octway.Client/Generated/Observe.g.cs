@@ -143,7 +143,7 @@ namespace Octway.Client
     }
 
     /// <summary>The matches of a recording, in order of name.</summary>
-    internal sealed partial class ListMatchesRequest : Request
+    public sealed partial class ListMatchesRequest : Request
     {
         /// <summary>To get the next page: the last name of this one.</summary>
         public string AfterMatch { get; set; }
@@ -156,9 +156,9 @@ namespace Octway.Client
         }
     }
 
-    internal sealed partial class MatchList : IReadable
+    public sealed partial class MatchList : IReadable
     {
-        public List<MatchInfo> Matches { get; } = new List<MatchInfo>();
+        public List<RecordedMatch> Matches { get; } = new List<RecordedMatch>();
 
         /// <summary>The page is full.</summary>
         public bool More { get; private set; }
@@ -167,13 +167,13 @@ namespace Octway.Client
         {
             switch (field.Number)
             {
-                case 1: Matches.Add(field.Message(new MatchInfo())); break;
+                case 1: Matches.Add(field.Message(new RecordedMatch())); break;
                 case 2: More = field.Bool(); break;
             }
         }
     }
 
-    internal sealed partial class MatchInfo : IReadable
+    public sealed partial class RecordedMatch : IReadable
     {
         public string Name { get; private set; } = "";
 

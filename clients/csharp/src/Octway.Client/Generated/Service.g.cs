@@ -104,25 +104,6 @@ namespace Octway.Client
         Kept = 4,
     }
 
-    /// <summary>
-    /// Hexagons keep the editor's columns and rows. Their six neighbours are then six of GridPath's eight
-    /// directions, which six depending on the row or column, so paths and walks are decoded as ever.
-    /// Each step has length 1, so a Walk's <c>Diagonal</c> should be 1000000.
-    /// A range is counted in steps over open ground, whatever its metric.
-    /// Straight lines and turns are those of regular hexagons, and nothing off the map blocks sight.
-    /// An agent has size 1 and the default <c>Movement</c>, or is refused. Corner rules and diagonal costs are ignored.
-    /// </summary>
-    public enum Grid
-    {
-        Square = 0,
-        /// <summary>These rows lie half a cell further toward +x.</summary>
-        HexOddRows = 1,
-        HexEvenRows = 2,
-        /// <summary>These columns lie half a cell further toward +y.</summary>
-        HexOddColumns = 3,
-        HexEvenColumns = 4,
-    }
-
     /// <summary>An operation's field number, which is the same in a request and its response.</summary>
     internal enum Operation
     {
@@ -152,7 +133,7 @@ namespace Octway.Client
         /// <summary>The fields of the envelope that are the same in every attempt.</summary>
         internal byte[] EncodeBody()
         {
-            var writer = new WireWriter();
+            var writer = new WireWriter { TimelinesFrom = TimelinesFrom };
             writer.Message((int)Operation, this);
             writer.String(20, Tag);
             return writer.ToArray();
@@ -239,7 +220,7 @@ namespace Octway.Client
         public MapData Data { get; set; }
 
         /// <summary>Doors between cells, and zones of control. A later one wins, and one off the map is ignored.</summary>
-        public List<Barrier> Barriers { get; } = new List<Barrier>();
+        public List<CellBarrier> Barriers { get; } = new List<CellBarrier>();
 
         /// <summary>Walls between cells do not block sight: fences.</summary>
         public bool SeeThroughBarriers { get; set; }
@@ -277,7 +258,7 @@ namespace Octway.Client
     /// with no barred step. An any-angle leg may not cross a side that is barred in its direction, nor
     /// pass through a corner where CORNERS_BOTH_FREE would forbid a diagonal step.
     /// </summary>
-    public sealed partial class Barrier : IWritable
+    public sealed partial class CellBarrier : IWritable
     {
         public int X { get; set; }
 
@@ -725,7 +706,7 @@ namespace Octway.Client
     /// </summary>
     public sealed partial class ViewRequest : WorldRequest
     {
-        public Cell? Eye { get; set; }
+        public Cell Eye { get; set; }
 
         public uint Radius { get; set; }
 
@@ -843,7 +824,7 @@ namespace Octway.Client
     /// A warp, a staircase, a ferry, or the edge where two maps meet. It leads one way, and only Travel
     /// takes it. The agent must fit at both ends, and may walk across it without taking it.
     /// </summary>
-    public sealed partial class Link : IWritable, IReadable
+    public sealed partial class MapLink : IWritable, IReadable
     {
         public string Name { get; set; } = "";
 
@@ -923,7 +904,7 @@ namespace Octway.Client
         public List<World> Worlds { get; } = new List<World>();
 
         /// <summary>Besides those of the map files. One from or to an unknown map is ignored.</summary>
-        public List<Link> Links { get; } = new List<Link>();
+        public List<MapLink> Links { get; } = new List<MapLink>();
 
         /// <summary>Links with one of these as their name or kind are not taken.</summary>
         public List<string> Closed { get; } = new List<string>();
@@ -948,7 +929,7 @@ namespace Octway.Client
         /// <summary>As for a Find. There are stages only if FOUND.</summary>
         public Outcome Outcome { get; private set; }
 
-        public List<Stage> Stages { get; } = new List<Stage>();
+        public List<TravelStage> Stages { get; } = new List<TravelStage>();
 
         /// <summary>Of the paths and the links.</summary>
         public double Cost { get; private set; }
@@ -958,14 +939,14 @@ namespace Octway.Client
             switch (field.Number)
             {
                 case 1: Outcome = (Outcome)field.UInt32(); break;
-                case 2: Stages.Add(field.Message(new Stage())); break;
+                case 2: Stages.Add(field.Message(new TravelStage())); break;
                 case 3: Cost = field.Double(); break;
             }
         }
     }
 
     /// <summary>A path on one map, and the link to take at its end. The last stage has no link.</summary>
-    public sealed partial class Stage : IReadable
+    public sealed partial class TravelStage : IReadable
     {
         public string Map { get; private set; } = "";
 
@@ -975,7 +956,7 @@ namespace Octway.Client
         public Route Route { get; private set; }
 
         /// <summary>As the request or GetMap gives it.</summary>
-        public Link Link { get; private set; }
+        public MapLink Link { get; private set; }
 
         void IReadable.ReadField(WireReader field)
         {
@@ -984,7 +965,7 @@ namespace Octway.Client
                 case 1: Map = field.String(); break;
                 case 2: MapHash = field.String(); break;
                 case 3: Route = field.Message(Route ?? new Route()); break;
-                case 4: Link = field.Message(Link ?? new Link()); break;
+                case 4: Link = field.Message(Link ?? new MapLink()); break;
             }
         }
     }
@@ -1006,7 +987,7 @@ namespace Octway.Client
         /// <summary>The game's clock. Nothing before it changes.</summary>
         public long Time { get; set; }
 
-        public List<Member> Members { get; } = new List<Member>();
+        public List<PlanMember> Members { get; } = new List<PlanMember>();
 
         /// <summary>Units that keep to their walks, and then stand for ever. Any unit's legs or lead are UNSUPPORTED.</summary>
         public List<Timeline> Others { get; } = new List<Timeline>();
@@ -1027,7 +1008,7 @@ namespace Octway.Client
         }
     }
 
-    public sealed partial class Member : IWritable
+    public sealed partial class PlanMember : IWritable
     {
         /// <summary>What it is doing now. It finishes the step that it is on, at <c>Speed</c>.</summary>
         public Timeline Timeline { get; set; }
@@ -1076,7 +1057,7 @@ namespace Octway.Client
         /// Empty if KEPT. Otherwise it replaces the member's: a walk for each stretch between waits. The first
         /// starts at <c>Time</c>, with no moves if need be, and their sequences count up past all that the member had.
         /// </summary>
-        public Timeline Timeline { get; private set; }
+        public Timeline Timeline { get; private set; } = new Timeline();
 
         void IReadable.ReadField(WireReader field)
         {
@@ -1138,7 +1119,7 @@ namespace Octway.Client
         /// <summary>A Barrier's <c>Directions</c> for each cell. Empty is the same as all 0.</summary>
         public byte[] Barriers { get; set; }
 
-        public Grid Grid { get; set; }
+        public GridShape Grid { get; set; }
 
         void IWritable.Write(WireWriter writer)
         {
@@ -1161,7 +1142,7 @@ namespace Octway.Client
                 case 4: Tiles.Add(field.Message(new Tile())); break;
                 case 5: DiagonalCost = field.Double(); break;
                 case 6: Barriers = field.Bytes(); break;
-                case 7: Grid = (Grid)field.UInt32(); break;
+                case 7: Grid = (GridShape)field.UInt32(); break;
             }
         }
     }
@@ -1185,7 +1166,7 @@ namespace Octway.Client
 
         public List<Area> Areas { get; } = new List<Area>();
 
-        public List<Link> Links { get; } = new List<Link>();
+        public List<MapLink> Links { get; } = new List<MapLink>();
 
         void IReadable.ReadField(WireReader field)
         {
@@ -1194,7 +1175,7 @@ namespace Octway.Client
                 case 1: Info = field.Message(Info ?? new MapInfo()); break;
                 case 2: Data = field.Message(Data ?? new MapData()); break;
                 case 3: Areas.Add(field.Message(new Area())); break;
-                case 4: Links.Add(field.Message(new Link())); break;
+                case 4: Links.Add(field.Message(new MapLink())); break;
             }
         }
     }
@@ -1216,7 +1197,7 @@ namespace Octway.Client
         public uint Height { get; private set; }
 
         /// <summary>As the editor has them, as text.</summary>
-        public List<Property> Properties { get; } = new List<Property>();
+        public List<AreaProperty> Properties { get; } = new List<AreaProperty>();
 
         void IReadable.ReadField(WireReader field)
         {
@@ -1228,12 +1209,12 @@ namespace Octway.Client
                 case 4: Y = field.SInt32(); break;
                 case 5: Width = field.UInt32(); break;
                 case 6: Height = field.UInt32(); break;
-                case 7: Properties.Add(field.Message(new Property())); break;
+                case 7: Properties.Add(field.Message(new AreaProperty())); break;
             }
         }
     }
 
-    public sealed partial class Property : IReadable
+    public sealed partial class AreaProperty : IReadable
     {
         public string Name { get; private set; } = "";
 
@@ -1325,8 +1306,6 @@ namespace Octway.Client
         /// <summary>Row 0 is drawn at the bottom. This changes pictures and compass letters, never a GridPath.</summary>
         public bool YUp { get; private set; }
 
-        public Grid Grid { get; private set; }
-
         /// <summary>Changes with anything that GetMap gives, areas and links too. Replicas with the same files agree on it.</summary>
         public string Revision { get; private set; } = "";
 
@@ -1345,7 +1324,7 @@ namespace Octway.Client
                 case 9: Geometry.OriginY = field.Double(); break;
                 case 10: YUp = field.Bool(); break;
                 case 11: Geometry.Isometric = field.Bool(); break;
-                case 12: Grid = (Grid)field.UInt32(); break;
+                case 12: Geometry.Grid = (GridShape)field.UInt32(); break;
                 case 13: Revision = field.String(); break;
             }
         }

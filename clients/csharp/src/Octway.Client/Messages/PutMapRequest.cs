@@ -1,3 +1,5 @@
+using System.Collections.Generic;
+
 namespace Octway.Client
 {
     public sealed partial class PutMapRequest
@@ -13,6 +15,6 @@ namespace Octway.Client
             Data = data;
         }
 
-        internal override string NeededHash => Edited?.MapHash;
+        internal override IEnumerable<World> NamedWorlds => new[] { Edited };
     }
 }

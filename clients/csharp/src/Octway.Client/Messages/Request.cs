@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 
 namespace Octway.Client
 {
@@ -12,8 +13,14 @@ namespace Octway.Client
 
         internal abstract Operation Operation { get; }
 
-        /// <summary>The version of a map that the server must hold, if any.</summary>
-        internal virtual string NeededHash => null;
+        /// <summary>Those that may name a version of a map. Any may be null.</summary>
+        internal virtual IEnumerable<World> NamedWorlds => Array.Empty<World>();
+
+        /// <summary>See <see cref="ICounted"/>.</summary>
+        internal virtual int ResultsAsked => 0;
+
+        /// <summary>See <see cref="WireWriter.TimelinesFrom"/>.</summary>
+        internal virtual long TimelinesFrom => 0;
 
         /// <summary>The fields of the envelope that differ from one attempt to the next.</summary>
         internal static byte[] EncodeHead(uint id, uint timeoutMs) =>
@@ -31,7 +38,7 @@ namespace Octway.Client
 
         public World World { get; set; } = new World();
 
-        internal override string NeededHash => World?.MapHash;
+        internal override IEnumerable<World> NamedWorlds => new[] { World };
     }
 
     /// <summary>A request to a recorder. Its times are those of a <see cref="Walk"/>, and are checked alike.</summary>
