@@ -64,6 +64,55 @@ namespace Octway.Tests
                 }));
             });
 
+            suite.Test("a timeline's frame does not allocate, even while it eases", () =>
+            {
+                var timeline = new Timeline();
+                timeline.Place(0, path.Start, 5000);
+                timeline.Add(1500, walk.WithSequence(2));
+                timeline.Add(1500, walk.WithSequence(2).Pause(1700));
+                That(timeline.Drawn(1600).X < timeline.At(1600).X, "it eases");
+                var clock = new GameClock();
+                clock.Add(0, 10, 1505);
+                var geometry = new MapGeometry { Grid = GridShape.HexOddRows };
+                Equal(0, AllocatedBy(() =>
+                {
+                    for (long local = 10; local < 3000; local++)
+                    {
+                        var world = geometry.ToWorld(timeline.Drawn(clock.TimeAt(local)));
+                        geometry.ToCell(world.X, world.Y);
+                        timeline.At(clock.TimeAt(local));
+                        timeline.TakeNews();
+                    }
+                }));
+            });
+
+            suite.Test("bad arguments to a timeline", () =>
+            {
+                var timeline = new Timeline();
+                That(timeline.IsEmpty, "it has no walk");
+                Refused(PathError.Invalid, () => timeline.Drawn(0));
+                timeline.Place(0, path.Start, 5000);
+                foreach (long time in new[] { long.MinValue, -1, 1L << 53, long.MaxValue })
+                {
+                    Refused(PathError.Invalid, () => new Timeline(delay: time));
+                    Refused(PathError.Invalid, () => timeline.Drawn(time));
+                    Refused(PathError.Invalid, () => timeline.Encode(time));
+                    Refused(PathError.Invalid, () => timeline.Stop(time));
+                    Refused(PathError.Invalid, () => timeline.Rest(time));
+                    Refused(PathError.Invalid, () => new GameClock().TimeAt(time));
+                }
+                Refused(PathError.Invalid, () => timeline.Stun(0, -1));
+                Refused(PathError.Malformed, () => new Timeline(diagonal: 1));
+                Throws<ArgumentNullException>(() => timeline.Add(0, null));
+                Equal(Uptake.Stale, timeline.Follow(0, default(Ticket), path));
+                timeline.Follow(0, timeline.Order(0).Ticket, path);
+                timeline.Stun(1, long.MaxValue);
+                Equal(null, timeline.ArrivalTime);
+            });
+
+            suite.Test("an any-angle path has no text", () =>
+                Refused(PathError.Invalid, () => new GridPath(default(Cell), new Cell(7, 2), 1, legs: new[] { 7, 2 }).ToText()));
+
             suite.Test("world coordinates", () =>
             {
                 var geometry = new MapGeometry { TileWidth = 32, TileHeight = 16, OriginX = 100, OriginY = 200 };

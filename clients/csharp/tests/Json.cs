@@ -20,6 +20,8 @@ namespace Octway.Tests
         public bool Exists => _element != null;
         public string Text => _element.Value;
         public long Long => (long?)_element ?? 0;
+        public double Double => (double)_element;
+        public bool Bool => (bool)_element;
         public int Int => checked((int)Long);
         public uint UInt => checked((uint)Long);
         public Json[] Items => _element?.Elements().Select(item => new Json(item)).ToArray() ?? Array.Empty<Json>();

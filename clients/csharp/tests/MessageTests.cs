@@ -1,4 +1,5 @@
 using System;
+using System.Linq;
 using Octway.Client;
 using static Octway.Tests.Assert;
 
@@ -25,6 +26,29 @@ namespace Octway.Tests
                 Refused(PathError.Malformed, () => Response.Decode(empty(15, 6)));
                 Refused(PathError.Malformed, () => new WireReader(empty(2, 2)).ReadInto(new Route()));
                 Refused(PathError.Malformed, () => UnitEvent.Read(new WireReader(empty(2, 2))));
+            });
+
+            suite.Test("a reply's lists must agree", () =>
+            {
+                Func<IReadable, WireWriter, bool> fits = (reply, fields) => ((ICounted)new WireReader(fields.ToArray()).ReadInto(reply)).Fits(0);
+                Func<WireWriter> oneCell = () => new WireWriter().PackedSInts(2, new[] { 1, 2 }).PackedDoubles(3, new[] { 1.0 });
+                That(fits(new ReachReply(), oneCell().Bytes(4, new byte[1])), "a cell has a cost and a direction");
+                That(!fits(new ReachReply(), oneCell().Bytes(4, new byte[2])), "a direction is spare");
+                That(!fits(new ReachReply(), oneCell().Double(3, 1)), "a cost is spare");
+                That(!fits(new ReachReply(), oneCell().SInt(2, 1)), "an x is spare");
+                That(!fits(new ViewReply(), new WireWriter().UInt(3, 3).UInt(4, 3).Bytes(5, new byte[1])), "a bit is missing");
+                That(!fits(new PickReply(), new WireWriter().Delimited(3, Array.Empty<byte>())), "a route has no cell");
+                That(!fits(new TravelReply(), new WireWriter().Delimited(2, Array.Empty<byte>())), "a stage has no route");
+            });
+
+            suite.Test("no public type has a name that a game also imports", () =>
+            {
+                string[] unity = { "Grid", "GridLayout", "Time", "Plane", "Space", "Motion", "Ping", "Stage", "MatchInfo" };
+                var system = new[] { typeof(object), typeof(Uri), typeof(Enumerable), typeof(System.Threading.Barrier) }
+                    .SelectMany(type => type.Assembly.GetExportedTypes())
+                    .Where(type => !type.IsNested && type.Namespace.Split('.').Length <= 2);
+                var ours = new[] { typeof(Walk), typeof(OctwayClient) }.SelectMany(type => type.Assembly.GetExportedTypes());
+                Sequence(Array.Empty<string>(), ours.Select(type => type.Name).Intersect(system.Select(type => type.Name).Concat(unity)));
             });
 
             suite.Test("a oneof keeps the last member that was set", () =>

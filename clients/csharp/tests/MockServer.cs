@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Generic;
 using System.IO;
 using System.Net;
 using System.Net.Sockets;
@@ -10,7 +9,7 @@ namespace Octway.Tests
     /// <summary>A server that the test itself plays, a frame at a time.</summary>
     internal sealed class MockServer : IDisposable
     {
-        private readonly Socket _socket = NewSocket();
+        private readonly Socket _socket = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);
 
         /// <summary>With no backlog it holds its port, but refuses connections.</summary>
         public MockServer(int backlog = 16)
@@ -20,10 +19,7 @@ namespace Octway.Tests
                 _socket.Listen(backlog);
         }
 
-        public EndPoint EndPoint => _socket.LocalEndPoint;
-        public string Address => $"{EndPoint}";
-
-        public static Socket NewSocket() => new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);
+        public string Address => $"{_socket.LocalEndPoint}";
 
         public Peer Accept()
         {
@@ -48,7 +44,6 @@ namespace Octway.Tests
     internal sealed class Received : IReadable
     {
         public uint Id { get; private set; }
-        public uint TimeoutMs { get; private set; }
         public Operation Operation { get; private set; }
         public byte[] Contents { get; private set; }
 
@@ -57,7 +52,7 @@ namespace Octway.Tests
             switch (field.Number)
             {
                 case 1: Id = field.UInt32(); break;
-                case 2: TimeoutMs = field.UInt32(); break;
+                case 2: break; // the timeout
                 default:
                     Operation = (Operation)field.Number;
                     Contents = field.Bytes();
@@ -91,15 +86,6 @@ namespace Octway.Tests
 
         public static byte[] Reply(uint id, Operation operation, WireWriter result) =>
             Frame(new WireWriter().UInt(1, id).Delimited((int)operation, result.ToArray()));
-
-        /// <summary>Waits until either has bytes to read.</summary>
-        public static Peer FirstWithBytes(Peer one, Peer other)
-        {
-            var readable = new List<Socket> { one._socket, other._socket };
-            Socket.Select(readable, null, null, (int)Assert.Patience.TotalMilliseconds * 1000);
-            Assert.That(readable.Count > 0, "the client calls");
-            return readable.Contains(one._socket) ? one : other;
-        }
 
         public Received Expect(Operation operation)
         {

@@ -22,15 +22,20 @@ namespace Octway.Tests
 
         private static void RunAll(Suite suite, string root)
         {
-            string server = Environment.GetEnvironmentVariable("OCTWAY") ?? Path.Combine(root, "build/octway");
+            string server = Path.GetFullPath(Environment.GetEnvironmentVariable("OCTWAY") ?? Path.Combine(root, "build/octway"));
+            Func<string, RealServer> start = command => new RealServer(server, command, root);
             VectorTests.Run(suite, Json.Load(Path.Combine(root, "tests/vectors/vectors.json")));
+            TimelineVectorTests.Run(suite, Json.Load(Path.Combine(root, "tests/vectors/timelines.json")));
+            ConversionVectorTests.Run(suite, Json.Load(Path.Combine(root, "tests/vectors/conversions.json")));
             DecoderTests.Run(suite);
             MessageTests.Run(suite);
             SchemaTests.Run(suite, new Schema(Path.Combine(root, "proto")));
-            ServerTests.Run(suite, (port, flags) => new RealServer(server, $"serve \"{root}/maps\" {flags}", port));
-            RecorderTests.Run(suite, server);
-            FailureTests.Run(suite);
+            ServerTests.Run(suite, start);
+            RecorderTests.Run(suite, start);
+            CallTests.Run(suite);
             MapMemoryTests.Run(suite);
+            OutboxTests.Run(suite);
+            ReadmeTests.Run(suite, File.ReadAllText(Path.Combine(root, "clients/csharp/README.md")), start);
         }
     }
 }

@@ -9,12 +9,16 @@ namespace Octway.Tests
     {
         private readonly Process _process;
 
-        /// <summary>Port 0 lets the system pick.</summary>
-        public RealServer(string program, string command, string port)
+        /// <summary>Runs a command of octway in a folder, on a port that the system picks.</summary>
+        public RealServer(string program, string command, string folder)
         {
-            string arguments = $"{command} --listen 127.0.0.1:{port} --frame-bytes 2000000 --drain-ms 2000";
             var listening = new TaskCompletionSource<string>();
-            _process = Process.Start(new ProcessStartInfo(program, arguments) { UseShellExecute = false, RedirectStandardError = true });
+            _process = Process.Start(new ProcessStartInfo(program, $"{command} --listen 127.0.0.1:0")
+            {
+                WorkingDirectory = folder,
+                UseShellExecute = false,
+                RedirectStandardError = true,
+            });
             _process.ErrorDataReceived += (sender, line) =>
             {
                 Match match = Regex.Match(line.Data ?? "", @"listening on \S+:(\d+)");
@@ -30,17 +34,11 @@ namespace Octway.Tests
         public string Port { get; }
         public string Address => $"127.0.0.1:{Port}";
 
-        public void Stop(string signal)
-        {
-            using (Process kill = Process.Start(new ProcessStartInfo("sh", $"-c \"kill -{signal} {_process.Id}\"") { UseShellExecute = false }))
-                kill.WaitForExit();
-            _process.WaitForExit();
-        }
-
         public void Dispose()
         {
             if (!_process.HasExited)
-                Stop("KILL");
+                _process.Kill();
+            _process.WaitForExit();
             _process.Dispose();
         }
     }

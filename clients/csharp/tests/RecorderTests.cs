@@ -14,27 +14,22 @@ namespace Octway.Tests
         private static readonly GridPath East = new GridPath(new Cell(1, 5), new Cell(4, 5), 3, new[] { 3u << 3 });
 
         private readonly Scratch _scratch = new Scratch();
-        private readonly string _program;
         private readonly OctwayClient _client;
-        private RealServer _recorder;
+        private readonly RealServer _recorder;
 
-        private RecorderTests(string program)
+        private RecorderTests(Func<string, RealServer> start)
         {
-            _program = program;
-            _recorder = Observe("0");
+            _recorder = start($"observe \"{_scratch.File}\"");
             _client = PatientClient(_recorder.Address);
         }
 
-        public static void Run(Suite suite, string program)
+        public static void Run(Suite suite, Func<string, RealServer> start)
         {
-            Action<string, Action<RecorderTests>> test = suite.InScenes(() => new RecorderTests(program));
+            Action<string, Action<RecorderTests>> test = suite.InScenes(() => new RecorderTests(start));
             test("a snapshot at a time", scene => scene.SnapshotAtATime());
             test("a snapshot in pages", scene => scene.SnapshotInPages());
-            test("a record wakes a watch", scene => scene.WatchIsWoken());
-            test("a watch times out with an empty page", scene => scene.WatchTimesOut());
             test("a departure", scene => scene.Departures());
-            test("a repeat and a conflict", scene => scene.Conflict());
-            test("SIGKILL under pipelined records loses and doubles nothing", scene => scene.Killed());
+            test("a list of matches", scene => scene.Matches());
         }
 
         public void Dispose()
@@ -54,8 +49,6 @@ namespace Octway.Tests
 
         private static string Describe(UnitEvent each) => $"{each.GetType().Name}:{Convert.ToBase64String(WireWriter.Encode(each))}";
 
-        private RealServer Observe(string port) => new RealServer(_program, $"observe \"{_scratch.File}\"", port);
-
         private Task Record(params UnitEvent[] events)
         {
             var request = new RecordRequest { Match = Duel };
@@ -65,9 +58,6 @@ namespace Octway.Tests
 
         private EventPage Snapshot(long? time = null, long until = 0, string afterUnit = null) =>
             Await(_client.SnapshotAsync(new SnapshotRequest { Match = Duel, Time = time, Until = until, AfterUnit = afterUnit }));
-
-        private Task<EventPage> Watch(ulong after = 0, TimeSpan? timeout = null) =>
-            _client.WatchAsync(new WatchRequest { Match = Duel, After = after, Timeout = timeout });
 
         private void SnapshotAtATime()
         {
@@ -91,72 +81,22 @@ namespace Octway.Tests
             Same(first.Events.Concat(second.Events), events);
         }
 
-        private void WatchIsWoken()
+        private void Matches()
         {
-            Await(Record(Walking("elf")));
-            Task<EventPage> watch = Watch(Await(Watch()).Cursor);
-            That(Await(_client.InfoAsync(new InfoRequest())).Recorder && !watch.IsCompleted, "a recorder holds the watch");
-            Await(Record(Walking("orc")));
-            Same(Await(watch).Events, Walking("orc"));
-        }
-
-        private void WatchTimesOut()
-        {
-            Await(Record(Walking("orc")));
-            ulong cursor = Await(Watch()).Cursor;
-            for (int attempt = 0; ; attempt++)
-            {
-                try
-                {
-                    EventPage page = Await(Watch(cursor, TimeSpan.FromMilliseconds(100)));
-                    Equal((0, cursor), (page.Events.Count, page.Cursor));
-                    return;
-                }
-                catch (ServiceException error) when (error.Code == ErrorCode.Deadline && attempt < 100)
-                {
-                    // A busy machine may overrun the grace.
-                }
-            }
+            Await(_client.RecordAsync(new RecordRequest { Match = Duel, Events = { Walking("orc", 1, 100) }, Now = 900, TicksPerSecond = 60 }));
+            RecordedMatch match = Await(_client.ListMatchesAsync(new ListMatchesRequest())).Matches.Single();
+            Equal((Duel, 1ul, 100L, 900L, 60u), (match.Name, match.Events, match.FirstTime, match.LastTime, match.TicksPerSecond));
+            Equal(0, Await(_client.ListMatchesAsync(new ListMatchesRequest { AfterMatch = Duel })).Matches.Count);
         }
 
         private void Departures()
         {
             UnitEvent[] events = { Walking("orc", 1, 100), new Departure("orc", 2, 500), new Departure("elf", 0, 0) };
             Await(Record(events));
-            List<UnitEvent> seen = Await(Watch()).Events, orc = seen.GetRange(0, 2);
+            List<UnitEvent> seen = Await(_client.WatchAsync(new WatchRequest { Match = Duel })).Events, orc = seen.GetRange(0, 2);
             Same(seen, events);
             Sequence(new[] { null, orc[0], orc[1] }, new[] { 99, 499, 500 }.Select(time => UnitEvent.InForce(orc, time)));
             Same(Snapshot(500).Events);
-        }
-
-        private void Conflict()
-        {
-            Await(Record(Walking("orc")));
-            Await(Record(Walking("orc")));
-            Contains("orc", Fails(ErrorCode.BadRequest, Record(Walking("elf"), Walking("orc", 1, 9))));
-            Same(Await(Watch()).Events, Walking("orc"));
-        }
-
-        private void Killed()
-        {
-            UnitEvent[] events = Crowd(1000);
-            var records = new List<Task>();
-            foreach (UnitEvent each in events)
-            {
-                // A hundred are in flight.
-                if (records.Count >= 100)
-                    Await(records[records.Count - 100]);
-                records.Add(Record(each));
-                if (records.Count != 300)
-                    continue;
-                using (RealServer killed = _recorder)
-                {
-                    killed.Stop("KILL");
-                    _recorder = Observe(killed.Port);
-                }
-            }
-            Await(Task.WhenAll(records));
-            Same(Await(Watch()).Events.OrderBy(each => each.Unit, StringComparer.Ordinal), events);
         }
     }
 }

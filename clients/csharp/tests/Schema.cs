@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Text.RegularExpressions;
@@ -26,27 +25,10 @@ namespace Octway.Tests
         public IEnumerable<(string Type, string Name)> Fields(string message) =>
             Matches(Block($"message {message}"), @"(\w+) (\w+) = \d+;").Select(groups => (groups[1].Value, groups[2].Value));
 
+        public IEnumerable<string> Values(string enumeration) => Matches(Block($"enum {enumeration}"), @"(\w+) = \d+;").Select(groups => groups[1].Value);
+
         /// <summary>The option is such as --encode=octway.v1.Request.</summary>
-        public byte[] Protoc(string option, byte[] input)
-        {
-            var start = new ProcessStartInfo("protoc", $"{option} octway/v1/service.proto")
-            {
-                WorkingDirectory = _folder,
-                UseShellExecute = false,
-                RedirectStandardInput = true,
-                RedirectStandardOutput = true,
-            };
-            using (Process protoc = Process.Start(start))
-            using (var output = new MemoryStream())
-            {
-                protoc.StandardInput.BaseStream.Write(input, 0, input.Length);
-                protoc.StandardInput.Close();
-                protoc.StandardOutput.BaseStream.CopyTo(output);
-                protoc.WaitForExit();
-                Assert.Equal(0, protoc.ExitCode);
-                return output.ToArray();
-            }
-        }
+        public byte[] Protoc(string option, byte[] input) => Command.Run("protoc", $"{option} octway/v1/service.proto", _folder, input);
 
         private static IEnumerable<GroupCollection> Matches(string text, string pattern) =>
             Regex.Matches(text, pattern).OfType<Match>().Select(match => match.Groups);

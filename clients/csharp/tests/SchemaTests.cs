@@ -34,6 +34,8 @@ namespace Octway.Tests
                 suite.Test($"request {field.Name}", () => tests.Encodes(field.Type, field.Name));
             foreach (var field in schema.Fields("Response").Where(field => IsOperation(field.Name) || field.Name == "error"))
                 suite.Test($"response {field.Name}", () => tests.Decodes(field.Type, field.Name));
+            suite.Test("GridShape is Grid", () => Sequence(
+                schema.Values("Grid").Select(name => name.Replace("_", "")), Enum.GetNames(typeof(GridShape)).Select(name => $"GRID{name.ToUpperInvariant()}")));
         }
 
         public static void RunGrown(Suite suite, Schema schema)
@@ -54,6 +56,8 @@ namespace Octway.Tests
             PropertyInfo property = message.GetType().GetProperties().SingleOrDefault(each => Schema.SameName(each.Name, field));
             if (property == null && message is MapInfo info)
                 return ValueOf(info.Geometry, field);
+            if (message is Timeline timeline && field == "walks")
+                return timeline.Walks();
             // A departure stands for an event and for its walk, and has only some fields of each.
             if (property == null && message is Departure)
                 return field == "walk" ? message : null;
@@ -136,6 +140,7 @@ namespace Octway.Tests
                     ? new Departure(Any<string>(), Any<uint>(), Any<long>())
                     : Fill(new WalkEvent("", Any<Walk>())),
                 [typeof(Walk)] = () => new Walk(Any<GridPath>(), Any<long>(), Any<uint>(), Any<uint>(), Any<long>(), 1500000, -3, 4),
+                [typeof(Timeline)] = SampleTimeline,
                 [typeof(PutMapRequest)] = () => Fill(new PutMapRequest((World)null)),
             };
             if (samples.TryGetValue(type, out Func<object> sample))
@@ -145,6 +150,15 @@ namespace Octway.Tests
             if (type.IsEnum)
                 return Enum.ToObject(type, _random.Next(Enum.GetValues(type).Length));
             return Fill(Activator.CreateInstance(type));
+        }
+
+        /// <summary>Its walks start after any sample of a time, so that none is left out as over.</summary>
+        private Timeline SampleTimeline()
+        {
+            var timeline = new Timeline();
+            for (uint i = (uint)_random.Next(4); i > 0; i--)
+                timeline.Add(0, Any<Walk>().With(startTime: Walk.LastTime - i).WithSequence(9 - i));
+            return timeline;
         }
 
         private object Fill(object message)

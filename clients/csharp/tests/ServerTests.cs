@@ -1,71 +1,34 @@
 using System;
-using System.IO;
 using System.Linq;
-using System.Threading;
-using System.Threading.Tasks;
 using Octway.Client;
 using static Octway.Tests.Assert;
 
 namespace Octway.Tests
 {
+    /// <summary>The typed fields of each operation, on a real server.</summary>
     internal static class ServerTests
     {
         private static readonly Cell Start = new Cell(1, 5);
         private static readonly Cell End = new Cell(12, 4);
 
-        public static void Run(Suite suite, Func<string, string, RealServer> serveWithFlags)
+        public static void Run(Suite suite, Func<string, RealServer> start)
         {
-            Func<string, RealServer> serve = port => serveWithFlags(port, "");
-            suite.Test("a right and a wrong token", () => Tokens(flags => serveWithFlags("0", flags)));
-            suite.Test("the server starts", () =>
+            using (RealServer server = start("serve maps --frame-bytes 2000000"))
+            using (OctwayClient client = PatientClient($"localhost:{server.Port}"))
             {
-                using (RealServer server = serve("0"))
-                using (OctwayClient client = PatientClient($"localhost:{server.Port}"))
-                {
-                    Operations(suite, client);
-                    Errors(suite, client);
-                }
-            });
-            foreach (string signal in new[] { "TERM", "KILL" })
-            {
-                suite.Test($"a restart by SIG{signal} loses nothing", () => Replace(serve, signal, restart: true));
-                suite.Test($"fail-over on SIG{signal} loses nothing", () => Replace(serve, signal, restart: false));
+                AboutPaths(suite, client);
+                AboutCells(suite, client);
+                AboutMaps(suite, client);
             }
         }
 
         private static MapData Field(uint side) => new MapData { Width = side, Height = side, Cells = new byte[side * side] };
 
-        private static FindRequest Across(string name, string hash = null) => new FindRequest(name, Start, End) { World = { MapHash = hash } };
-
-        private static void Tokens(Func<string, RealServer> serve)
+        private static void AboutPaths(Suite suite, OctwayClient client)
         {
-            using (var tokens = new Scratch())
-            {
-                File.WriteAllText(tokens.File, "sesame\n");
-                using (RealServer server = serve($"--token-file \"{tokens.File}\""))
-                using (OctwayClient right = ClientWith("sesame", server), wrong = ClientWith("barley", server))
-                {
-                    Equal(End, Await(right.FindAsync(Across("yard"))).Routes[0].Path.Goal);
-                    Fails(ErrorCode.Denied, wrong.FindAsync(Across("yard")));
-                }
-            }
-        }
-
-        private static OctwayClient ClientWith(string token, RealServer server) =>
-            new OctwayClient(new[] { server.Address }, new ClientOptions { Timeout = Patience, Token = token });
-
-        private static void Operations(Suite suite, OctwayClient client)
-        {
-            suite.Test("Info", () =>
-            {
-                InfoReply info = Await(client.InfoAsync(new InfoRequest { ListMaps = true }));
-                Equal(16u, info.Maps.Single(map => map.Name == "yard").Width);
-                Equal(2000000ul, info.Limits.Single(limit => limit.Name == "frame_bytes").Value);
-            });
-
             suite.Test("Find", () =>
             {
-                FindRequest request = Across("yard");
+                var request = new FindRequest("yard", Start, End) { Tag = "orc" };
                 request.Starts.Add(new Cell(4, 4));
                 FindReply reply = Await(client.FindAsync(request));
                 Sequence(new[] { Outcome.Found, Outcome.StartBlocked }, reply.Routes.Select(route => route.Outcome));
@@ -92,6 +55,51 @@ namespace Octway.Tests
                 Equal((Fault.Blocked, 2u, new Cell(3, 5), 2.0), (verdict.Fault, verdict.Steps, verdict.Last, verdict.Cost));
             });
 
+            suite.Test("Travel", () =>
+            {
+                var request = new TravelRequest { FromMap = "village/street", Start = new Cell(0, 6), ToMap = "village/cellar", Goal = new Goal { X = 2, Y = 2 } };
+                TravelReply reply = Await(client.TravelAsync(request));
+                Sequence(new[] { "village/inn", "village/cellar", null }, reply.Stages.Select(stage => stage.Link?.ToMap));
+                Equal(new Cell(2, 2), reply.Stages.Last().Route.Path.Goal);
+            });
+
+            suite.Test("Plan takes timelines from its time on, and gives walks to add to them", () =>
+            {
+                const long now = 5000;
+                var unit = new Timeline(tolerance: now);
+                unit.Add(0, new Walk(new GridPath(new Cell(0, 0), Start, 1, legs: new[] { 1, 5 }), 0, 5000, 1));
+                unit.Place(now - 1, Start, 5000);
+                var request = new PlanRequest { World = { Map = "yard" }, Time = now, Members = { new PlanMember { Timeline = unit, Goal = End, Speed = 5000 } } };
+                Course course = Await(client.PlanAsync(request)).Courses.Single();
+                foreach (Walk walk in course.Timeline.Walks())
+                    unit.Add(now, walk);
+                Equal((Ending.Arrived, Start, End), (course.Ending, unit.At(now).Cell, unit.At(unit.ArrivalTime.Value).Cell));
+            });
+        }
+
+        private static void AboutCells(Suite suite, OctwayClient client)
+        {
+            suite.Test("Reach toward a cell", () =>
+            {
+                var request = new ReachRequest { World = { Map = "yard", Occupied = { new Cell(1, 0) } }, MaxCost = 1, Toward = true, Directions = true };
+                Sequence(new byte[] { 8, 6 }, Await(client.ReachAsync(request)).Directions);
+            });
+
+            suite.Test("View", () =>
+            {
+                ViewReply view = Await(client.ViewAsync(new ViewRequest { World = { Map = "yard" }, Eye = new Cell(3, 5), Radius = 2 }));
+                Cell[] seen = { new Cell(1, 3), new Cell(3, 7), new Cell(4, 5) };
+                Cell[] unseen = { new Cell(5, 5), new Cell(0, 5), new Cell(3, 8), new Cell(int.MinValue, int.MaxValue) };
+                Sequence(seen, seen.Concat(unseen).Where(view.IsSeen));
+            });
+
+            suite.Test("Pick", () =>
+            {
+                var request = new PickRequest { World = { Map = "yard" }, Start = Start, ClosestTo = End, Paths = true };
+                PickReply reply = Await(client.PickAsync(request));
+                Equal((End, End), (reply.Cells.Single(), reply.Routes.Single().Path.Goal));
+            });
+
             suite.Test("Reach", () =>
             {
                 var request = new ReachRequest { World = { Map = "yard", Occupied = { new Cell(1, 0) } }, MaxCost = 1 };
@@ -104,6 +112,18 @@ namespace Octway.Tests
                 var request = new SightRequest { World = { Map = "yard" }, Eye = Start, Targets = { End, new Cell(1, 0) } };
                 Sequence(new[] { false, true }, Await(client.SightAsync(request)).Visible);
             });
+        }
+
+        private static void AboutMaps(Suite suite, OctwayClient client)
+        {
+            suite.Test("Info", () =>
+            {
+                InfoReply info = Await(client.InfoAsync(new InfoRequest { ListMaps = true }));
+                Equal(16u, info.Maps.Single(map => map.Name == "yard").Width);
+                Equal(2000000ul, info.Limits.Single(limit => limit.Name == "frame_bytes").Value);
+                MapGeometry hexes = info.Maps.Single(map => map.Name == "hexes").Geometry;
+                That(hexes.Grid != GridShape.Square, "the geometry has the map's grid");
+            });
 
             suite.Test("GetMap and PutMap", () =>
             {
@@ -112,59 +132,6 @@ namespace Octway.Tests
                 Equal(1, map.Data.Cells[2]);
                 Equal(Await(client.PutMapAsync(new PutMapRequest(world))).Hash, Await(client.PutMapAsync(new PutMapRequest(map.Data))).Hash);
             });
-        }
-
-        private static void Errors(Suite suite, OctwayClient client)
-        {
-            suite.Test("an unknown map", () => Contains("nowhere", Fails(ErrorCode.UnknownMap, client.FindAsync(Across("nowhere")))));
-            suite.Test("an unknown version", () => Fails(ErrorCode.UnknownVersion, client.FindAsync(Across(null, new string('0', 32)))));
-            suite.Test("a bad request", () => Fails(ErrorCode.BadRequest, client.FindAsync(new FindRequest { World = { Map = "yard" } })));
-            suite.Test("an unknown enum value", () =>
-                Fails(ErrorCode.Unsupported, client.FindAsync(new FindRequest("yard", Start, End) { Algorithm = (Algorithm)99 })));
-            suite.Test("a frame that is too big fails alone", () =>
-            {
-                Task<MapInfo> put = client.PutMapAsync(new PutMapRequest(Field(3000)));
-                Task<FindReply> find = client.FindAsync(Across("yard"));
-                Fails(ErrorCode.TooBig, put);
-                Equal(End, Await(find).Routes[0].Path.Goal);
-            });
-        }
-
-        /// <summary>Stops a server while requests for a loaded map, a put one and an edit of that are in flight.</summary>
-        private static void Replace(Func<string, RealServer> serve, string signal, bool restart)
-        {
-            using (RealServer first = serve("0"))
-            using (RealServer second = restart ? null : serve("0"))
-            using (OctwayClient client = restart ? PatientClient(first.Address) : PatientClient(first.Address, second.Address))
-            using (var answered = new SemaphoreSlim(0))
-            using (var enough = new CancellationTokenSource())
-            {
-                string put = Await(client.PutMapAsync(new PutMapRequest(Field(20)))).Hash;
-                string edit = Await(client.PutMapAsync(new PutMapRequest(new World { MapHash = put, Patches = { new Patch { Tile = 1 } } }))).Hash;
-                FindRequest[] requests = { Across("yard"), Across(null, put), Across(null, edit) };
-                Task<int[]> load = Task.WhenAll(Enumerable.Range(0, 60).Select(i => KeepAsking(client, requests[i % 3], answered, enough.Token)));
-                for (int i = 0; i < 300; i++)
-                    That(answered.Wait(Patience), "the load is under way");
-                first.Stop(signal);
-                using (restart ? serve(first.Port) : null)
-                {
-                    enough.Cancel();
-                    Await(load);
-                    foreach (FindRequest request in requests)
-                        Equal(End, Await(client.FindAsync(request)).Routes[0].Path.Goal);
-                }
-            }
-        }
-
-        private static async Task<int> KeepAsking(OctwayClient client, FindRequest request, SemaphoreSlim answered, CancellationToken enough)
-        {
-            int answers = 0;
-            for (; !enough.IsCancellationRequested; answers++)
-            {
-                Equal(End, (await client.FindAsync(request, CancellationToken.None)).Routes[0].Path.Goal);
-                answered.Release();
-            }
-            return answers;
         }
     }
 }

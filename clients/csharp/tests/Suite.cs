@@ -51,7 +51,9 @@ namespace Octway.Tests
 
         public static void Contains(string part, string text) => That(text.Contains(part), $"\"{text}\" has \"{part}\"");
 
-        public static T Throws<T>(Func<object> action) where T : Exception
+        public static T Throws<T>(Func<object> make) where T : Exception => Throws<T>(() => { make(); });
+
+        public static T Throws<T>(Action action) where T : Exception
         {
             try
             {
@@ -65,6 +67,8 @@ namespace Octway.Tests
         }
 
         public static void Refused(PathError kind, Func<object> action) => Equal(kind, Throws<PathException>(action).Kind);
+
+        public static void Refused(PathError kind, Action action) => Equal(kind, Throws<PathException>(action).Kind);
 
         /// <summary>Gives the message.</summary>
         public static string Fails(ErrorCode code, Task call)

@@ -12,7 +12,7 @@ namespace Octway.Tests
             Each(suite, "bad path", vectors["bad_paths"], entry => Refused(Kind(entry), () => GridPath.Decode(entry["bytes"].Bytes)));
             Each(suite, "walk", vectors["walks"], GoodWalk);
             Each(suite, "bad walk", vectors["bad_walks"], entry => Refused(Kind(entry), () => Walk.Decode(entry["bytes"].Bytes)));
-            Each(suite, "change", vectors["changes"], Change);
+            Each(suite, "change", vectors["changes"], entry => Expect(entry, Change));
             Each(suite, "in force", vectors["in_force"], InForce);
             suite.Test("mutated paths", () => Mutate(vectors["paths"], bytes => GridPath.Decode(bytes).Encode()));
             suite.Test("mutated walks", () => Mutate(vectors["walks"], UseWalk));
@@ -22,7 +22,7 @@ namespace Octway.Tests
                 Each(suite, "OCTWAY_WALKS", Json.Load(extra), ExtraWalk);
         }
 
-        private static void Each(Suite suite, string list, Json entries, Action<Json> test)
+        public static void Each(Suite suite, string list, Json entries, Action<Json> test)
         {
             Json[] items = entries.Items;
             That(items.Length > 0, $"there are vectors for {list}");
@@ -30,7 +30,19 @@ namespace Octway.Tests
                 suite.Test($"{list} {(items[i]["name"].Exists ? items[i]["name"].Text : $"{i}")}", () => test(items[i]));
         }
 
-        private static PathError Kind(Json entry) =>
+        /// <summary>The test must throw the entry's error, if it has one.</summary>
+        public static void Expect(Json entry, Action<Json> test)
+        {
+            if (entry["error"].Exists)
+                Refused(Kind(entry), () => test(entry));
+            else
+                test(entry);
+        }
+
+        public static long[] Columns(Position at, Cell join) =>
+            new[] { at.X, at.Y, at.Distance, at.Steps, at.Cell.X, at.Cell.Y, at.Next.X, at.Next.Y, join.X, join.Y };
+
+        public static PathError Kind(Json entry) =>
             Enum.GetValues(typeof(PathError)).Cast<PathError>().Single(kind => Schema.SameName($"{kind}", entry["error"].Text));
 
         private static GridPath PathOf(Json fields) => new GridPath(
@@ -65,8 +77,7 @@ namespace Octway.Tests
             foreach (long[] sample in entry["samples"].Items.Select(row => row.Longs))
             {
                 Position at = walk.At(sample[0]);
-                Cell join = walk.JoinCell(sample[0]);
-                Sequence(sample, new[] { sample[0], at.X, at.Y, at.Distance, at.Steps, at.Cell.X, at.Cell.Y, at.Next.X, at.Next.Y, join.X, join.Y });
+                Sequence(sample.Skip(1), Columns(at, walk.JoinCell(sample[0])));
                 Equal(at.Distance == walk.Length, at.Arrived);
             }
         }
@@ -82,10 +93,8 @@ namespace Octway.Tests
 
         private static void Change(Json entry)
         {
-            if (entry["error"].Exists)
-                Refused(Kind(entry), () => Changed(entry));
-            else
-                Sequence(entry["result"].Bytes, Changed(entry).Encode());
+            Walk changed = Changed(entry);
+            Sequence(entry["result"].Bytes, changed.Encode());
         }
 
         private static Walk Changed(Json entry)
