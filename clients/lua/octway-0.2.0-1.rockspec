@@ -15,6 +15,7 @@ build = {
     modules = {
         ["octway"] = "src/octway.lua",
         ["octway.base64url"] = "src/octway/base64url.lua",
+        ["octway.cells"] = "src/octway/cells.lua",
         ["octway.client"] = "src/octway/client.lua",
         ["octway.client.address"] = "src/octway/client/address.lua",
         ["octway.client.connection"] = "src/octway/client/connection.lua",
@@ -26,6 +27,7 @@ build = {
         ["octway.errors"] = "src/octway/errors.lua",
         ["octway.grid_path"] = "src/octway/grid_path.lua",
         ["octway.messages"] = "src/octway/messages.lua",
+        ["octway.moves"] = "src/octway/moves.lua",
         ["octway.numbers"] = "src/octway/numbers.lua",
         ["octway.protobuf"] = "src/octway/protobuf.lua",
         ["octway.scalars"] = "src/octway/scalars.lua",
@@ -34,5 +36,6 @@ build = {
         ["octway.transport.skynet"] = "src/octway/transport/skynet.lua",
         ["octway.walk"] = "src/octway/walk.lua",
         ["octway.wire"] = "src/octway/wire.lua",
+        ["octway.world"] = "src/octway/world.lua",
     },
 }

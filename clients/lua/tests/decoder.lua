@@ -33,7 +33,7 @@ end
 
 return function(test)
     test("damaged bytes give a valid path or an error", function()
-        survives_damage(GridPath, files.vectors.paths, function(path)
+        survives_damage(GridPath, files.read_vectors("vectors").paths, function(path)
             local x, y = path.start.x, path.start.y
             for dx, dy, count in path:runs() do
                 x, y = x + dx * count, y + dy * count
@@ -43,7 +43,7 @@ return function(test)
     end)
 
     test("damaged bytes give a valid walk or an error", function()
-        survives_damage(Walk, files.vectors.walks, function(walk)
+        survives_damage(Walk, files.read_vectors("vectors").walks, function(walk)
             local arrival = walk:arrival_time()
             if arrival then
                 check.matches(walk:at(arrival), { arrived = true, cell = walk.path.goal })
@@ -114,6 +114,17 @@ return function(test)
         check.matches({ octway.to_world(map, 2500000, 1000000) }, { 196, 16 })
         map.isometric = true
         check.matches({ octway.to_world(map, 2500000, 1000000) }, { 124, 28 })
+    end)
+
+    test("the arguments of a conversion are checked", function()
+        check.fails("invalid", "no grid 7", octway.to_world({ grid = "7" }, 0, 0))
+        check.fails("invalid", "y must be", octway.to_cell({}, 0))
+        check.fails("invalid", "range", octway.to_cell({ grid = "HEX_ODD_ROWS" }, 0 / 0, 0))
+        check.fails("invalid", "a string", GridPath.from_text({}, { 8 }))
+        check.fails("malformed", "32-bit", GridPath.from_text({ x = 2 ^ 31 - 1 }, "E"))
+        check.fails("invalid", "no field 1", GridPath.from_cells { { 1 } })
+        local leg = check.ok(GridPath.new { legs = { 2, 1 }, goal = { x = 2, y = 1 }, steps = 1 })
+        check.fails("invalid", "legs", leg:text())
     end)
 
     test("an error reads as text", function()

@@ -1,7 +1,9 @@
 -- The vectors that every library shares, and the walks in $OCTWAY_WALKS if it is set.
 local check = require "support.check"
 local files = require "support.files"
+local messages = require "octway.client.messages"
 local octway = require "octway"
+local vector_lists = require "support.vector_lists"
 
 local GridPath, Walk, from_hex = octway.GridPath, octway.Walk, files.from_hex
 
@@ -95,6 +97,44 @@ function lists.in_force(entry)
     end
 end
 
+function lists.texts(entry)
+    local path, err = GridPath.from_text({}, entry.text, entry.y_up)
+    if entry.error then
+        return check.fails(entry.error, "", path, err)
+    end
+    check.matches(check.ok(path, err).moves, entry.moves)
+    check.integers(path.moves)
+    check.matches(path:text(entry.y_up), entry.canonical)
+end
+
+function lists.points(entry)
+    local cells = {}
+    for index, pair in ipairs(entry.cells) do
+        cells[index] = cell(pair)
+    end
+    if entry.error then
+        return check.fails(entry.error, "", GridPath.from_cells(cells))
+    end
+    check.matches(check.ok(GridPath.from_cells(cells)):encode(), from_hex(entry.bytes))
+end
+
+function lists.worlds(entry)
+    local map = entry.geometry
+    map.grid = messages.Grid.values[map.grid + 1]
+    for _, row in ipairs(entry.to_world) do
+        check.matches({ row[1], row[2], octway.to_world(map, row[1], row[2]) }, row)
+    end
+    for _, row in ipairs(entry.to_cell) do
+        local found, err = octway.to_cell(map, row[1], row[2])
+        if row[3] then
+            check.matches(found, { x = row[3], y = row[4] })
+            check.integers { found.x, found.y }
+        else
+            check.fails("invalid", "range", found, err)
+        end
+    end
+end
+
 local function check_outside_walk(entry)
     local walk = check.ok(Walk.new(entry.walk))
     check.matches(walk:length(), entry.length)
@@ -104,16 +144,7 @@ local function check_outside_walk(entry)
 end
 
 return function(test)
-    for list in pairs(lists) do
-        assert((files.vectors[list] or {})[1], "there are no vectors for " .. list)
-    end
-    for list, entries in pairs(files.vectors) do
-        for _, entry in ipairs(list == "sample_columns" and {} or entries) do
-            test(list .. ": " .. entry.name, function()
-                lists[list](entry)
-            end)
-        end
-    end
+    vector_lists.run(test, lists, "vectors", "conversions")
     local outside = os.getenv("OCTWAY_WALKS") or ""
     local walks = outside ~= "" and files.read_json(outside) or {}
     assert(outside == "" or walks[1], "OCTWAY_WALKS holds no walks")

@@ -1,15 +1,12 @@
 -- Start + compressed moves + goal.
 local base64url = require "octway.base64url"
+local cells = require "octway.cells"
 local errors = require "octway.errors"
 local messages = require "octway.messages"
+local moves = require "octway.moves"
 local numbers = require "octway.numbers"
 local protobuf = require "octway.protobuf"
-
-local MAX_STEPS = 2 ^ 26
-local DX = { [0] = 1, 1, 0, -1, -1, -1, 0, 1 }
-local DY = { [0] = 0, 1, 1, 1, 0, -1, -1, -1 }
-
----@alias octway.Cell { x: integer, y: integer }
+local scalars = require "octway.scalars"
 
 ---@class octway.GridPath A checked path. Read its fields, and do not write them.
 ---@field start octway.Cell
@@ -28,13 +25,14 @@ function GridPath:runs()
         index = index + 1
         local move = self.moves[index]
         if move then
-            return DX[move % 8], DY[move % 8], numbers.divide(move, 8)
+            return moves.unpack(move)
         end
         return self.legs[2 * index - 1], self.legs[2 * index], 1
     end
 end
 
-local function check_runs(path)
+-- Checks the runs, and gives the goal and the steps that they come to.
+local function follow_runs(path)
     local x, y, steps, last_dx, last_dy = path.start.x, path.start.y, 0, nil, nil
     for dx, dy, count in path:runs() do
         if count == 0 then
@@ -49,12 +47,7 @@ local function check_runs(path)
             errors.raise("malformed", "the path leaves 32-bit coordinates")
         end
     end
-    if steps ~= path.steps then
-        errors.raise("malformed", "the path has %.0f steps, but says %.0f", steps, path.steps)
-    elseif x ~= path.goal.x or y ~= path.goal.y then
-        errors.raise("malformed", "the path ends at %d, %d, but its goal is %d, %d",
-            x, y, path.goal.x, path.goal.y)
-    end
+    return { x = x, y = y }, steps
 end
 
 ---For the library's own use: makes a path of a decoded message, or raises.
@@ -63,14 +56,40 @@ end
 function GridPath._adopt(fields)
     local path = setmetatable(fields, GridPath)
     path.start, path.goal = path.start or { x = 0, y = 0 }, path.goal or { x = 0, y = 0 }
-    if path.steps > MAX_STEPS then
-        errors.raise("too-large", "the path has %.0f steps, which is more than 2^26", path.steps)
-    elseif path.moves[1] and path.legs[1] then
+    moves.check_steps(path.steps)
+    if path.moves[1] and path.legs[1] then
         errors.raise("malformed", "the path has both moves and legs")
     elseif #path.legs % 2 ~= 0 then
         errors.raise("malformed", "the path has half a leg")
     end
-    check_runs(path)
+    local goal, steps = follow_runs(path)
+    if steps ~= path.steps then
+        errors.raise("malformed", "the path has %.0f steps, but says %.0f", steps, path.steps)
+    elseif not cells.same(goal, path.goal) then
+        errors.raise("malformed", "the path ends at %d, %d, but its goal is %d, %d",
+            goal.x, goal.y, path.goal.x, path.goal.y)
+    end
+    return path
+end
+
+---For the library's own use: a caller's path, or a checked copy of its fields. It may raise.
+---@param path octway.GridPath|table
+---@return octway.GridPath
+function GridPath._checked(path)
+    return getmetatable(path) == GridPath and path
+        or GridPath._adopt(protobuf.copy(messages.GridPath, path))
+end
+
+---For the library's own use: the path of some moves or legs, which it keeps. It may raise.
+---@param start octway.Cell
+---@param move_list? integer[]
+---@param legs? integer[]
+---@return octway.GridPath
+function GridPath._from(start, move_list, legs)
+    local path = setmetatable({ moves = move_list or {}, legs = legs or {} }, GridPath)
+    path.start = { x = start.x, y = start.y }
+    path.goal, path.steps = follow_runs(path)
+    moves.check_steps(path.steps)
     return path
 end
 
@@ -81,23 +100,16 @@ function GridPath._read(bytes)
     return GridPath._adopt(protobuf.decode(messages.GridPath, bytes))
 end
 
----For the library's own use: the fields of this path, begun a step earlier at the cell `from`.
+---For the library's own use: this path, begun a step earlier at the cell `from`.
 ---@param from octway.Cell
----@return table
+---@return octway.GridPath
 function GridPath:_entered_from(from)
-    local direction = 0
-    while from.x + DX[direction] ~= self.start.x or from.y + DY[direction] ~= self.start.y do
-        direction = direction + 1
+    local list = {}
+    moves.append(list, self.start.x - from.x, self.start.y - from.y, 1)
+    for dx, dy, count in self:runs() do
+        moves.append(list, dx, dy, count)
     end
-    local moves = { 8 + direction }
-    for index, move in ipairs(self.moves) do
-        if index == 1 and move % 8 == direction then
-            moves[1] = move + 8
-        else
-            moves[#moves + 1] = move
-        end
-    end
-    return { start = from, moves = moves, goal = self.goal, steps = self.steps + 1 }
+    return GridPath._from(from, list)
 end
 
 ---@param fields table `start`, `goal`, `steps`, and `moves` or `legs`
@@ -125,6 +137,47 @@ function GridPath.from_token(token)
         return nil, err
     end
     return GridPath.decode(bytes)
+end
+
+---@param start octway.Cell
+---@param text string moves, such as "E1,NE6"
+---@param y_up? boolean as in MapInfo: north is toward +y
+---@return octway.GridPath? path
+---@return octway.Error? err
+function GridPath.from_text(start, text, y_up)
+    return errors.catch(function()
+        scalars.expect(text, "string", "the moves")
+        return GridPath._from(cells.checked(start), moves.parse(text, y_up))
+    end)
+end
+
+---@param points octway.Cell[] each adjacent to the one before
+---@return octway.GridPath? path
+---@return octway.Error? err
+function GridPath.from_cells(points)
+    return errors.catch(function()
+        if scalars.expect(points, "table", "the cells")[1] == nil then
+            errors.raise("malformed", "a path has at least one cell")
+        end
+        local start, list = cells.checked(points[1]), {}
+        local from = start
+        for index = 2, #points do
+            local to = cells.checked(points[index])
+            moves.append(list, to.x - from.x, to.y - from.y, 1)
+            from = to
+        end
+        return GridPath._from(start, list)
+    end)
+end
+
+---@param y_up? boolean as in MapInfo: north is toward +y
+---@return string? text its moves, such as "E1,NE6"
+---@return octway.Error? err
+function GridPath:text(y_up)
+    if self.legs[1] then
+        return nil, errors.new("invalid", "an any-angle path has legs, and no moves to write")
+    end
+    return moves.format(self.moves, y_up)
 end
 
 ---@return string

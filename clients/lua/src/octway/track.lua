@@ -44,15 +44,23 @@ local function measure(kind, dx, dy, diagonal)
     return floor(UNIT * sqrt(dx * dx + dy * dy))
 end
 
+---Raises if it is out of range.
+---@param diagonal integer as in Walk
+---@return integer length of a diagonal step
+function Track.diagonal_length(diagonal)
+    if diagonal ~= 0 and (diagonal < UNIT or diagonal > 2 * UNIT) then
+        errors.raise("malformed", "the diagonal must be 0, or from %d to %d", UNIT, 2 * UNIT)
+    end
+    return diagonal == 0 and DEFAULT_DIAGONAL or diagonal
+end
+
 ---Raises if the walk's geometry is out of range.
 ---@param walk octway.Walk
 ---@return octway.Track
 function Track.new(walk)
     local path, lead_x, lead_y = walk.path, walk.lead_x, walk.lead_y
-    local diagonal = walk.diagonal == 0 and DEFAULT_DIAGONAL or walk.diagonal
-    if diagonal < UNIT or diagonal > 2 * UNIT then
-        errors.raise("malformed", "the diagonal must be 0, or from %d to %d", UNIT, 2 * UNIT)
-    elseif abs(lead_x) > UNIT or abs(lead_y) > UNIT then
+    local diagonal = Track.diagonal_length(walk.diagonal)
+    if abs(lead_x) > UNIT or abs(lead_y) > UNIT then
         errors.raise("malformed", "the lead of %d, %d is more than a cell", lead_x, lead_y)
     end
 
@@ -121,14 +129,13 @@ function Track:place(distance)
     }, stretch, along
 end
 
-local function join_within_leg(leg, place)
-    local cell, dx, dy = place.cell, divide(leg.dx, UNIT), divide(leg.dy, UNIT)
-    local past_centre = abs(dx) >= abs(dy) and (place.x - cell.x * UNIT) * dx
-        or (place.y - cell.y * UNIT) * dy
-    if past_centre <= 0 then
-        return cell
-    end
-    local start = cell_under(leg.x, leg.y)
+---The cell that a leg enters on leaving `cell`.
+---@param start octway.Cell the leg's
+---@param dx integer in cells
+---@param dy integer
+---@param cell octway.Cell
+---@return octway.Cell
+function Track.next_cell_of_leg(start, dx, dy, cell)
     local x_edge = (2 * abs(cell.x - start.x) + 1) * abs(dy)
     local y_edge = (2 * abs(cell.y - start.y) + 1) * abs(dx)
     return {
@@ -137,9 +144,24 @@ local function join_within_leg(leg, place)
     }
 end
 
+local function join_within_leg(leg, place)
+    local cell, dx, dy = place.cell, divide(leg.dx, UNIT), divide(leg.dy, UNIT)
+    local past_centre = abs(dx) >= abs(dy) and (place.x - cell.x * UNIT) * dx
+        or (place.y - cell.y * UNIT) * dy
+    if past_centre <= 0 then
+        return cell
+    end
+    return Track.next_cell_of_leg(cell_under(leg.x, leg.y), dx, dy, cell)
+end
+
+---@class octway.Step One that a unit is part way through.
+---@field from octway.Cell
+---@field along integer
+---@field length integer
+
 ---@param distance integer
 ---@return octway.Cell join
----@return { from: octway.Cell, along: integer }? step the one that the unit is within, if any
+---@return octway.Step? step the one that the unit is within, if any
 function Track:join(distance)
     local place, stretch, along = self:place(distance)
     if stretch.kind == "lead" then
@@ -150,7 +172,7 @@ function Track:join(distance)
         return join_within_leg(stretch, place)
     end
     local from = { x = place.next.x - sign(stretch.dx), y = place.next.y - sign(stretch.dy) }
-    return place.next, { from = from, along = along }
+    return place.next, { from = from, along = along, length = stretch.length }
 end
 
 return Track

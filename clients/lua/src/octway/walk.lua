@@ -1,6 +1,7 @@
 -- A path in time, by the rules of docs/walks.md.
 local GridPath = require "octway.grid_path"
 local Track = require "octway.track"
+local cells = require "octway.cells"
 local errors = require "octway.errors"
 local messages = require "octway.messages"
 local numbers = require "octway.numbers"
@@ -16,7 +17,7 @@ local scalars = require "octway.scalars"
 ---@field diagonal integer
 ---@field lead_x integer
 ---@field lead_y integer
----@field package _track octway.Track
+---@field _track octway.Track for the library's own use
 local Walk = { UNITS_PER_CELL = Track.UNIT }
 Walk.__index = Walk
 
@@ -41,17 +42,48 @@ local function build(fields)
     return adopt(protobuf.copy(messages.Walk, fields))
 end
 
-local function check_time(time)
-    if not numbers.is_whole(time, 0, numbers.MAX_EXACT) then
-        errors.raise("invalid", "a time must be a whole number from 0 to 2^53 - 1, not %s",
-            tostring(time))
+---For the library's own use: decodes a walk, or raises.
+---@param bytes string
+---@return octway.Walk
+function Walk._read(bytes)
+    return adopt(protobuf.decode(messages.Walk, bytes))
+end
+
+---For the library's own use: a caller's walk, or a checked copy of its fields. It may raise.
+---@param walk octway.Walk|table
+---@return octway.Walk
+function Walk._checked(walk)
+    return getmetatable(walk) == Walk and walk or build(walk)
+end
+
+-- Makes a walk of `changes`, whose numbers must be integers in range, and the rest of `walk`.
+local function altered(walk, changes)
+    local is_reshaped = changes.path or changes.lead_x or changes.lead_y or changes.diagonal
+    for name, field in pairs(messages.Walk.by_name) do
+        changes[name] = changes[name] or walk[name] or field.type.default
     end
+    changes._track = is_reshaped and Track.new(changes) or walk._track
+    return setmetatable(changes, Walk)
+end
+
+Walk._altered = altered
+
+---For the library's own use: a walk along a path, with no speed yet. It may raise.
+---@param path octway.GridPath
+---@param diagonal integer
+---@return octway.Walk
+function Walk._along(path, diagonal)
+    return altered({}, { path = path, diagonal = diagonal })
+end
+
+local function checked_field(name, value)
+    scalars.expect(value, "number", "Walk." .. name)
+    return protobuf.copy(messages.Walk, { [name] = value })[name]
 end
 
 local function distance_at(walk, time)
-    check_time(time)
     -- In doubles this cannot wrap, and it is exact wherever it is less than the length.
-    local elapsed = math.max(0, time - walk.start_time) + 0.0
+    local elapsed = math.max(0, numbers.checked_time(time) - walk.start_time) + 0.0
     return math.floor(math.min(walk.offset + elapsed * walk.speed, walk._track.length))
 end
 
@@ -63,25 +95,19 @@ local function join_at(walk, time)
     return walk._track:join(distance_at(walk, time))
 end
 
-local function altered(walk, changes)
-    for name in pairs(messages.Walk.by_name) do
-        changes[name] = changes[name] or walk[name]
-    end
-    return build(changes)
-end
-
 local function successor(walk, time, changes)
     if walk.sequence == numbers.MAX_UINT32 then
         errors.raise("too-large", "the walk's sequence is 2^32 - 1, so no other can follow it")
     end
-    changes.sequence, changes.start_time = walk.sequence + 1, math.max(time, walk.start_time)
+    changes.sequence = walk.sequence + 1
+    changes.start_time = math.max(math.floor(time), walk.start_time)
     return altered(walk, changes)
 end
 
 local function splice(walk, time, fields)
-    local path = GridPath._adopt(protobuf.copy(messages.GridPath, fields))
+    local path = GridPath._checked(fields)
     local join, step = join_at(walk, time)
-    if path.start.x ~= join.x or path.start.y ~= join.y then
+    if not cells.same(path.start, join) then
         errors.raise("invalid", "the path starts at %d, %d, but the join cell is %d, %d",
             path.start.x, path.start.y, join.x, join.y)
     end
@@ -98,6 +124,13 @@ local function splice(walk, time, fields)
     })
 end
 
+local function stop(walk, time)
+    return splice(walk, time, GridPath._from((join_at(walk, time))))
+end
+
+-- For timelines. These raise, where the methods return an error.
+Walk._place_at, Walk._join_at, Walk._splice, Walk._stop = place_at, join_at, splice, stop
+
 ---@param fields table `path`, and any other fields of the Walk message
 ---@return octway.Walk? walk
 ---@return octway.Error? err
@@ -109,9 +142,7 @@ end
 ---@return octway.Walk? walk
 ---@return octway.Error? err
 function Walk.decode(bytes)
-    return errors.catch(function()
-        return adopt(protobuf.decode(messages.Walk, bytes))
-    end)
+    return errors.catch(Walk._read, bytes)
 end
 
 ---@param walks octway.Walk[]
@@ -120,7 +151,7 @@ end
 ---@return octway.Error? err
 function Walk.in_force(walks, time)
     return errors.catch(function()
-        check_time(time)
+        numbers.checked_time(time)
         local best
         for _, walk in ipairs(walks) do
             if walk.start_time <= time and (not best or walk.sequence > best.sequence) then
@@ -174,7 +205,7 @@ end
 ---@return octway.Error? err
 function Walk:with_speed(time, speed)
     return errors.catch(function()
-        scalars.expect(speed, "number", "Walk.speed")
+        speed = checked_field("speed", speed)
         return successor(self, time, { speed = speed, offset = distance_at(self, time) })
     end)
 end
@@ -198,10 +229,7 @@ end
 ---@return octway.Walk? walk
 ---@return octway.Error? err
 function Walk:stop(time)
-    return errors.catch(function()
-        local join = join_at(self, time)
-        return splice(self, time, { start = join, goal = join })
-    end)
+    return errors.catch(stop, self, time)
 end
 
 ---@param sequence integer
@@ -209,7 +237,7 @@ end
 ---@return octway.Error? err
 function Walk:with_sequence(sequence)
     return errors.catch(function()
-        return altered(self, { sequence = scalars.expect(sequence, "number", "Walk.sequence") })
+        return altered(self, { sequence = checked_field("sequence", sequence) })
     end)
 end
 

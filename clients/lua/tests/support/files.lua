@@ -20,7 +20,9 @@ function files.from_hex(hex)
     end))
 end
 
-files.vectors = files.read_json("../../tests/vectors/vectors.json")
+function files.read_vectors(name)
+    return files.read_json(("../../tests/vectors/%s.json"):format(name))
+end
 
 -- A path in a folder of its own, which goes after the test.
 function files.scratch()
