@@ -62,12 +62,7 @@ local function check_timeout(timeout_ms)
 end
 
 local function new(options)
-    for name, value in pairs(scalars.expect(options, "table", "the options")) do
-        if not OPTIONS[name] then
-            errors.raise("invalid", "there is no option %s", tostring(name))
-        end
-        scalars.expect(value, OPTIONS[name], name)
-    end
+    scalars.expect_options(options, OPTIONS)
     local addresses = {}
     for index, text in ipairs(options.addresses or {}) do
         addresses[index] = Address.new(text)

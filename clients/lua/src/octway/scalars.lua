@@ -25,6 +25,18 @@ function scalars.expect(value, lua_type, label)
     return value
 end
 
+---Raises if an option is misspelt, or of the wrong type.
+---@param options any
+---@param lua_types table<string, string> by the options' names
+function scalars.expect_options(options, lua_types)
+    for name, value in pairs(scalars.expect(options, "table", "the options")) do
+        if not lua_types[name] then
+            errors.raise("invalid", "there is no option %s", tostring(name))
+        end
+        scalars.expect(value, lua_types[name], name)
+    end
+end
+
 local function whole(value, label, least)
     if not numbers.is_whole(value, least) then
         errors.raise("invalid", "%s must be a whole number%s, not %s",
