@@ -4,7 +4,7 @@ version = "0.2.0-1"
 -- For `luarocks make`, which builds from this folder and fetches nothing.
 source = { url = "file://." }
 description = {
-    summary = "Paths, walks and a service client for octway, the grid pathfinding service",
+    summary = "Paths, timelines and a service client for octway, the grid pathfinding service",
     detailed = "The decoder has no dependency. The client needs LuaSocket or skynet.",
     license = "MIT",
 }
@@ -23,7 +23,10 @@ build = {
         ["octway.client.events"] = "src/octway/client/events.lua",
         ["octway.client.map_memory"] = "src/octway/client/map_memory.lua",
         ["octway.client.messages"] = "src/octway/client/messages.lua",
+        ["octway.client.outbox"] = "src/octway/client/outbox.lua",
         ["octway.client.replies"] = "src/octway/client/replies.lua",
+        ["octway.client.requests"] = "src/octway/client/requests.lua",
+        ["octway.client.view"] = "src/octway/client/view.lua",
         ["octway.clock"] = "src/octway/clock.lua",
         ["octway.errors"] = "src/octway/errors.lua",
         ["octway.grid_path"] = "src/octway/grid_path.lua",

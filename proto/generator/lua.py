@@ -16,7 +16,7 @@ INDENT = " " * 4
 ONCE = {"Walk.path"}
 # In a reply these stay bytes until octway.client.replies checks them, so that a bad one fails its
 # request and not the connection.
-CHECKED = {"GridPath", "Walk"}
+CHECKED = {"GridPath", "Walk", "Timeline"}
 
 
 def generate(protocol: Protocol) -> dict[Path, str]:
@@ -91,6 +91,8 @@ class Module:
             return f'"{field.type}"'
         definition = self.protocol.messages.get(field.type) or self.protocol.enums[field.type]
         name = f"messages.{field.type}" if self.holds(definition) else f"path.{field.type}"
-        if field.type in CHECKED and field.owner in self.protocol.received - CHECKED:
+        is_received = field.owner in self.protocol.received
+        # A walk is checked together with its path.
+        if field.type in CHECKED and is_received and field.owner != "Walk":
             return f"protobuf.undecoded({name})"
         return name

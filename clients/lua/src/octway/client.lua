@@ -1,19 +1,18 @@
 -- The service client. Requests and replies are tables with the fields of their messages.
 local Address = require "octway.client.address"
 local Dispatcher = require "octway.client.dispatcher"
+local Outbox = require "octway.client.outbox"
 local errors = require "octway.errors"
 local events = require "octway.client.events"
-local messages = require "octway.client.messages"
-local numbers = require "octway.numbers"
-local protobuf = require "octway.protobuf"
 local replies = require "octway.client.replies"
+local requests = require "octway.client.requests"
 local scalars = require "octway.scalars"
 
 ---@class octway.Transport Sockets and time. It never calls back from within one of these calls.
 ---@field now fun(self): number milliseconds, never going back
 ---@field after fun(self, delay_ms: number, action: fun())
 ---@field connect fun(self, host: string, port: integer, listener: octway.Listener): octway.Link
----@field await fun(self, start: fun(resume: octway.Callback)): table?, octway.Error?
+---@field await fun(self, start: fun(resume: octway.Callback)): any, octway.Error?
 ---@field poll? fun(self, wait_ms: number?)
 
 ---@class octway.Link No call blocks or yields.
@@ -27,7 +26,7 @@ local scalars = require "octway.scalars"
 ---@field on_data fun(self, bytes: string)
 ---@field on_close fun(self, cause: string) also when the link fails to open
 
----@alias octway.Callback fun(reply: table?, err: octway.Error?)
+---@alias octway.Callback fun(reply: any, err: octway.Error?)
 
 ---Waits for the reply; or, given a callback, returns nothing at once and calls it later.
 ---@alias octway.Call fun(self, request: table?, callback: octway.Callback?): table?, octway.Error?
@@ -54,13 +53,6 @@ local OPTIONS = {
 local Client = {}
 Client.__index = Client
 
-local function check_timeout(timeout_ms)
-    if not numbers.is_whole(timeout_ms, 1, numbers.MAX_UINT32) then
-        errors.raise("invalid", "timeout_ms must be a whole number from 1 to 2^32 - 1")
-    end
-    return timeout_ms
-end
-
 local function new(options)
     scalars.expect_options(options, OPTIONS)
     local addresses = {}
@@ -72,7 +64,7 @@ local function new(options)
     end
     local dispatcher = Dispatcher.new {
         addresses = addresses,
-        timeout_ms = check_timeout(options.timeout_ms or DEFAULT_TIMEOUT_MS),
+        timeout_ms = requests.checked_timeout(options.timeout_ms or DEFAULT_TIMEOUT_MS),
         token = options.token,
         map_memory_bytes = options.map_memory_bytes or DEFAULT_MAP_MEMORY_BYTES,
         transport = options.transport or require("octway.transport.luasocket").new(),
@@ -88,59 +80,30 @@ function Client.new(options)
     return errors.catch(new, options)
 end
 
--- A caller sets Request's own fields, such as timeout_ms, beside those of the operation.
-local function is_envelope_field(name)
-    local field = messages.Request.by_name[name]
-    return field and field.oneof ~= "operation" and name ~= "id"
-end
-
--- Encodes at once, so that the caller is free to reuse its tables.
-local function prepare(operation, arguments, adapt)
-    local fields = {}
-    local envelope = { [operation] = fields }
-    for name, value in pairs(scalars.expect(arguments, "table", "the request")) do
-        local owner = is_envelope_field(name) and envelope or fields
-        owner[name] = value
-    end
-    -- Each attempt sends the time that is left, so it is no part of the body.
-    local timeout_ms = envelope.timeout_ms ~= nil and check_timeout(envelope.timeout_ms) or nil
-    envelope.timeout_ms = nil
-    if adapt then
-        adapt(fields)
-    end
-    local body = protobuf.encode(messages.Request, envelope)
-    local world = fields.world or fields.edited or {}
-    local hash = world.map_hash ~= "" and world.map_hash or nil
-    return { operation = operation, body = body, timeout_ms = timeout_ms, map_hash = hash }
-end
-
 ---@param operation string its field in Request and in Response
 ---@param adapt? fun(request: table) changes a shallow copy into its message, and may raise
 ---@return octway.Call
 local function call(operation, adapt)
     local function start(dispatcher, arguments, callback)
+        local request, mistake = errors.catch(requests.prepare, operation, arguments or {}, adapt)
         local function deliver(reply, err)
             -- Later, so that a callback which raises or yields finds the dispatcher at rest.
             dispatcher.transport:after(0, function()
                 if reply then
-                    reply, err = errors.catch(replies.read, operation, reply)
+                    reply, err = errors.catch(replies.read, request, reply)
                 end
                 callback(reply, err)
             end)
         end
-        local request, err = errors.catch(prepare, operation, arguments or {}, adapt)
-        if err then
-            deliver(nil, errors.new("BAD_REQUEST", err.message))
+        if mistake then
+            deliver(nil, errors.new("BAD_REQUEST", mistake.message))
         else
             dispatcher:submit(request, deliver)
         end
     end
 
     return function(self, arguments, callback)
-        if callback then
-            return start(self.dispatcher, arguments, callback)
-        end
-        return self.dispatcher.transport:await(function(resume)
+        return self.dispatcher:call(callback, function(resume)
             start(self.dispatcher, arguments, resume)
         end)
     end
@@ -150,13 +113,26 @@ Client.find = call("find")
 Client.check = call("check")
 Client.reach = call("reach")
 Client.sight = call("sight")
+Client.view = call("view")
+Client.pick = call("pick")
+Client.travel = call("travel")
+Client.plan = call("plan", requests.write_timelines)
 Client.get_map = call("get_map")
 Client.put_map = call("put_map")
 Client.info = call("info")
 Client.record = call("record", events.write_request)
 Client.snapshot = call("snapshot")
 Client.watch = call("watch")
+Client.list_matches = call("list_matches")
 Client.event_in_force = events.in_force
+
+---An outbox keeps a game's events until this client's recorder has stored them.
+---@param options? octway.OutboxOptions
+---@return octway.Outbox? outbox
+---@return octway.Error? err
+function Client:outbox(options)
+    return errors.catch(Outbox._new, self.dispatcher, options or {})
+end
 
 ---Moves bytes and runs the callbacks that are due. With skynet there is no need.
 ---@param wait_ms? number how long to wait for something to happen; 0 unless set

@@ -25,6 +25,19 @@ function scalars.expect(value, lua_type, label)
     return value
 end
 
+---A shallow copy, so that a caller's table is never changed. Raises if it is not a table.
+---@param values any
+---@param label string
+---@param convert? fun(value: any): any is applied to each value
+---@return table
+function scalars.copy(values, label, convert)
+    local copy = {}
+    for key, value in pairs(scalars.expect(values, "table", label)) do
+        copy[key] = convert and convert(value) or value
+    end
+    return copy
+end
+
 ---Raises if an option is misspelt, or of the wrong type.
 ---@param options any
 ---@param lua_types table<string, string> by the options' names

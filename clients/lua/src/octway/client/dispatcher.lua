@@ -13,13 +13,19 @@ local replies = require "octway.client.replies"
 
 -- How long past its timeout a request waits for the server's own answer.
 local GRACE_MS = 250
+-- How the server begins to say that it has a map, but not the index that a request needs.
+local LACKS_INDEX = "world.indexed: this server holds no index of"
+local MOST_PUTS_FOR_AN_INDEX = 3
 
 ---@class octway.Request
 ---@field operation string
 ---@field body string the encoded operation, without an id or a timeout
----@field map_hash? string
+---@field map_hashes string[] the versions that it names: only a Travel has more than one
+---@field results? { name: string, count: integer } a list in its reply, and how long that must be
 ---@field timeout_ms? integer
 ---@field restores? boolean it puts a remembered map again
+---@field awaited_hash? string of the map that it last waited for
+---@field index_refusals? integer in a row, since it first waited for that map
 ---@field deadline? number
 ---@field callback? octway.Callback
 ---@field connection? octway.Connection while its answer is due
@@ -39,7 +45,7 @@ local GRACE_MS = 250
 ---@field private attempts integer counts the requests sent, and so orders events
 ---@field private last_cause string
 ---@field private alarm number when `on_alarm` runs next
----@field private closed? octway.Error
+---@field closed? octway.Error
 local Dispatcher = {}
 Dispatcher.__index = Dispatcher
 
@@ -81,7 +87,9 @@ function Dispatcher:admit(request, callback)
     request.timeout_ms = request.timeout_ms or self.timeout_ms
     request.deadline = self.transport:now() + request.timeout_ms
     self.unfinished[request] = true
-    self.maps:use(request.map_hash)
+    for _, hash in ipairs(request.map_hashes) do
+        self.maps:use(hash)
+    end
     self:enqueue(request)
 end
 
@@ -93,6 +101,18 @@ function Dispatcher:submit(request, callback)
     end
     self:admit(request, callback)
     self:dispatch()
+end
+
+---Gives `start` the caller's callback or, if there is none, waits for its result.
+---@param callback? octway.Callback
+---@param start fun(callback: octway.Callback)
+---@return any result
+---@return octway.Error? err
+function Dispatcher:call(callback, start)
+    if callback then
+        return start(callback)
+    end
+    return self.transport:await(start)
 end
 
 ---@private
@@ -224,7 +244,7 @@ end
 function Dispatcher:put_again(map, timeout_ms)
     local waiters = {}
     map.waiters = waiters
-    local put = { operation = "put_map", body = map.body, map_hash = map.base_hash }
+    local put = { operation = "put_map", body = map.body, map_hashes = { map.base_hash } }
     put.timeout_ms, put.restores = math.max(timeout_ms, self.timeout_ms), true
     self:admit(put, function(info, err)
         map.waiters = nil
@@ -246,11 +266,18 @@ end
 
 ---@private
 ---@param map octway.RememberedMap
-function Dispatcher:on_map_missing(request, map)
+function Dispatcher:on_map_missing(request, map, refusal)
     self.last_cause = request.connection.address.text .. ": it lacked the map " .. map.hash
     if request.sent_at <= map.put_at then
         -- The map has been put since this attempt was sent.
         return self:enqueue(request)
+    end
+    -- If putting it again does not help, the index was never put for this agent.
+    local is_same = request.awaited_hash == map.hash and refusal.message:find(LACKS_INDEX, 1, true)
+    request.awaited_hash = map.hash
+    request.index_refusals = is_same and request.index_refusals + 1 or 0
+    if request.index_refusals == MOST_PUTS_FOR_AN_INDEX then
+        return self:finish(request, nil, refusal)
     end
     request.connection:release(request)
     if not map.waiters then
@@ -265,11 +292,16 @@ function Dispatcher:on_reply(request, response)
     local reply = replies.from_response(response, request.operation)
     if request.operation == "put_map" and not request.restores then
         self.maps:remember {
-            hash = reply.hash, body = request.body, base_hash = request.map_hash,
+            hash = reply.hash, body = request.body, base_hash = request.map_hashes[1],
             put_at = self.attempts,
         }
     end
     self:finish(request, reply)
+end
+
+-- Of several versions, it is the one that the refusal quotes.
+local function lacking_hash(request, refusal)
+    return request.map_hashes[2] and refusal.message:match('"(.-)"') or request.map_hashes[1]
 end
 
 ---@param connection octway.Connection
@@ -286,9 +318,9 @@ function Dispatcher:on_response(connection, request, response)
         return self:enqueue(request)
     end
     connection.address:forgive()
-    local map = code == "UNKNOWN_VERSION" and self.maps:use(request.map_hash)
+    local map = code == "UNKNOWN_VERSION" and self.maps:use(lacking_hash(request, response.error))
     if map then
-        self:on_map_missing(request, map)
+        self:on_map_missing(request, map, err)
     elseif err then
         self:finish(request, nil, err)
     else

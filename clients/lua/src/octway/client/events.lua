@@ -17,17 +17,16 @@ local events = {}
 
 -- On the wire, a departure is a Walk with no path.
 local function write_event(event)
-    local fields = {}
-    for name, value in pairs(scalars.expect(event, "table", "an event")) do
-        fields[name] = value
-    end
+    local fields = scalars.copy(event, "an event")
     local walk, departure = event.walk, event.departure
     if (walk == nil) == (departure == nil) then
         errors.raise("invalid", "an event must have either a walk or a departure")
     end
     fields.walk, fields.departure = protobuf.encode(messages.Walk, walk or departure), nil
-    if walk and not walk.path or departure and departure.path then
-        errors.raise("invalid", "a walk must have a path, and a departure none")
+    if walk then
+        Walk._checked(walk)
+    elseif departure.path then
+        errors.raise("invalid", "a departure must have no path")
     end
     return fields
 end
@@ -50,11 +49,13 @@ end
 ---Replaces the events of a RecordRequest with WalkEvent messages.
 ---@param request table
 function events.write_request(request)
-    local written = {}
-    for key, event in pairs(scalars.expect(request.events or {}, "table", "the events")) do
-        written[key] = write_event(event)
-    end
-    request.events = written
+    request.events = scalars.copy(request.events or {}, "the events", write_event)
+end
+
+---@param message table a WalkEvent, whose walk is bytes
+---@return integer
+function events.sequence_of(message)
+    return protobuf.decode(messages.Walk, message.walk).sequence
 end
 
 ---@param list octway.Event[] of one unit

@@ -1,11 +1,15 @@
 -- The maps that a client put, by hash, in a ring from the most to the least recently used.
+local messages = require "octway.client.messages"
+local protobuf = require "octway.protobuf"
 
 -- Keeps a put cheap however long its chain of edits. A longer loop ends at the timeout.
 local LONGEST_LOOP = 256
+-- The most that a server takes in one PutMap.
+local MOST_INDEXES = 64
 
 ---@class octway.RememberedMap
 ---@field hash string
----@field body string the PutMap that made it
+---@field body string a PutMap that makes it, with every index that it was given
 ---@field base_hash? string of the map that this is an edit of
 ---@field put_at integer the dispatcher's count of attempts when it was last put
 ---@field waiters? octway.Request[] while it is being put again
@@ -67,16 +71,44 @@ function MapMemory:needs_itself(map)
     return false
 end
 
+-- Each agent once, the newer first.
+local function union(newer, older)
+    local agents, listed = {}, {}
+    for _, list in ipairs { newer, older } do
+        for _, agent in ipairs(list) do
+            local bytes = protobuf.encode(messages.Agent, agent)
+            if not listed[bytes] and #agents < MOST_INDEXES then
+                agents[#agents + 1], listed[bytes] = agent, true
+            end
+        end
+    end
+    return agents
+end
+
+-- The body and base of a put that has the source of one of two, and the indexes of both.
+local function merge(known, map)
+    local older = protobuf.decode(messages.Request, known.body)
+    local newer = protobuf.decode(messages.Request, map.body)
+    -- Whole data is better than an edit, which needs its base.
+    local kept = newer.put_map.data and newer or older
+    kept.put_map.index = union(newer.put_map.index, older.put_map.index)
+    return protobuf.encode(messages.Request, kept), kept == older and known.base_hash or nil
+end
+
 ---@param map octway.RememberedMap
 function MapMemory:remember(map)
     local known = self:use(map.hash)
-    -- Only a put that needs no other version is worth more than the one that is known.
-    if known and map.base_hash or #map.body > self.capacity or self:needs_itself(map) then
-        return
-    elseif known then
-        self:remove(known)
+    if known then
+        local body, base_hash = merge(known, map)
+        if #body > self.capacity then
+            return
+        end
+        -- In place, since requests may be waiting on it.
+        self.bytes = self.bytes + #body - #known.body
+        known.body, known.base_hash = body, base_hash
+    elseif #map.body <= self.capacity and not self:needs_itself(map) then
+        self:add(map)
     end
-    self:add(map)
     while self.bytes > self.capacity do
         self:remove(self.ring.newer)
     end

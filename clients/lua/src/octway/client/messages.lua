@@ -695,7 +695,7 @@ messages.Course = protobuf.message("Course", {
     -- Empty if KEPT. Otherwise it replaces the member's: a walk for each stretch between waits. The
     -- first starts at `time`, with no moves if need be, and their sequences count up past all that
     -- the member had.
-    { 2, "timeline", path.Timeline },
+    { 2, "timeline", protobuf.undecoded(path.Timeline) },
 })
 
 messages.PlanReply = protobuf.message("PlanReply", {

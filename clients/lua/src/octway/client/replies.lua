@@ -1,20 +1,21 @@
 -- Turns a decoded Response into the reply that the caller gets.
 local GridPath = require "octway.grid_path"
+local Timeline = require "octway.timeline"
+local View = require "octway.client.view"
 local Walk = require "octway.walk"
+local errors = require "octway.errors"
 local events = require "octway.client.events"
 local messages = require "octway.client.messages"
-local path_messages = require "octway.messages"
-local protobuf = require "octway.protobuf"
 
 local replies = {}
 
--- By message name, what makes a checked object of a decoded value. Paths and walks come as bytes.
+-- By message name, what makes a checked object of a decoded value. The first three come as bytes.
 local READERS = {
     GridPath = GridPath._read,
-    Walk = function(bytes)
-        return Walk._adopt(protobuf.decode(path_messages.Walk, bytes))
-    end,
+    Walk = Walk._read,
+    Timeline = Timeline._read,
     WalkEvent = events.read,
+    ViewReply = View._adopt,
 }
 
 local function read(message, values)
@@ -29,6 +30,9 @@ local function read(message, values)
             end
         elseif value then
             values[field.name] = read(field.type, value)
+        elseif field.type.name == "Timeline" then
+            -- That of a course that is KEPT has no walks, whether it is sent or not.
+            values[field.name] = Timeline.new()
         end
     end
     return values
@@ -48,12 +52,17 @@ function replies.from_response(response, operation)
     return reply
 end
 
----Checks every path and walk in a reply, wherever it lies, and raises if one is bad.
----@param operation string
+---Raises if a path or walk in a reply is bad, wherever it lies, or if the number of results is.
+---@param request octway.Request
 ---@param reply table
 ---@return table reply
-function replies.read(operation, reply)
-    return read(messages.Response.by_name[operation].type, reply)
+function replies.read(request, reply)
+    local results = request.results
+    if results and #reply[results.name] ~= results.count then
+        errors.raise("malformed", "the reply has %d results in %s, where %d were asked for",
+            #reply[results.name], results.name, results.count)
+    end
+    return read(messages.Response.by_name[request.operation].type, reply)
 end
 
 return replies
