@@ -1,6 +1,6 @@
--- The table in docs/clients.md, row by row, against mocks.
+-- What tests/conformance leaves out of the table in docs/clients.md: exact times, by a clock that
+-- the test moves, and the cases that this library has code of its own for.
 local Address = require "octway.client.address"
-local Mock = require "support.mock"
 local Rig = require "support.rig"
 local check = require "support.check"
 
@@ -39,10 +39,7 @@ end
 
 local function lost_connections(test)
     for name, misbehave in pairs {
-        ["closes"] = function(request) request.peer:close() end,
-        ["sends what is not protobuf"] = function(request) request.peer:write("\0\0\0\1\255") end,
         ["sends an empty frame"] = function(request) request.peer:write("\0\0\0\0") end,
-        ["sends a frame of over 128 MiB"] = function(request) request.peer:write("\8\0\0\1") end,
         ["answers another operation"] = function(request) request:answer { sight = {} } end,
         ["is out of connections"] = function(request) request.peer:refuse(0, "OVERLOADED") end,
     } do
@@ -89,21 +86,7 @@ local function lost_connections(test)
     end)
 end
 
-local function refusals(test)
-    test("OVERLOADED moves the request, and keeps the connection", function()
-        local rig = Rig.new()
-        local refused, refused_request = ask(rig)
-        local kept, kept_request = ask(rig)
-        refused_request:refuse("OVERLOADED")
-        local resent = rig:receive(rig.second)
-        answer(rig, kept, kept_request)
-        rig:advance(10)
-        resent:refuse("OVERLOADED")
-        local back = rig:receive(rig.first)
-        assert(back.peer == kept_request.peer)
-        answer(rig, refused, back)
-    end)
-
+local function answers(test)
     test("a lone address is tried again after its rest, which an answer resets", function()
         local rig = Rig.new({}, only)
         for _ = 1, 3 do
@@ -118,141 +101,59 @@ local function refusals(test)
         end
     end)
 
-    for _, has_id in ipairs { true, false } do
-        test("DRAINING " .. (has_id and "with" or "without") .. " an id", function()
-            local rig = Rig.new()
-            local moved, moved_request = ask(rig)
-            local due, due_request = ask(rig)
-            local peer = due_request.peer
-            peer:refuse(has_id and moved_request.id or 0, "DRAINING")
-            if not has_id then
-                answer(rig, moved, moved_request)
-                moved = rig:start("info")
-            end
-            local resent = rig:receive(rig.second)
-            rig:advance(10)
-            resent:refuse("OVERLOADED")
-            local back = rig:receive(rig.first)
-            assert(back.peer ~= peer and not peer.closed)
-            answer(rig, moved, back)
-            answer(rig, due, due_request)
-            rig:await_close(peer)
-        end)
-    end
-
-    test("TOO_BIG for the connection fails its largest request", function()
-        local rig = Rig.new()
-        local small, request = ask(rig)
-        local large = ask(rig, "put_map", { data = { cells = ("\0"):rep(99) } })
-        request.peer:refuse(0, "TOO_BIG")
-        request.peer:close()
-        check.fails("TOO_BIG", "says the mock", rig:result(large))
-        answer(rig, small, rig:receive(rig.second))
-    end)
-
-    test("any other error fails its request alone", function()
-        local rig = Rig.new()
-        local other, other_request = ask(rig)
-        for _, code in ipairs { "INTERNAL", "DEADLINE", "UNSUPPORTED", "UNKNOWN_VERSION" } do
-            local call, request = ask(rig)
-            request:refuse(code)
-            check.fails(code, "says the mock", rig:result(call))
-        end
-        answer(rig, other, other_request)
-    end)
-
-    test("a bad path in a reply fails its request", function()
-        local rig = Rig.new()
-        for path, words in pairs { ["\32\1"] = "steps", ["\34\0"] = "wire type" } do
-            local call, request = ask(rig, "find")
-            request:answer { find = { routes = { { outcome = "FOUND", path = path } } } }
-            check.fails("malformed", words, rig:result(call))
-        end
-    end)
-end
-
-local function tokens(test)
-    test("the token goes first on each connection", function()
-        local rig = Rig.new { token = "sesame" }
+    test("any refusal of the token is DENIED, and rests the address", function()
+        local rig = Rig.new { token = "barley" }
         local call, auth = ask(rig)
-        check.matches(auth.auth, { token = "sesame" })
-        auth:answer { auth = {} }
-        rig:receive(rig.first).peer:close()
-        auth = rig:receive(rig.second)
-        check.matches(auth.auth, { token = "sesame" })
-        auth:answer { auth = {} }
-        answer(rig, call, rig:receive(rig.second))
+        auth:refuse("UNSUPPORTED")
+        check.fails("DENIED", "says the mock", rig:result(call))
+        rig:start("info")
+        check.matches(rig:receive(rig.second).auth, { token = "barley" })
     end)
 
-    for _, code in ipairs { "DENIED", "UNSUPPORTED" } do
-        test(code .. " for the token fails its requests, and rests the address", function()
-            local rig = Rig.new { token = "barley" }
-            local calls = { rig:start("info"), rig:start("info") }
-            local auth = rig:receive(rig.first)
-            auth:refuse(code)
-            auth.peer:close()
-            for _, call in ipairs(calls) do
-                check.fails("DENIED", "says the mock", rig:result(call))
-            end
-            rig:start("info")
-            check.matches(rig:receive(rig.second).auth, { token = "barley" })
-        end)
-    end
+    test("a reply that cannot be read fails its request, and not the connection", function()
+        local rig = Rig.new()
+        for _, case in ipairs {
+            { "find", { starts = { {} } }, { routes = { { path = "\34\0" } } }, "wire type" },
+            { "plan", { members = { {} } }, { courses = { { timeline = "\8\0" } } }, "wire type" },
+            { "view", {}, { width = 3, height = 3, seen = "\0" }, "fewer bits" },
+            { "view", {}, { width = 2 ^ 32 - 1, height = 2 ^ 32 - 1 }, "fewer bits" },
+        } do
+            local call, request = ask(rig, case[1], case[2])
+            request:answer { [case[1]] = case[3] }
+            check.fails("malformed", case[4], rig:result(call))
+        end
+    end)
 
-    for _, code in ipairs { "OVERLOADED", "DRAINING" } do
-        test(code .. " for the token sends the requests to the next address", function()
-            local rig = Rig.new { token = "sesame" }
-            local call, auth = ask(rig)
-            auth:refuse(code)
-            rig:receive(rig.second):answer { auth = {} }
-            answer(rig, call, rig:receive(rig.second))
-        end)
-    end
+    test("a course that is kept has a timeline with no walks", function()
+        local rig = Rig.new()
+        local call, request = ask(rig, "plan", { members = { {}, {} } })
+        local courses = { { ending = "KEPT" }, { ending = "KEPT", timeline = "" } }
+        request:answer { plan = { courses = courses } }
+        courses = check.ok(rig:result(call)).courses
+        check.matches({ courses[1].timeline:walks(), courses[2].timeline:walks() }, { {}, {} })
+    end)
 end
 
 local function maps(test)
-    test("a map is put again once for all its requests", function()
-        local rig, calls, requests = Rig.new(), {}, {}
-        put(rig, "a", "cells")
-        for index = 1, 3 do
-            calls[index], requests[index] = ask_for_map(rig, "a")
-        end
-        requests[1]:refuse("UNKNOWN_VERSION")
-        requests[2]:refuse("UNKNOWN_VERSION")
-        local again = rig:receive(rig.first)
-        check.matches(again.put_map, { data = { cells = "cells" } })
-        again:answer { put_map = { hash = "a" } }
-        requests[3]:refuse("UNKNOWN_VERSION")
-        for _, call in ipairs(calls) do
-            local resent = rig:receive(rig.first)
-            check.matches(resent.get_map, { world = { map_hash = "a" } })
-            resent:answer { get_map = {} }
-            check.ok(rig:result(call))
-        end
+    test("of a Travel's versions, the one that the refusal quotes is put again", function()
+        local rig = Rig.new()
+        put(rig, "a", "one")
+        put(rig, "b", "two")
+        local worlds = { { map_hash = "a" }, { map_hash = "b" } }
+        local _, request = ask(rig, "travel", { worlds = worlds })
+        request:answer { error = { code = "UNKNOWN_VERSION", message = 'it does not hold "b"' } }
+        check.matches(rig:receive(rig.first).put_map, { data = { cells = "two" } })
     end)
 
-    for code, response in pairs {
-        TOO_BIG = { error = { code = "TOO_BIG", message = "other" } },
-        UNKNOWN_VERSION = { put_map = { hash = "other" } },
-    } do
-        test("a put that goes wrong fails its requests as " .. code, function()
-            local rig = Rig.new()
-            put(rig, "a", "cells")
-            local call, request = ask_for_map(rig, "a")
-            request:refuse("UNKNOWN_VERSION")
-            rig:receive(rig.first):answer(response)
-            check.fails(code, "other", rig:result(call))
-        end)
-    end
-
-    test("an undone edit does not make a map wait for itself", function()
-        local rig = Rig.new()
-        put_edit(rig, "open", "shut")
-        put_edit(rig, "shut", "open")
-        local call, request = ask_for_map(rig, "open")
+    test("a map that is larger than the memory pushes no other out", function()
+        local rig = Rig.new { map_memory_bytes = 100 }
+        put(rig, "a", "cells")
+        put(rig, "b", ("\0"):rep(100))
+        local call, request = ask_for_map(rig, "b")
         request:refuse("UNKNOWN_VERSION")
-        rig:receive(rig.first):refuse("UNKNOWN_VERSION")
         check.fails("UNKNOWN_VERSION", "says the mock", rig:result(call))
+        select(2, ask_for_map(rig, "a")):refuse("UNKNOWN_VERSION")
+        check.matches(rig:receive(rig.first).put_map, { data = { cells = "cells" } })
     end)
 
     test("a map's data replaces the edit that first gave it", function()
@@ -273,41 +174,9 @@ local function maps(test)
         rig:advance(9)
         check.fails("DEADLINE", "lacked the map a", rig:result(call))
     end)
-
-    test("the least recently used map is forgotten first", function()
-        local rig, cells = Rig.new { map_memory_bytes = 250 }, ("\0"):rep(100)
-        put(rig, "a", cells)
-        put(rig, "b", cells)
-        local _, kept = ask_for_map(rig, "a")
-        put(rig, "c", cells)
-        put(rig, "too large", cells:rep(3))
-        for _, hash in ipairs { "b", "too large" } do
-            local call, request = ask_for_map(rig, hash)
-            request:refuse("UNKNOWN_VERSION")
-            check.fails("UNKNOWN_VERSION", "says the mock", rig:result(call))
-        end
-        kept:refuse("UNKNOWN_VERSION")
-        assert(rig:receive(rig.first).put_map)
-    end)
 end
 
 local function deadlines(test)
-    test("with no address to take it, a request fails with the last cause", function()
-        local dead = Mock.dead_address()
-        local rig = Rig.new({}, function(address)
-            return { address, dead }
-        end)
-        local call, request = ask(rig, "info", { timeout_ms = 4 })
-        request:refuse("OVERLOADED")
-        rig:run_until(function()
-            return rig.client.dispatcher.last_cause:find(dead, 1, true)
-        end)
-        rig:advance(3)
-        assert(not call.done)
-        rig:advance(1)
-        check.fails("DEADLINE", dead .. ": connection refused", rig:result(call))
-    end)
-
     test("the longest timeout survives rounding", function()
         local rig, longest = Rig.new(), 4294967295
         rig:advance(1.0000006)
@@ -324,18 +193,6 @@ local function deadlines(test)
         check.fails("DEADLINE", "did not answer", rig:result(short))
         answer(rig, long, rig:receive(rig.second))
         rig:await_close(request.peer)
-    end)
-
-    test("a connection that answers others outlives a timeout, and a late answer", function()
-        local rig = Rig.new()
-        local slow, slow_request = ask(rig, "info", { timeout_ms = 100 })
-        answer(rig, ask(rig))
-        rig:advance(350)
-        check.fails("DEADLINE", "did not answer", rig:result(slow))
-        slow_request:answer { info = {} }
-        local call, request = ask(rig)
-        assert(request.peer == slow_request.peer)
-        answer(rig, call, request)
     end)
 end
 
@@ -378,16 +235,6 @@ local function slow_readers(test)
 end
 
 local function callbacks(test)
-    test("a reply may come a byte at a time", function()
-        local rig = Rig.new()
-        local call, request = ask(rig)
-        for byte in Mock.frame { id = request.id, info = { version = "slow" } }:gmatch(".") do
-            request.peer:write(byte)
-            rig.client:poll(1)
-        end
-        check.matches(rig:result(call), { version = "slow" })
-    end)
-
     test("a callback that raises loses no other result", function()
         local rig = Rig.new()
         rig.client:info({ misspelt = true }, function()
@@ -410,7 +257,7 @@ end
 
 return function(test)
     for _, group in ipairs {
-        lost_connections, refusals, tokens, maps, deadlines, slow_readers, callbacks,
+        lost_connections, answers, maps, deadlines, slow_readers, callbacks,
     } do
         group(test)
     end

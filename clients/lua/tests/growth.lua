@@ -77,14 +77,14 @@ local function client(test)
     end)
 
     test("paths and walks in new fields are checked, and become objects", function()
-        local rig, call, request = ask("check")
+        local rig, call, request = ask("check", { paths = { EAST } })
         local verdict = { sample_path = EAST, sample_walks = { { path = EAST, speed = 1000000 } } }
         request:answer { check = { verdicts = { verdict } } }
         verdict = check.ok(rig:result(call)).verdicts[1]
         check.matches(verdict.sample_path:token(), check.ok(octway.GridPath.new(EAST)):token())
         check.matches(verdict.sample_walks[1]:arrival_time(), 3)
 
-        rig, call, request = ask("check")
+        rig, call, request = ask("check", { paths = { EAST } })
         request:answer { check = { verdicts = { { sample_path = { steps = 1 } } } } }
         check.fails("malformed", "steps", rig:result(call))
     end)

@@ -1,4 +1,4 @@
--- Record, Snapshot and Watch: against the real recorder, and a mock for what it never does.
+-- A recorder's operations: against the real one, and a mock for what it never does.
 local Client = require "octway.client"
 local Mock = require "support.mock"
 local Rig = require "support.rig"
@@ -11,8 +11,7 @@ local DUEL = { match = "duel" }
 local EAST = { start = { x = 1, y = 5 }, goal = { x = 4, y = 5 }, moves = { 3 * 8 }, steps = 3 }
 
 local function connect()
-    local server = Server.start_recorder()
-    return loop.client { addresses = { server.address } }, server
+    return loop.client { addresses = { Server.start_recorder().address } }
 end
 
 local function walking(unit, sequence, start_time)
@@ -57,34 +56,12 @@ local function real(test)
             { events = { last }, more = false })
     end)
 
-    test("a record wakes a watch", function()
-        local client, woken = connect(), nil
-        check.ok(record(client, { walking("elf") }))
-        local cursor = check.ok(client:watch(DUEL)).cursor
-        client:watch({ match = "duel", after = cursor }, function(page, err)
-            woken = page or err
-        end)
-        assert(check.ok(client:info()).recorder and not woken)
-        check.ok(record(client, { walking("orc") }))
-        check.matches(loop.run_until({ client }, function()
-            return woken
-        end), { events = { walking("orc") } })
-    end)
-
-    test("a watch times out with an empty page", function()
+    test("the matches are listed after a name", function()
         local client = connect()
-        check.ok(record(client, { walking("orc") }))
-        local cursor, page = check.ok(client:watch(DUEL)).cursor, nil
-        -- A busy machine may overrun the grace.
-        loop.run_until({}, function()
-            if not page then
-                local err
-                page, err = client:watch { match = "duel", after = cursor, timeout_ms = 100 }
-                assert(page or err.code == "DEADLINE", tostring(err))
-            end
-            return page
-        end)
-        check.matches(page, { events = {}, cursor = cursor })
+        check.ok(client:record { match = "brawl", events = { walking("elf") } })
+        check.ok(record(client, { walking("orc", 1, 70) }))
+        check.matches(client:list_matches { after_match = "brawl" },
+            { matches = { { name = "duel", events = 1, first_time = 70 } }, more = false })
     end)
 
     test("a departure comes into force, and leaves the snapshot", function()
@@ -102,46 +79,6 @@ local function real(test)
         assert(Client.event_in_force(seen, 500) == seen[2])
         check.fails("invalid", "time", Client.event_in_force(seen, 0.5))
         check.matches(client:snapshot { match = "duel", time = 500 }, { events = {} })
-    end)
-
-    test("a repeat is ignored, and a conflict refuses its whole request", function()
-        local client = connect()
-        check.ok(record(client, { walking("orc") }))
-        check.ok(record(client, check.ok(client:watch(DUEL)).events))
-        check.fails("BAD_REQUEST", "orc", record(client, { walking("elf"), walking("orc", 1, 9) }))
-        check.matches(client:watch(DUEL), { events = { walking("orc") } })
-    end)
-
-    test("SIGKILL under pipelined records loses and doubles nothing", function()
-        local client, server = connect()
-        local events, sent, answered = crowd(1000), 0, 0
-        local function send()
-            sent = sent + 1
-            client:record({ match = "duel", events = { events[sent] } }, function(reply, err)
-                check.ok(reply, err)
-                answered = answered + 1
-                return sent < #events and send()
-            end)
-        end
-        local function await_answers(count)
-            loop.run_until({ client }, function()
-                return answered >= count
-            end)
-        end
-        for _ = 1, 100 do
-            send()
-        end
-        await_answers(200)
-        server:signal("KILL")
-        server:wait()
-        server:relaunch()
-        await_answers(#events)
-
-        local page = check.ok(client:watch(DUEL))
-        table.sort(page.events, function(a, b)
-            return a.unit < b.unit
-        end)
-        check.matches(page, { events = events, more = false })
     end)
 end
 

@@ -18,4 +18,4 @@ for _, suite in ipairs(arg) do
     end)
 end
 
-print(passed .. " " .. failed)
+print(("%d passed, %d failed"):format(passed, failed))

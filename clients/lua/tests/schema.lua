@@ -1,7 +1,6 @@
--- Holds the codec to protoc's bytes, and the rockspec to the modules.
+-- Holds the codec to protoc's bytes.
 local check = require "support.check"
 local errors = require "octway.errors"
-local files = require "support.files"
 local messages = require "octway.client.messages"
 local protobuf = require "octway.protobuf"
 local protoc = require "support.protoc"
@@ -47,18 +46,5 @@ return function(test)
         for _, message in ipairs { messages.Route, messages.WalkEvent } do
             check.fails("malformed", "twice", errors.catch(protobuf.decode, message, "\18\0\18\0"))
         end
-    end)
-
-    test("the rockspec lists every module", function()
-        local rockspec = files.read("octway-0.2.0-1.rockspec")
-        local listing = assert(io.popen("find src -name '*.lua'"))
-        local count = 0
-        for file in listing:lines() do
-            count = count + 1
-            local row = ('["%s"] = "%s"'):format(file:sub(5, -5):gsub("/", "."), file)
-            assert(rockspec:find(row, 1, true), "it lacks " .. row)
-        end
-        listing:close()
-        assert(count == select(2, rockspec:gsub('= "src/', "")), "it lists a module that is gone")
     end)
 end

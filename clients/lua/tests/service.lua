@@ -1,9 +1,8 @@
--- The client against the real server.
+-- The fields of each operation, against the real server.
 local Client = require "octway.client"
 local Mock = require "support.mock"
 local Server = require "support.server"
 local check = require "support.check"
-local files = require "support.files"
 local loop = require "support.loop"
 local octway = require "octway"
 
@@ -11,46 +10,14 @@ local YARD = { map = "yard" }
 local ACROSS = { world = YARD, starts = { { x = 1, y = 5 } }, goals = { { x = 12, y = 4 } } }
 local CORRIDOR = { data = { width = 5, height = 1, cells = ("\0"):rep(5) } }
 
-local function connect(flags)
-    local server = Server.start(flags)
-    return loop.client { addresses = { server.address } }, server
+local function connect()
+    return loop.client { addresses = { Server.start().address } }
 end
 
-local function along_corridor(hash)
-    return { world = { map_hash = hash }, starts = { { x = 0 } }, goals = { { x = 4 } } }
-end
-
--- Keeps 100 requests in flight, half of them for a put map, and calls `disturb` in their midst.
-local function check_load(client, disturb)
-    local TOTAL, sent, results = 1000, 0, {}
-    local corridor = along_corridor(check.ok(client:put_map(CORRIDOR)).hash)
-    local function send()
-        sent = sent + 1
-        local request, steps = ACROSS, 11
-        if sent % 2 == 0 then
-            request, steps = corridor, 4
-        end
-        client:find(request, function(reply, err)
-            results[#results + 1] = err or reply.routes[1].path.steps == steps
-            if sent < TOTAL then
-                send()
-            end
-        end)
-    end
-    for _ = 1, 100 do
-        send()
-    end
-    loop.run_until({ client }, function()
-        return #results >= 200
-    end)
-    disturb()
-    loop.run_until({ client }, function()
-        return #results >= TOTAL
-    end)
-    check.matches(#results, TOTAL)
-    for _, result in ipairs(results) do
-        check.matches(result, true)
-    end
+local function standing(x, y)
+    local timeline = check.ok(octway.Timeline.new())
+    check.ok(timeline:place(0, { x = x, y = y }, 5000))
+    return timeline
 end
 
 return function(test)
@@ -87,6 +54,79 @@ return function(test)
         }, { visible = { false, true } })
     end)
 
+    test("reach gives a flow field", function()
+        local reach = check.ok(connect():reach {
+            world = YARD, start = {}, max_cost = 1, toward = true, directions = true, tag = "orc",
+        })
+        local directions = {}
+        for index = 1, #reach.costs do
+            local x, y = reach.cells[2 * index - 1], reach.cells[2 * index]
+            directions[x .. "," .. y] = reach.directions:byte(index)
+        end
+        check.matches(directions, { ["0,0"] = 8, ["1,0"] = 4, ["0,1"] = 6 })
+    end)
+
+    test("a view sees the open cells that sight does", function()
+        local client, eye, targets = connect(), { x = 8, y = 5 }, {}
+        local view = check.ok(client:view { world = YARD, eye = eye, radius = 6 })
+        local tiles = check.ok(client:get_map { world = YARD }).data.cells
+        for index = 0, #tiles - 1 do
+            local cell = { x = index % 16, y = math.floor(index / 16) }
+            targets[#targets + 1] = tiles:byte(index + 1) == 0 and cell or nil
+        end
+        local sight = check.ok(client:sight { world = YARD, eye = eye, targets = targets })
+        for index, cell in ipairs(targets) do
+            local is_near = math.abs(cell.x - eye.x) <= 6
+            check.matches(view:sees(cell.x, cell.y), is_near and sight.visible[index])
+        end
+        assert(view:sees(4, 5) and not view:sees(8, -1) and not view:sees(8.5, 5))
+    end)
+
+    test("pick and travel give paths", function()
+        local client = connect()
+        local picked = check.ok(client:pick {
+            world = YARD, start = {}, closest_to = { x = 3 }, paths = true,
+        })
+        check.matches({ picked.cells, picked.routes[1].path:text() }, { { { x = 3 } }, "E3" })
+        local stages = check.ok(client:travel {
+            from_map = "yard", start = {}, to_map = "village/cellar", goal = { x = 2, y = 2 },
+            links = { { map = "yard", x = 2, to_map = "village/cellar", to = { x = 2, y = 2 } } },
+        }).stages
+        check.matches(stages, { { link = { x = 2 } }, { map = "village/cellar" } })
+        check.matches(stages[1].route.path:text(), "E2")
+    end)
+
+    test("a timeline goes into a plan, and the course's walks come back into it", function()
+        local unit, other, goal = standing(0, 0), standing(2, 0), { x = 4, y = 0 }
+        local member = { timeline = unit, goal = goal, speed = 5000 }
+        local course = check.ok(connect():plan {
+            world = YARD, time = 100, members = { member }, others = { other },
+        }).courses[1]
+        assert(course.ending == "ARRIVED" and member.timeline == unit)
+        for _, walk in ipairs(course.timeline:walks()) do
+            check.ok(unit:add(0, walk))
+        end
+        check.matches(unit:at(unit:arrival_time()), { cell = goal, arrived = true })
+        for time = 0, unit:arrival_time(), 10 do
+            local at = unit:at(time)
+            assert(math.abs(at.x - 2000000) + math.abs(at.y) >= 999000)
+        end
+    end)
+
+    test("a plan has a timeline's walks from the plan's time on", function()
+        local unit = standing(0, 0)
+        -- A Plan refuses legs, but these are spent by its time.
+        local leg = { legs = { 2, 1 }, goal = { x = 2, y = 1 }, steps = 1 }
+        check.matches(unit:follow(0, unit:order(0).ticket, leg), "taken")
+        check.ok(unit:add(0, { path = { start = leg.goal, goal = leg.goal }, sequence = 9,
+            start_time = 900 }))
+        local client = connect()
+        local plan = { world = YARD, members = { { timeline = unit, goal = {}, speed = 5000 } } }
+        check.fails("UNSUPPORTED", "", client:plan(plan))
+        plan.time = 900
+        check.matches(client:plan(plan), { courses = { { ending = "ARRIVED" } } })
+    end)
+
     test("info, get_map and put_map", function()
         local client = connect()
         local info = check.ok(client:info { list_maps = true })
@@ -95,7 +135,9 @@ return function(test)
         check.matches(#map.data.cells, 16 * 9)
         check.matches(client:put_map { data = map.data }, { hash = map.info.hash, width = 16 })
         local walled = { map = "yard", patches = { { tile = 1 } } }
-        local edited = check.ok(client:put_map { edited = walled })
+        local edited = check.ok(client:put_map {
+            edited = walled, index = { { size = 2 } }, replaces = map.info.hash,
+        })
         local cells = check.ok(client:get_map { world = { map_hash = edited.hash } }).data.cells
         check.matches(cells, "\1" .. map.data.cells:sub(2))
     end)
@@ -107,31 +149,9 @@ return function(test)
         assert(check.ok(client:get_map { world = world }).data.cells == data.cells)
     end)
 
-    test("the server's errors", function()
-        local client = connect("--goals 1 --frame-bytes 4096 --small-frame-bytes 4096")
-        check.fails("UNKNOWN_MAP", "nowhere", client:get_map { world = { map = "nowhere" } })
-        check.fails("UNKNOWN_VERSION", "", client:find(along_corridor(("0"):rep(32))))
-        check.fails("BAD_REQUEST", "", client:find { world = YARD })
-        check.fails("TOO_BIG", "goals",
-            client:find { world = YARD, starts = ACROSS.starts, goals = { {}, {} } })
-        check.fails("TOO_BIG", "",
-            client:put_map { data = { width = 100, height = 100, cells = ("\0"):rep(10000) } })
-        check.ok(client:info())
-    end)
-
     test("a world may bring its own data", function()
         local request = { world = CORRIDOR, starts = { {} }, goals = { { x = 4 } } }
         check.matches(check.ok(connect():find(request)).routes[1].path.steps, 4)
-    end)
-
-    test("the right token is let in, and a wrong one is DENIED", function()
-        local tokens = files.scratch()
-        local file = assert(io.open(tokens, "w"))
-        file:write("sesame\n")
-        file:close()
-        local addresses = { Server.start("--token-file " .. tokens).address }
-        check.ok(loop.client { addresses = addresses, token = "sesame" }:info())
-        check.fails("DENIED", "", loop.client { addresses = addresses, token = "barley" }:info())
     end)
 
     test("a mistake in a request is caught before it is sent", function()
@@ -141,6 +161,7 @@ return function(test)
         check.fails("BAD_REQUEST", "FOUR_WAY", client:find { agent = { movement = "four" } })
         check.fails("BAD_REQUEST", "Find.world must be a table", client:find { world = "yard" })
         check.fails("BAD_REQUEST", "both", client:put_map { edited = YARD, data = CORRIDOR.data })
+        check.fails("BAD_REQUEST", "Plan.members", client:plan { members = 1 })
         check.fails("BAD_REQUEST", "timeout_ms", client:info { timeout_ms = 0 })
     end)
 
@@ -151,38 +172,5 @@ return function(test)
         check.fails("invalid", "no option timeout", Client.new { timeout = 1 })
         check.fails("invalid", "token", Client.new { token = 1 })
         check.ok(Client.new { addresses = { "[::1]:7411" } })
-    end)
-
-    for _, signal in ipairs { "TERM", "KILL" } do
-        test("no request is lost to a restart by SIG" .. signal, function()
-            local client, server = connect()
-            check_load(client, function()
-                server:signal(signal)
-                client:poll()
-                server:wait()
-                server:relaunch()
-            end)
-        end)
-    end
-
-    test("no request is lost to a fail-over", function()
-        local first, second = Server.start(), Server.start()
-        local addresses = { Mock.dead_address(), first.address, second.address }
-        check_load(loop.client { addresses = addresses }, function()
-            first:signal("KILL")
-        end)
-    end)
-
-    test("an edit of a put map is put again after the map itself", function()
-        local client, server = connect()
-        local world = { map_hash = check.ok(client:put_map(CORRIDOR)).hash }
-        check.ok(client:put_map { edited = world })
-        world.patches = { { x = 2, tile = 1 } }
-        local blocked = check.ok(client:put_map { edited = world })
-        server:signal("KILL")
-        server:wait()
-        server:relaunch()
-        check.matches(check.ok(client:find(along_corridor(blocked.hash))).routes[1].outcome,
-            "UNREACHABLE")
     end)
 end

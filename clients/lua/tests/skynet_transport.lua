@@ -39,6 +39,28 @@ return function(test)
         in_coroutines(15, find)
     end)
 
+    test("an outbox keeps its events through a restart, and wakes each flush", function()
+        local recorder = Server.start_recorder()
+        local client = connect { recorder.address }
+        local outbox = check.ok(client:outbox())
+        local function add(sequence)
+            local event = { unit = "orc", departure = { sequence = sequence } }
+            check.ok(outbox:add { match = "duel", events = { event } })
+        end
+        recorder:signal("KILL")
+        recorder:wait()
+        in_coroutines(3, function(index)
+            add(index)
+            check.fails("DEADLINE", "still wait", outbox:flush(20))
+        end)
+        recorder:relaunch()
+        in_coroutines(2, function()
+            check.ok(outbox:flush(loop.PATIENCE_MS))
+            check.ok(outbox:flush(0))
+            check.matches(#check.ok(client:watch { match = "duel" }).events, 3)
+        end)
+    end)
+
     test("a caller wakes on a mistake, a timeout and a close", function()
         local mock = Mock.new()
         local client = connect { mock.address }

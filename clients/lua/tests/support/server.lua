@@ -7,8 +7,8 @@ local Server = {}
 Server.__index = Server
 
 function Server:launch()
-    local command = 'echo $$; exec "$OCTWAY" %s --listen %s --drain-ms 500 %s 2>&1'
-    self.log = assert(io.popen(command:format(self.command, self.address, self.flags)))
+    local command = 'echo $$; exec "$OCTWAY" %s --listen %s 2>&1'
+    self.log = assert(io.popen(command:format(self.command, self.address)))
     self.pid = self.log:read("*l")
     for line in self.log:lines() do
         local address = line:match("listening on (%S+:%d+)")
@@ -40,8 +40,8 @@ function Server:relaunch()
     end
 end
 
-local function start(command, flags)
-    local server = setmetatable({ command = command, flags = flags }, Server)
+local function start(command)
+    local server = setmetatable({ command = command }, Server)
     server.address = "127.0.0.1:0"
     assert(server:launch(), "the server did not start")
     check.defer(function()
@@ -53,12 +53,12 @@ local function start(command, flags)
     return server
 end
 
-function Server.start(flags)
-    return start("serve ../../maps", flags or "")
+function Server.start()
+    return start("serve ../../maps")
 end
 
 function Server.start_recorder()
-    return start("observe " .. files.scratch(), "")
+    return start("observe " .. files.scratch())
 end
 
 return Server
