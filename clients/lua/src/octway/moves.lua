@@ -59,9 +59,9 @@ end
 local function parse_word(word, compass)
     local letters, digits = word:match("^([A-Za-z]+)([0-9]*)$")
     -- As a float, since a long count would wrap as an integer.
-    local count = digits == "" and 1 or digits and tonumber(digits .. ".0") or 0
+    local count = digits and tonumber(digits == "" and "1" or digits .. ".0")
     for direction = 0, 7 do
-        if count > 0 and letters:upper() == compass[direction] then
+        if count and count > 0 and letters:upper() == compass[direction] then
             return direction, count
         end
     end

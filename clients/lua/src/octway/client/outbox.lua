@@ -76,8 +76,12 @@ end
 -- Ends every flush, if nothing is left to send or nothing more can be sent.
 local function end_flushes(self)
     local is_empty, closed = next(self.queues) == nil, self.dispatcher.closed
-    for finish in pairs((is_empty or closed) and self.flushes or {}) do
-        finish(is_empty or nil, not is_empty and closed or nil)
+    for finish in pairs(self.flushes) do
+        if is_empty then
+            finish(true)
+        elseif closed then
+            finish(nil, closed)
+        end
     end
 end
 
@@ -178,10 +182,13 @@ local function open_queue(self, match)
     return queue
 end
 
+-- Gives an error, or nothing.
 local function add(self, arguments)
     local record, err = errors.catch(checked_record, arguments)
-    if err or self.dispatcher.closed then
-        return err and errors.new("BAD_REQUEST", err.message) or self.dispatcher.closed
+    if err then
+        return errors.new("BAD_REQUEST", err.message)
+    elseif self.dispatcher.closed then
+        return self.dispatcher.closed
     end
     local queue = self.queues[record.match]
     local bytes = self.counts.bytes + (queue and 0 or TABLE_BYTES + #record.match)
