@@ -1,7 +1,18 @@
-# shellcheck shell=bash disable=SC2154 # $scratch is the caller's
+# shellcheck shell=bash disable=SC2154 # $scratch and $address are the caller's
 # Games outside the checkout that use an install, for deploy/test and tests/windows/test.
 
-# program NAME: prints a small user of that library.
+# manual_program PAGE: prints its first C program.
+manual_program() {
+    # shellcheck disable=SC2016 # the backticks are Markdown's
+    sed -n '/^```c$/,/^```$/{/^```$/q;/^```/!p}' "$1"
+}
+
+# What the manual says that the client's program prints.
+client_output() {
+    grep -oP 'It prints `\K[^`]+' docs/clients.md || echo 'the manual does not say'
+}
+
+# program NAME: prints a small user of that library. The client's asks the server at $address.
 program() {
     echo '#include <stdio.h>'
     case $1 in
@@ -23,22 +34,7 @@ int main(int argc, char **argv)
 END
         ;;
     octway-client)
-        cat <<'END'
-#include <octway/client.h>
-
-int main(int argc, char **argv)
-{
-    ow_client *client;
-    ow_client_options options = {(const char *[]){argv[1]}, 1, .timeout_ms = 60000};
-    if (argc != 2 || ow_client_create(&options, &client, NULL))
-        return 1;
-    ow_find find = {{0}, {0}, &(ow_cell){1, 5}, 1, &(ow_goal){12, 4}, 1};
-    const ow_client_reply *reply;
-    if (ow_client_call(client, &(ow_client_request){"yard", .find = &find}, &reply, NULL))
-        return 1;
-    printf("cost %f\n", reply->routes->cost);
-}
-END
+        manual_program docs/clients.md | sed "s/127.0.0.1:7411/$address/"
         ;;
     octway-path)
         cat <<'END'
