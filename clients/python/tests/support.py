@@ -1,5 +1,6 @@
-"""The servers that tests talk to, real and mock, and a test case that can move the clock."""
+"""The vectors, the real and mock servers, and a test case that can move the clock."""
 import asyncio
+import json
 import os
 import signal
 import socket
@@ -9,11 +10,29 @@ import time
 import unittest
 from pathlib import Path
 
-from octway.client import AsyncClient, ServiceError
+from octway import GridPath, InvalidError, MalformedError, TooLargeError, Walk
+from octway.client import AsyncClient, ServiceError, WalkEvent
 from octway.v1 import service_pb2 as pb
 
 ROOT = Path(__file__).resolve().parents[3]
 PATIENCE = 60  # seconds; only a failing test waits this long
+ERRORS = {"malformed": MalformedError, "too-large": TooLargeError, "invalid": InvalidError}
+
+
+def walking(unit, sequence=1, start_time=0):
+    walk = Walk(GridPath((1, 5), moves=[3 << 3]), sequence, start_time, speed=5000)
+    return WalkEvent(unit, walk, "yard", "0" * 32)
+
+
+class VectorCase(unittest.TestCase):
+    def setUp(self):
+        self.vectors = json.loads((ROOT / "tests/vectors" / self.file).read_text())
+
+    def each(self, name, check):
+        self.assertTrue(self.vectors[name])
+        for entry in self.vectors[name]:
+            with self.subTest(entry["name"]):
+                check(entry)
 
 
 class Port:
@@ -131,7 +150,9 @@ class MockCase(ClientCase):
     async def asyncSetUp(self):
         await super().asyncSetUp()
         self._now = 1000.0
-        asyncio.get_running_loop().time = lambda: self._now
+        loop = asyncio.get_running_loop()
+        loop.time = lambda: self._now
+        loop.slow_callback_duration = float("inf")  # or the jump to this clock is logged as one
         self.first, self.second = await Mock().listen(self), await Mock().listen(self)
 
     async def advance(self, seconds):

@@ -6,7 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 import octway
-from octway import Geometry, GridPath, InvalidError, MalformedError, TooLargeError, Walk, in_force
+from octway import (ClockEstimate, Geometry, GridPath, InvalidError, MalformedError, Timeline,
+                    TooLargeError, Walk, in_force)
 
 EAST = GridPath((0, 0), moves=[3 << 3])
 
@@ -40,6 +41,16 @@ class Decoder(unittest.TestCase):
             (MalformedError, "speed", lambda: Walk(EAST, speed=1.5)),
             (MalformedError, "start_time", lambda: Walk(EAST, start_time=-1)),
             (MalformedError, "sequence", lambda: Walk(EAST).with_sequence(2**32)),
+            (MalformedError, "step 2", lambda: GridPath.from_cells([(0, 0), (1, 0), (3, 0)])),
+            (MalformedError, "'X1'", lambda: GridPath.from_text((0, 0), "E1,X1")),
+            (TooLargeError, "steps", lambda: GridPath.from_text((0, 0), "E" + "9" * 5000)),
+            (InvalidError, "legs", GridPath((0, 0), legs=[2, 1]).to_text),
+            (InvalidError, "grid", lambda: Geometry(1, 1, grid=5)),
+            (InvalidError, "nan", lambda: Geometry(1, 1, grid=1).to_cell(0, float("nan"))),
+            (MalformedError, "diagonal", lambda: Timeline(diagonal=1)),
+            (InvalidError, "speed", lambda: Timeline().place(0, (0, 0), -1)),
+            (InvalidError, "no walk", lambda: Timeline().at(0)),
+            (InvalidError, "decode", lambda: Timeline().add(0, Walk(EAST).encode())),
             (TooLargeError, "length", lambda: Walk(GridPath(
                 (0, 0), legs=[65536, 65536, -65536, -65536] * 50_000))),
         ]:
@@ -52,14 +63,14 @@ class Decoder(unittest.TestCase):
                 self.assertRaisesRegex(MalformedError, "base64url", GridPath.from_token, token)
 
     def test_bad_times(self):
-        walk = Walk(EAST)
+        walk, timeline = Walk(EAST), Timeline()
+        timeline.add(0, walk)
+        calls = [walk.at, walk.join_cell, walk.pause, walk.stop, lambda t: in_force([], t),
+                 timeline.at, timeline.drawn, timeline.order, timeline.rest, timeline.stop,
+                 timeline.encode, lambda t: timeline.add(t, walk), ClockEstimate().time]
         for time in -1, 2**53, 0.5, float("nan"), None:
-            for call in walk.at, walk.join_cell, walk.pause, walk.stop, lambda t: in_force([], t):
+            for call in calls:
                 self.assertRaises(InvalidError, call, time)
 
     def test_with_sequence_changes_nothing_else(self):
         self.assertEqual(Walk(EAST, 1, 2, 3, 4).with_sequence(9), Walk(EAST, 9, 2, 3, 4))
-
-    def test_world_coordinates(self):
-        self.assertEqual(Geometry(32, 16, 100, 200).to_world(2_500_000, 0), (196, 208))
-        self.assertEqual(Geometry(32, 16, 100, 200, True).to_world(3_000_000, 500_000), (140, 236))

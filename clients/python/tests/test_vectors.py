@@ -1,16 +1,12 @@
-"""The shared vectors, bit for bit."""
+"""The shared vectors of paths and walks, bit for bit."""
 import json
 import os
 import random
-import unittest
 from itertools import islice
 from pathlib import Path
 
-from octway import GridPath, InvalidError, MalformedError, TooLargeError, Walk, in_force
-from support import ROOT
-
-VECTORS = json.loads((ROOT / "tests/vectors/vectors.json").read_text())
-ERRORS = {"malformed": MalformedError, "too-large": TooLargeError, "invalid": InvalidError}
+from octway import GridPath, MalformedError, TooLargeError, Walk, in_force
+from support import ERRORS, VectorCase
 
 
 def changed(entry):
@@ -23,16 +19,12 @@ def changed(entry):
     }[entry["change"]]()
 
 
-class Vectors(unittest.TestCase):
-    def each(self, name, check):
-        self.assertTrue(VECTORS[name])
-        for entry in VECTORS[name]:
-            with self.subTest(entry["name"]):
-                check(entry)
+class Vectors(VectorCase):
+    file = "vectors.json"
 
     def test_every_list_is_known(self):
-        self.assertEqual(set(VECTORS), {"sample_columns", "paths", "bad_paths", "walks",
-                                        "bad_walks", "changes", "in_force"})
+        self.assertEqual(set(self.vectors), {"sample_columns", "paths", "bad_paths", "walks",
+                                             "bad_walks", "changes", "in_force"})
 
     def test_paths(self):
         def check(entry):
@@ -100,7 +92,7 @@ class Vectors(unittest.TestCase):
         for name, kind in ("paths", GridPath), ("walks", Walk):
             valid = 0
             for _ in range(10_000):
-                data = bytearray.fromhex(chance.choice(VECTORS[name])["bytes"])
+                data = bytearray.fromhex(chance.choice(self.vectors[name])["bytes"])
                 at = chance.randrange(len(data) + 1)
                 data[at:at + chance.choice([0, 1, 2, 999])] = chance.randbytes(chance.randrange(3))
                 try:

@@ -7,12 +7,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ._errors import MalformedError, checked
+from ._errors import InvalidError, MalformedError, OctwayError, checked
+from ._moves import DIRECTIONS, MAX_STEPS, format_moves, join_moves, parse_moves
 from ._wire import (INT32_MAX, INT32_MIN, UINT32_MAX, message_field, number_field, packed_field,
                     read_fields, unzigzag, zigzag)
-
-MAX_STEPS = 2**26
-DIRECTIONS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 
 
 class Cell(NamedTuple):
@@ -37,7 +35,7 @@ class GridPath:
         if steps is not None:
             checked("steps", steps, 0, MAX_STEPS, is_limit=True)
         vars(self).update(
-            start=_checked_cell(*start),
+            start=checked_cell(*start),
             moves=tuple(checked("a move", move, 0, UINT32_MAX) for move in moves),
             legs=tuple(checked("a leg", delta, INT32_MIN, INT32_MAX) for delta in legs))
         end, taken = self._follow()
@@ -76,6 +74,20 @@ class GridPath:
             raise MalformedError("the token is not base64url")
         return cls.decode(base64.urlsafe_b64decode(padded))
 
+    @classmethod
+    def from_text(cls, start: tuple[int, int], text: str, *, y_up: bool = False) -> GridPath:
+        """Reads moves such as "E1,NE6". North is -y, or +y on a map that has `y_up`."""
+        return cls(start, moves=parse_moves(text, y_up))
+
+    @classmethod
+    def from_cells(cls, cells: Iterable[tuple[int, int]]) -> GridPath:
+        """The path through points of which each is beside the one before."""
+        points = [checked_cell(*cell) for cell in cells]
+        if not points:
+            raise MalformedError("a path has at least one cell")
+        steps = ((to.x - at.x, to.y - at.y, 1) for at, to in zip(points, points[1:]))
+        return cls(points[0], moves=join_moves(steps))
+
     def encode(self) -> bytes:
         return (message_field(1, _encode_cell(self.start)) + packed_field(2, self.moves)
                 + message_field(3, _encode_cell(self.goal)) + number_field(4, self.steps)
@@ -83,6 +95,12 @@ class GridPath:
 
     def to_token(self) -> str:
         return base64.urlsafe_b64encode(self.encode()).decode().rstrip("=")
+
+    def to_text(self, *, y_up: bool = False) -> str:
+        """Its moves, as `from_text` reads them."""
+        if self.legs:
+            raise InvalidError("an any-angle path has legs, which are not compass moves")
+        return format_moves(self.moves, y_up)
 
     def runs(self) -> Iterator[tuple[int, int, int]]:
         """Yields dx, dy and count of each straight run. A leg is a run of one."""
@@ -115,14 +133,34 @@ class GridPath:
                 raise MalformedError("a run has no steps")
             if dx == dy == 0:
                 raise MalformedError("a leg is 0, 0")
-            end = _checked_cell(end.x + dx * count, end.y + dy * count)
+            end = checked_cell(end.x + dx * count, end.y + dy * count)
             steps += count
         return end, steps
 
 
-def _checked_cell(x: int, y: int) -> Cell:
-    return Cell(checked("a cell's x", x, INT32_MIN, INT32_MAX),
-                checked("a cell's y", y, INT32_MIN, INT32_MAX))
+class Run(NamedTuple):
+    """A straight run, or a leg, in its place."""
+
+    origin: Cell
+    dx: int
+    dy: int
+    steps: int
+
+    def cell_after(self, steps: int) -> Cell:
+        return Cell(self.origin.x + self.dx * steps, self.origin.y + self.dy * steps)
+
+
+def runs_of(path: GridPath) -> Iterator[Run]:
+    origin = path.start
+    for dx, dy, steps in path.runs():
+        run = Run(origin, dx, dy, steps)
+        yield run
+        origin = run.cell_after(steps)
+
+
+def checked_cell(x: int, y: int, error: type[OctwayError] = MalformedError) -> Cell:
+    return Cell(checked("a cell's x", x, INT32_MIN, INT32_MAX, error=error),
+                checked("a cell's y", y, INT32_MIN, INT32_MAX, error=error))
 
 
 def _merge_cell(cell: Cell, data: bytes) -> Cell:

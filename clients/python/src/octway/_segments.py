@@ -10,7 +10,7 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from ._errors import checked
-from ._path import Cell, GridPath
+from ._path import Cell, GridPath, runs_of
 
 UNITS_PER_CELL = 1_000_000
 _MAX_LEG_CELLS = 65_536
@@ -25,6 +25,7 @@ class Spot(NamedTuple):
     x: int
     y: int
     along: int
+    length: int  # of the segment, or 0 at the goal
     steps: int
     origin: Cell
     end: Cell
@@ -37,6 +38,10 @@ class Spot(NamedTuple):
     @property
     def delta(self) -> tuple[int, int]:
         return self.end.x - self.origin.x, self.end.y - self.origin.y
+
+    @property
+    def is_on_lead(self) -> bool:
+        return self.length > 0 and self.origin == self.end
 
     @property
     def is_between_cells(self) -> bool:
@@ -63,8 +68,8 @@ class Segments:
         self._runs: list[_Run] = []
         self._run_distances: list[int] = []
         self.length = self._lead_length
-        origin, steps = path.start, 0
-        for dx, dy, count in path.runs():
+        steps = 0
+        for origin, dx, dy, count in runs_of(path):
             if path.legs:
                 checked("a walk's leg", max(abs(dx), abs(dy)), 0, _MAX_LEG_CELLS, is_limit=True)
                 segment_length = int(UNITS_PER_CELL * math.sqrt(dx**2 + dy**2))
@@ -73,25 +78,25 @@ class Segments:
             self._runs.append(_Run(origin, dx, dy, segment_length, steps))
             self._run_distances.append(self.length)
             self.length += segment_length * count
-            origin, steps = Cell(origin.x + dx * count, origin.y + dy * count), steps + count
+            steps += count
 
     def locate(self, distance: int) -> Spot:
         if distance >= self.length:
             goal = self._path.goal
-            return Spot(goal.x * UNITS_PER_CELL, goal.y * UNITS_PER_CELL, 0, self._path.steps,
+            return Spot(goal.x * UNITS_PER_CELL, goal.y * UNITS_PER_CELL, 0, 0, self._path.steps,
                         goal, goal)
         if distance < self._lead_length:
             start = self._path.start
             x, y = (centre * UNITS_PER_CELL + lead + _part(-lead, distance, self._lead_length)
                     for centre, lead in zip(start, self._lead))
-            return Spot(x, y, distance, 0, start, start)
+            return Spot(x, y, distance, self._lead_length, 0, start, start)
         index = bisect_right(self._run_distances, distance) - 1
         first, dx, dy, length, steps_before = self._runs[index]
         steps, along = divmod(distance - self._run_distances[index], length)
         origin = Cell(first.x + dx * steps, first.y + dy * steps)
         return Spot(origin.x * UNITS_PER_CELL + _part(dx * UNITS_PER_CELL, along, length),
                     origin.y * UNITS_PER_CELL + _part(dy * UNITS_PER_CELL, along, length),
-                    along, steps_before + steps, origin, Cell(origin.x + dx, origin.y + dy))
+                    along, length, steps_before + steps, origin, Cell(origin.x + dx, origin.y + dy))
 
     def join_cell(self, spot: Spot) -> Cell:
         if not spot.is_between_cells:
@@ -109,8 +114,12 @@ def _join_cell_in_leg(spot: Spot) -> Cell:
     off_x, off_y = spot.from_centre(cell)
     if (off_x * dx if abs(dx) >= abs(dy) else off_y * dy) <= 0:
         return cell
+    return next_cell_of_leg(spot.origin, dx, dy, cell)
+
+
+def next_cell_of_leg(origin: Cell, dx: int, dy: int, cell: Cell) -> Cell:
     # The leg leaves the cell by whichever edge it meets first, or by both at a corner.
-    to_x_edge = (2 * abs(cell.x - spot.origin.x) + 1) * abs(dy)
-    to_y_edge = (2 * abs(cell.y - spot.origin.y) + 1) * abs(dx)
+    to_x_edge = (2 * abs(cell.x - origin.x) + 1) * abs(dy)
+    to_y_edge = (2 * abs(cell.y - origin.y) + 1) * abs(dx)
     return Cell(cell.x + (1 if dx > 0 else -1) * (to_x_edge <= to_y_edge),
                 cell.y + (1 if dy > 0 else -1) * (to_x_edge >= to_y_edge))

@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import NamedTuple, Protocol, TypeVar
 
 from ._errors import InvalidError, MalformedError, checked
-from ._path import DIRECTIONS, Cell, GridPath
+from ._moves import join_moves
+from ._path import Cell, GridPath
 from ._segments import UNITS_PER_CELL, Segments, Spot
 from ._wire import UINT32_MAX, message_field, number_field, read_fields, unzigzag, zigzag
 
@@ -45,7 +46,7 @@ class Walk:
             raise MalformedError("a walk's path must be an octway.GridPath")
         self._check("sequence", 0, UINT32_MAX)
         self._check("speed", 0, UINT32_MAX)
-        self._check("diagonal", UNITS_PER_CELL if self.diagonal else 0, 2 * UNITS_PER_CELL)
+        vars(self)["diagonal"] = checked_diagonal(self.diagonal)
         self._check("lead_x", -UNITS_PER_CELL, UNITS_PER_CELL)
         self._check("lead_y", -UNITS_PER_CELL, UNITS_PER_CELL)
         self._check("start_time", 0, MAX_EXACT, is_limit=True)
@@ -138,7 +139,7 @@ class Walk:
         vars(self)[name] = checked(name, getattr(self, name), least, most, is_limit=is_limit)
 
     def _distance(self, time: int) -> int:
-        elapsed = max(0, _checked_time(time) - self.start_time)
+        elapsed = max(0, checked_time(time) - self.start_time)
         return min(self.offset + elapsed * self.speed, self.length)
 
     def _change(self, time: int, **fields: object) -> Walk:
@@ -159,19 +160,24 @@ _S = TypeVar("_S", bound=_Sequenced)
 
 def in_force(walks: Iterable[_S], time: int) -> _S | None:
     """The one of a unit's walks, or of its events, that holds at `time`. None if none has begun."""
-    time = _checked_time(time)
+    time = checked_time(time)
     begun = [walk for walk in walks if walk.start_time <= time]
     return max(begun, key=lambda walk: walk.sequence) if begun else None
 
 
-def _checked_time(time: int) -> int:
+def checked_time(time: int) -> int:
     return checked("the time", time, 0, MAX_EXACT, error=InvalidError)
+
+
+def checked_diagonal(diagonal: int) -> int:
+    return checked("diagonal", diagonal, UNITS_PER_CELL if diagonal else 0, 2 * UNITS_PER_CELL)
+
+
+def first_spot(walk: Walk) -> Spot:
+    """Where the walk has its unit at its start time."""
+    return walk._segments.locate(walk.offset)
 
 
 def _after_step(spot: Spot, path: GridPath) -> GridPath:
     """The step that `spot` is within, and then `path`."""
-    direction = DIRECTIONS.index(spot.delta)
-    count, moves = 1, path.moves
-    if moves and moves[0] & 7 == direction:
-        count, moves = 1 + (moves[0] >> 3), moves[1:]
-    return GridPath(spot.origin, moves=(count << 3 | direction, *moves))
+    return GridPath(spot.origin, moves=join_moves([(*spot.delta, 1), *path.runs()]))
