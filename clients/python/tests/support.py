@@ -2,7 +2,6 @@
 import asyncio
 import json
 import os
-import signal
 import socket
 import subprocess
 import tempfile
@@ -70,9 +69,9 @@ class Server:
         if not any("listening on" in line for line in self._process.stderr):
             raise RuntimeError("the server did not start")
 
-    def stop(self, how=signal.SIGKILL):
+    def stop(self):
         if self._process.returncode is None:
-            self._process.send_signal(how)
+            self._process.kill()
             self._process.communicate(timeout=PATIENCE)
 
 

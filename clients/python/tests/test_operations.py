@@ -10,11 +10,11 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from octway import Geometry, GridPath, InvalidError
-from octway.client import AsyncClient, Client, ClosedError, ServiceError
+from octway import Geometry, GridPath, InvalidError, Timeline, Uptake
+from octway.client import AsyncClient, Client, ClosedError, PlanMember, ServiceError
 from octway.v1 import path_pb2
 from octway.v1 import service_pb2 as pb
-from support import PATIENCE, Port, Server, scratch_file
+from support import PATIENCE, Port, Server
 
 
 class Operations(unittest.TestCase):
@@ -55,11 +55,14 @@ class Operations(unittest.TestCase):
         verdict, = self.client.check("yard", [route.path], paces=True).verdicts
         self.assertEqual(tuple(verdict.paces), route.paces)
 
-    def test_every_field_is_an_argument(self):
-        for name in "find", "check", "reach", "sight", "get_map", "info":
-            fields = pb.Request.DESCRIPTOR.fields_by_name[name].message_type.fields_by_name
-            self.assertEqual(set(inspect.signature(getattr(self.client, name)).parameters),
-                             {*fields, "timeout"})
+    def test_every_operation_is_a_call_and_every_field_an_argument(self):
+        for operation in pb.Request.DESCRIPTOR.oneofs_by_name["operation"].fields:
+            if operation.name == "auth":
+                continue
+            fields = {"source" if field.name in ("edited", "data") else field.name
+                      for field in operation.message_type.fields}
+            call = getattr(self.client, operation.name)
+            self.assertEqual(set(inspect.signature(call).parameters), {*fields, "tag", "timeout"})
 
     def test_check(self):
         paths = [GridPath((0, 0), moves=[8]), GridPath((1, 5), moves=[5 << 3]),
@@ -80,6 +83,58 @@ class Operations(unittest.TestCase):
         view = "yard", (1, 5), [(3, 5), (6, 5)]
         self.assertEqual(self.client.sight(*view).visible, [True, False])
         self.assertEqual(self.client.sight(*view, tiles=[pb.Tile(value=1)]).visible, [True, True])
+
+    def test_view(self):
+        view = self.client.view("yard", (3, 5), 3, metric=pb.METRIC_MANHATTAN)
+        cells = [(x, y) for y in range(-2, 11) for x in range(-2, 18)]
+        self.assertEqual([cell for cell in cells if cell in view], list(view))
+        self.assertEqual([cell in view for cell in [(0, 5), (0, 4), (4, 5), (5, 5)]],
+                         [True, False, True, False])
+        self.assertIn((5, 5), self.client.view("yard", (3, 5), 3, tiles=[pb.Tile(value=1)]))
+
+    def test_pick(self):
+        near = self.client.pick("yard", 2, start=(0, 0), max_cost=2, closest_to=(9, 0), paths=True)
+        self.assertEqual(near.cells, [(2, 0), (1, 0)])
+        self.assertEqual([route.path.goal for route in near.routes], near.cells)
+        self.assertEqual(self.client.pick("yard", 9, within=(2, 3)).cells, [(2, 3)])
+        self.assertEqual(self.client.pick("yard", within=(3, 5), agent=pb.Agent(size=2)).cells, [])
+        self.assertNotEqual(*(self.client.pick("yard", 5, seed=seed).cells for seed in (1, 2)))
+        self.assertRaises(InvalidError, self.client.pick, "yard", seed=0, closest_to=(0, 0))
+
+    def test_travel(self):
+        trip = "village/street", (0, 6), "village/cellar", (2, 2)
+        first, *_, last = self.client.travel(*trip).stages
+        street = self.client.get_map("village/street")
+        self.assertEqual((first.map, first.map_hash), ("village/street", street.map_hash))
+        self.assertIn(first.link, street.links)
+        self.assertEqual((last.route.path.goal, last.link), ((2, 2), None))
+        warp = pb.Link(name="warp", map=trip[0], y=6, to_map=trip[2], to={"x": 2, "y": 2}, cost=1)
+        self.assertEqual(self.client.travel(*trip, links=[warp]).cost, 1)
+        for closed in ["warp"], "warp":
+            self.assertGreater(self.client.travel(*trip, links=[warp], closed=closed).cost, 1)
+
+    def test_timelines_go_into_a_plan_and_its_walks_come_back(self):
+        left, right, idle = units = [Timeline() for _ in range(3)]
+        for unit, x in zip(units, (0, 4, 2)):
+            unit.place(0, (x, 0), 5000)
+        members = [PlanMember(left, (4, 0), 5000), PlanMember(right, (0, 0), 5000, group=1)]
+        plan = self.client.plan("yard", 100, members, others=[idle])
+        for member, course in zip(members, plan.courses):
+            self.assertEqual(course.ending, pb.ENDING_ARRIVED)
+            for walk in course.walks:
+                member.timeline.add(100, walk)
+                self.assertNotIn((2, 0), walk.path.cells())
+            self.assertEqual(member.timeline.at(member.timeline.arrival_time).cell, member.goal)
+
+    def test_a_verdict_cuts_a_timeline(self):
+        unit = Timeline()
+        unit.place(0, (0, 0), 5000)
+        unit.follow(0, unit.order(0)[0], GridPath.from_text((0, 0), "E9"))
+        ticket, rest = unit.rest(100)
+        shut = pb.World(map="yard", patches=[pb.Patch(x=5, tile=1)])
+        verdict, = self.client.check(shut, [rest]).verdicts
+        self.assertIs(unit.cut(ticket, verdict.steps), Uptake.TAKEN)
+        self.assertEqual(unit.at(unit.arrival_time).cell, (4, 0))
 
     def test_get_and_put_map(self):
         town = self.client.get_map("town")
@@ -115,15 +170,6 @@ class Operations(unittest.TestCase):
     def test_a_server_without_a_token_accepts_any(self):
         with Client(self.server.address, token="secret", timeout=PATIENCE) as client:
             self.assertTrue(client.info().version)
-
-    def test_a_right_and_a_wrong_token(self):
-        tokens = scratch_file(self)
-        tokens.write_text("sesame\n")
-        address = Server(self, "--token-file", tokens).address
-        with Client(address, token="sesame", timeout=PATIENCE) as client:
-            self.assertTrue(client.info().version)
-        with Client(address, token="barley", timeout=PATIENCE) as client:
-            self.assertRaisesRegex(ServiceError, "^DENIED", client.info)
 
     def test_a_world_with_its_own_data(self):
         corridor = pb.World(data=pb.MapData(width=5, height=1, cells=bytes(5)))

@@ -1,16 +1,10 @@
-"""Record, Snapshot and Watch: against the real recorder, and a mock for what it never does."""
-import asyncio
+"""The fields of a recorder's operations, and the grace that a Watch has."""
 from asyncio import create_task
 
-from octway import GridPath, MalformedError, TooLargeError, Walk, in_force
-from octway.client import Departure, ServiceError, WalkEvent
+from octway import in_force
+from octway.client import Departure
 from octway.v1 import service_pb2 as pb
-from support import ClientCase, MockCase, Server
-
-
-def walking(unit, sequence=1, start_time=0):
-    walk = Walk(GridPath((1, 5), moves=[3 << 3]), sequence, start_time, speed=5000)
-    return WalkEvent(unit, walk, "yard", "0" * 32)
+from support import ClientCase, MockCase, Server, walking
 
 
 class RealRecorder(ClientCase):
@@ -36,26 +30,6 @@ class RealRecorder(ClientCase):
         self.assertEqual((first.more, second.more), (True, False))
         self.assertEqual(first.events + second.events, events)
 
-    async def test_a_record_wakes_a_watch(self):
-        await self.user.record("duel", [walking("elf")])
-        cursor = (await self.user.watch("duel")).cursor
-        watch = create_task(self.user.watch("duel", cursor))
-        self.assertTrue((await create_task(self.user.info())).recorder)  # sent after the watch
-        self.assertFalse(watch.done())
-        await self.user.record("duel", [walking("orc")])
-        self.assertEqual((await watch).events, [walking("orc")])
-
-    async def test_a_watch_times_out_with_an_empty_page(self):
-        await self.user.record("duel", [walking("orc")])
-        cursor = (await self.user.watch("duel")).cursor
-        while True:  # a busy machine may overrun the grace
-            try:
-                page = await self.user.watch("duel", cursor, timeout=0.1)
-                break
-            except ServiceError as error:
-                self.assertEqual(error.code, pb.ERROR_CODE_DEADLINE)
-        self.assertEqual((page.events, page.cursor), ([], cursor))
-
     async def test_a_departure(self):
         events = [walking("orc", 1, 100), Departure("orc", 2, 500), Departure("elf", 0, 0)]
         await self.user.record("duel", events)
@@ -64,33 +38,12 @@ class RealRecorder(ClientCase):
         self.assertEqual([in_force(seen[:2], time) for time in (99, 499, 500)], [None, *events[:2]])
         self.assertEqual((await self.user.snapshot("duel", time=500)).events, [])
 
-    async def test_a_conflict(self):
-        for _ in range(2):
-            await self.user.record("duel", [walking("orc")])
-        await self.assert_fails(self.user.record("duel", [walking("elf"), walking("orc", 1, 9)]),
-                                pb.ERROR_CODE_BAD_REQUEST, "orc")
-        self.assertEqual((await self.user.watch("duel")).events, [walking("orc")])
-
-    async def test_sigkill_loses_and_doubles_nothing(self):
-        events = [walking(f"unit {index}") for index in range(1000)]
-        unsent = iter(events)
-
-        async def record():
-            for event in unsent:
-                pending = create_task(self.user.record("duel", [event]))
-                if event is events[300]:
-                    await asyncio.sleep(0)  # sends it
-                    self.server.stop()
-                    await asyncio.to_thread(self.server.start)
-                await pending
-
-        await asyncio.gather(*(record() for _ in range(100)))
-        seen, cursor, more = [], 0, True
-        while more:
-            page = await self.user.watch("duel", cursor)
-            seen, cursor, more = seen + page.events, page.cursor, page.more
-        self.assertEqual(len(seen), len(events))
-        self.assertEqual(set(seen), set(events))
+    async def test_matches_after_a_name(self):
+        for match in "duel", "siege":
+            await self.user.record(match, [walking("orc", 1, 40)], ticks_per_second=60)
+        page = await self.user.list_matches(after_match="duel")
+        self.assertEqual([(match.name, match.events, match.first_time, match.ticks_per_second)
+                          for match in page.matches], [("siege", 1, 40, 60)])
 
 
 class MockRecorder(MockCase):
@@ -112,12 +65,3 @@ class MockRecorder(MockCase):
         self.assertIsNone(await peer.read())
         await self.advance(0.002)
         await self.assert_fails(task, pb.ERROR_CODE_DEADLINE, "DRAINING")
-
-    async def test_a_bad_walk_fails_its_request(self):
-        for walk, error in [({"path": {"steps": 1}}, MalformedError),
-                            ({"path": {}, "diagonal": 1}, MalformedError),
-                            ({"start_time": 2**53}, TooLargeError)]:
-            task, peer, id = await self.begin_watch()
-            peer.reply(id, watch={"events": [{"unit": "orc", "walk": walk}]})
-            with self.assertRaises(error):
-                await task

@@ -1,16 +1,16 @@
-"""The same operations for code without an event loop."""
+"""The same client and outbox, for code without an event loop."""
 from __future__ import annotations
 
-import asyncio
-import contextlib
 import functools
-import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
-from ._async import DEFAULT_MAP_BYTES, DEFAULT_TIMEOUT, AsyncClient, Pending, T
-from ._errors import ClosedError
+from ._async import DEFAULT_MAP_BYTES, AsyncClient, Pending, T
+from ._call import DEFAULT_TIMEOUT
+from ._events import Event
+from ._loop_thread import LoopThread
+from ._outbox import DEFAULT_OUTBOX_BYTES, AsyncOutbox, OnDrop, OutboxState, check_wait, log_drop
 
 if TYPE_CHECKING:
     from typing_extensions import Concatenate, ParamSpec
@@ -22,8 +22,7 @@ def _blocking(operation: Callable[Concatenate[AsyncClient, P], Pending[T]]
               ) -> Callable[Concatenate[Client, P], T]:
     @functools.wraps(operation)
     def call(client: Client, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        client._refuse_own_thread()
-        return client._start(operation(client._client, *args, **kwargs)).result()
+        return client._thread.wait(operation(client._client, *args, **kwargs))
     return call
 
 
@@ -33,12 +32,7 @@ class Client:
     def __init__(self, addresses: str | Iterable[str], *, token: str | None = None,
                  timeout: float = DEFAULT_TIMEOUT, map_bytes: int = DEFAULT_MAP_BYTES) -> None:
         self._client = AsyncClient(addresses, token=token, timeout=timeout, map_bytes=map_bytes)
-        self._loop = asyncio.new_event_loop()
-        self._lock = threading.Lock()
-        self._is_closed = False
-        self._closing: asyncio.Future[None] = self._loop.create_future()
-        self._thread = threading.Thread(target=self._run, name="octway", daemon=True)
-        self._thread.start()
+        self._thread = LoopThread()
 
     def __enter__(self) -> Client:
         return self
@@ -46,54 +40,66 @@ class Client:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    # Named one by one, so that a type checker sees each signature.
     find = _blocking(AsyncClient.find)
     check = _blocking(AsyncClient.check)
     reach = _blocking(AsyncClient.reach)
     sight = _blocking(AsyncClient.sight)
+    view = _blocking(AsyncClient.view)
+    pick = _blocking(AsyncClient.pick)
+    travel = _blocking(AsyncClient.travel)
+    plan = _blocking(AsyncClient.plan)
     get_map = _blocking(AsyncClient.get_map)
     put_map = _blocking(AsyncClient.put_map)
     info = _blocking(AsyncClient.info)
     record = _blocking(AsyncClient.record)
     snapshot = _blocking(AsyncClient.snapshot)
     watch = _blocking(AsyncClient.watch)
+    list_matches = _blocking(AsyncClient.list_matches)
 
     def submit(self, operation: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """Starts an operation without waiting for it: client.submit(client.find, ...)."""
-        return self._start(getattr(self._client, operation.__name__)(*args, **kwargs))
+        return self._thread.start(getattr(self._client, operation.__name__)(*args, **kwargs))
 
     def close(self) -> None:
         """Fails the unanswered requests, and any later ones, with ClosedError."""
-        self._refuse_own_thread()
-        with self._lock:
-            if not self._is_closed:
-                self._is_closed = True
-                self._loop.call_soon_threadsafe(self._closing.set_result, None)
-        self._thread.join()
+        self._thread.close(self._client.close)
 
-    def _start(self, pending: Pending[T]) -> Future[T]:
-        with self._lock:
-            if not self._is_closed and self._thread.is_alive():
-                return asyncio.run_coroutine_threadsafe(pending, self._loop)
-        pending.close()
-        if self._is_closed:
-            raise ClosedError()
-        raise RuntimeError("a Client does not survive a fork: make one in each process")
 
-    def _refuse_own_thread(self) -> None:
-        if threading.current_thread() is self._thread:
-            raise RuntimeError("a future's callback must not wait for its own client: use submit")
+class Outbox:
+    """Runs an AsyncOutbox, and its `on_drop`, on a thread of its own. Threads may share it."""
 
-    def _run(self) -> None:
-        serving = self._loop.create_task(self._serve_until_closed())
-        while not serving.done():
-            # These two escape from a future's callback, and would leave every caller waiting.
-            with contextlib.suppress(SystemExit, KeyboardInterrupt):
-                self._loop.run_until_complete(serving)
-        self._loop.close()
+    def __init__(self, addresses: str | Iterable[str], *, token: str | None = None,
+                 timeout: float = DEFAULT_TIMEOUT, max_bytes: int = DEFAULT_OUTBOX_BYTES,
+                 on_drop: OnDrop = log_drop) -> None:
+        self._outbox = AsyncOutbox(addresses, token=token, timeout=timeout, max_bytes=max_bytes,
+                                   on_drop=on_drop)
+        self._thread = LoopThread()
 
-    async def _serve_until_closed(self) -> None:
-        await self._closing
-        await self._client.close()
-        while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
-            await asyncio.wait(tasks)
-        await asyncio.sleep(0)  # hands the last tasks' outcomes to their futures
+    def __enter__(self) -> Outbox:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def state(self) -> OutboxState:
+        return self._outbox.state
+
+    def add(self, match: str, events: Iterable[Event] = (), *, now: int = 0,
+            ticks_per_second: int = 0) -> None:
+        """As AsyncOutbox.add. It waits for the outbox's thread, and never for the recorder."""
+        async def add(events: list[Event]) -> None:
+            self._outbox.add(match, events, now=now, ticks_per_second=ticks_per_second)
+
+        self._thread.wait(add(list(events)))
+
+    def flush(self, timeout: float | None = None) -> OutboxState:
+        """As AsyncOutbox.flush."""
+        return self._thread.wait(self._outbox.flush(timeout))
+
+    def close(self, timeout: float | None = None) -> OutboxState:
+        """As AsyncOutbox.close."""
+        check_wait(timeout)
+        self._thread.close(lambda: self._outbox.close(timeout))
+        return self.state

@@ -2,9 +2,19 @@
 from __future__ import annotations
 
 import asyncio
+import math
 from typing import NamedTuple
 
+from .._errors import InvalidError
 from ..v1 import service_pb2 as pb
+
+DEFAULT_TIMEOUT = 5.0
+
+
+def checked_timeout(seconds: float) -> float:
+    if not 0 < seconds < math.inf:
+        raise InvalidError(f"a timeout must be a positive number of seconds, not {seconds}")
+    return seconds
 
 
 class Payload(NamedTuple):
@@ -12,14 +22,18 @@ class Payload(NamedTuple):
 
     operation: str
     data: bytes
-    map_hash: str  # of the map that it asks for, if it names one that way
+    map_hashes: tuple[str, ...]  # of the maps that it names that way
 
     @classmethod
     def of(cls, request: pb.Request) -> Payload:
         operation = str(request.WhichOneof("operation"))
         message = getattr(request, operation)
-        world = message.world if hasattr(message, "world") else request.put_map.edited
-        return cls(operation, request.SerializeToString(), world.map_hash)
+        if hasattr(message, "world"):
+            worlds = [message.world]
+        else:
+            worlds = [request.put_map.edited, *request.travel.worlds]
+        return cls(operation, request.SerializeToString(),
+                   tuple(world.map_hash for world in worlds if world.map_hash))
 
 
 class Call:

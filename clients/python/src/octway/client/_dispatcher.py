@@ -19,8 +19,9 @@ _GRACE_SECONDS = 0.25
 
 
 class Dispatcher:
-    def __init__(self, addresses: Iterable[str], token: str | None) -> None:
-        self._addresses = [Address(text) for text in addresses]  # the one in use comes first
+    def __init__(self, addresses: str | Iterable[str], token: str | None) -> None:
+        texts = [addresses] if isinstance(addresses, str) else addresses
+        self._addresses = [Address(text) for text in texts]  # the one in use comes first
         if not self._addresses:
             raise InvalidError("a client needs at least one address")
         self._token = token
@@ -44,7 +45,7 @@ class Dispatcher:
                 del self._waiting[call]
                 call.timer.cancel()
 
-    def close(self) -> None:
+    async def close(self) -> None:
         self._is_closed = True
         calls = self._take_waiting()
         for connection in [*self._connections.values(), *self._draining]:
@@ -52,6 +53,7 @@ class Dispatcher:
         for call in calls:
             call.finish(ClosedError())
         self._send_waiting()
+        await asyncio.sleep(0)  # transports close their sockets on the loop's next turn
 
     def on_ready(self) -> None:
         self._send_waiting()

@@ -16,10 +16,14 @@ class ServiceError(OctwayError):
 
 
 class ClosedError(OctwayError):
-    """The client was closed before the request was answered."""
+    """The client or the outbox was closed before the call could end."""
 
     def __str__(self) -> str:
         return "the client is closed"
+
+
+class OutboxFullError(OctwayError):
+    """The outbox had no room, and dropped the events that were being added."""
 
 
 def describe(code: pb.ErrorCode, message: str) -> str:

@@ -1,6 +1,7 @@
 """What a recorder stores, with walks as the decoder's type. observe.proto explains the fields."""
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Union
 
@@ -8,6 +9,7 @@ from .._errors import checked
 from .._walk import MAX_EXACT, Walk
 from .._wire import UINT32_MAX
 from ..v1 import observe_pb2, path_pb2
+from ._messages import read_walk, write_walk
 
 
 @dataclass(frozen=True)
@@ -51,21 +53,27 @@ class EventPage:
     ticks_per_second: int
 
 
-def write_event(event: Event) -> observe_pb2.WalkEvent:
+def write_record(match: str, events: Iterable[Event], now: int,
+                 ticks_per_second: int) -> observe_pb2.RecordRequest:
+    return observe_pb2.RecordRequest(match=match, events=map(_write_event, events), now=now,
+                                     ticks_per_second=ticks_per_second)
+
+
+def _write_event(event: Event) -> observe_pb2.WalkEvent:
     if isinstance(event, Departure):
         pathless = path_pb2.Walk(sequence=event.sequence, start_time=event.start_time)
         return observe_pb2.WalkEvent(unit=event.unit, walk=pathless)
     return observe_pb2.WalkEvent(unit=event.unit, map=event.map, map_hash=event.map_hash,
-                                 walk=path_pb2.Walk.FromString(event.walk.encode()))
+                                 walk=write_walk(event.walk))
 
 
 def read_page(page: observe_pb2.EventPage) -> EventPage:
-    return EventPage(list(map(_read_event, page.events)), page.cursor, page.more, page.now,
+    return EventPage(list(map(read_event, page.events)), page.cursor, page.more, page.now,
                      page.ticks_per_second)
 
 
-def _read_event(event: observe_pb2.WalkEvent) -> Event:
+def read_event(event: observe_pb2.WalkEvent) -> Event:
     walk = event.walk
     if not walk.HasField("path"):
         return Departure(event.unit, walk.sequence, walk.start_time)
-    return WalkEvent(event.unit, Walk.decode(walk.SerializeToString()), event.map, event.map_hash)
+    return WalkEvent(event.unit, read_walk(walk), event.map, event.map_hash)
