@@ -9,6 +9,7 @@ manual_program() {
 
 # What the manual says that the client's program prints.
 client_output() {
+    # shellcheck disable=SC2016
     grep -oP 'It prints `\K[^`]+' docs/clients.md || echo 'the manual does not say'
 }
 

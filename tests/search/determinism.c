@@ -23,11 +23,10 @@ static const struct {
     const char *name;
     map_pattern pattern;
     int side;
-    bool terrain;
+    bool terrain, unindexed;
     uint32_t barriers;
     ow_grid grid;
     uint64_t label_budget; /* 1 leaves the index with landmarks */
-    bool unindexed;
 } kinds_of_map[] = {
     {"rooms", ROOMS, 90},
     {"maze", MAZE, 71},
@@ -36,7 +35,7 @@ static const struct {
     {"landmarks", BLOCKS, 50, true, .label_budget = 1},
     {"large", BLOCKS, 270, .label_budget = 1},
     {"fences", ROOMS, 40, .barriers = 5},
-    {"hexagons", BLOCKS, 40, true, 2, (ow_grid)1},
+    {"hexagons", BLOCKS, 40, true, .barriers = 2, .grid = OW_GRID_HEX_ODD_ROWS},
     {"unindexed", ROOMS, 80, .unindexed = true},
 };
 
