@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 
 import { holdClock } from "./clock.js";
 import { FLOOR, INK, PATH, SHUT, WALKER, WALL, WATER } from "./colours.js";
-import { type Console, scenario, suite } from "./console.js";
+import { type Console, PATIENCE_MS, scenario, suite } from "./console.js";
 import { octway, openField } from "./server.js";
 
 function mapOf(fields: object): string {
@@ -13,7 +13,9 @@ function mapOf(fields: object): string {
 }
 
 async function hasColour(ui: Console, cell: [number, number], wanted: (colour: string) => boolean) {
-  while (!wanted(await ui.colourAt(cell)));
+  const deadline = Date.now() + PATIENCE_MS;
+  for (let colour; !wanted((colour = await ui.colourAt(cell)));)
+    assert.ok(Date.now() < deadline, `the cell ${cell.join()} stays ${colour}`);
 }
 
 suite("tools", tools, { concurrency: 2 });
@@ -115,6 +117,13 @@ function tools(): void {
     await ui.sees("headline", "No way");
   });
 
+  scenario("a Travel says that a cost set on one map holds on them all", {}, async (ui) => {
+    await ui.open("map=yard&tiles=1:1");
+    await ui.sees("headline", "steps");
+    await ui.open("map=village/street&mode=travel");
+    await ui.sees("note", "On every map, the agent has its own Wall (cost 1, set on “yard”).");
+  });
+
   const field = { maps: { "field.csv": openField(12, 5) } };
   scenario("a group is selected, ordered and played", field, async (ui) => {
     await ui.open("map=field&mode=group&speed=1&units=0,0;0,2;0,4");
@@ -139,12 +148,26 @@ function tools(): void {
     assert.equal(await ui.colourAt([0, 0]), INK);
 
     await ui.press("Stop");
+    await ui.sees("headline", "Click where the selected should go");
     assert.equal(await ui.colourAt([0, 2]), WALKER);
     await ui.press("Add 12 units");
     await ui.sees("selection", "15 of 15");
     await ui.fill("Size in cells", "2");
     await ui.sees("headline", "The units of a group have size 1");
   });
+
+  scenario(
+    "an order that failed is tried again",
+    { ...field, failedRequests: true },
+    async (ui) => {
+      await ui.open("map=field&mode=group&units=0,0");
+      await ui.page.route("**/v1/plan", (route) => route.abort(), { times: 1 });
+      await ui.sees("headline", "Click where");
+      await ui.click([9, 2]);
+      await ui.press("Try again");
+      await ui.sees("headline", "They end 1 on the goal.");
+    },
+  );
 
   scenario("the field of view and a flow field are shown", {}, async (ui) => {
     await ui.open("map=yard&mode=view&start=2,4&radius=6");
