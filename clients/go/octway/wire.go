@@ -110,8 +110,15 @@ func (r *reader) repeated(values []uint32) []uint32 {
 	if values == nil && len(packed.rest) > 0 {
 		values = make([]uint32, 0, len(packed.rest))
 	}
-	for len(packed.rest) > 0 {
+	for rest := packed.rest; len(rest) > 0; {
+		// Most moves are one byte.
+		if rest[0] < 0x80 {
+			values, rest = append(values, uint32(rest[0])), rest[1:]
+			continue
+		}
+		packed.rest = rest
 		values = append(values, packed.varint32())
+		rest = packed.rest
 	}
 	r.fail(packed.err)
 	return values
