@@ -28,4 +28,5 @@ foreach name : [
 ]
   benchmarks += executable(name, name + '.c', dependencies: workloads, build_by_default: false)
 endforeach
+benchmarks += executable('finds', 'go/finds.c', dependencies: workloads, build_by_default: false)
 alias_target('benchmarks', benchmarks)

@@ -1,14 +1,22 @@
 # shellcheck shell=bash
 # Has Go work with Debian's packages and no network. It is read from the root of the repository, by
 # a script that has a folder $scratch.
-debian_protobuf=/usr/share/gocode/src/google.golang.org/protobuf
+deploy/packages golang-go golang-google-protobuf-dev
 export GOENV=off GOWORK=off GOPROXY=off GOSUMDB=off GOPRIVATE='' GONOPROXY='' GOFLAGS=''
 
-# For building in the checkout. Debian's copy of the runtime does not have the sum in go.sum, so it
-# takes the place of that module, in a copy of go.mod.
-# shellcheck disable=SC2154
+# use_debian_protobuf GO_MOD: Debian's copy of the runtime takes the place of that module. What the
+# runtime requires is only for its own tests, and is left out.
 use_debian_protobuf() {
+    local module=google.golang.org/protobuf excludes
+    local folder=/usr/share/gocode/src/$module
+    mapfile -t excludes < <(awk '/^\t/ { print "-exclude=" $1 "@" $2 }' "$folder/go.mod")
+    go mod edit "-replace=$module=$folder" "${excludes[@]}" "$1"
+}
+
+# For building in the checkout, whose go.mod must stay as users need it.
+# shellcheck disable=SC2154 # $scratch
+use_checkout() {
     cp clients/go/go.{mod,sum} "$scratch"
-    go mod edit -replace "google.golang.org/protobuf=$debian_protobuf" "$scratch/go.mod"
+    use_debian_protobuf "$scratch/go.mod"
     export GOFLAGS="-modfile=$scratch/go.mod -buildvcs=false"
 }

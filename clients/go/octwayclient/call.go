@@ -109,7 +109,7 @@ func (q *queue) find(id uint32) *call {
 func (q *queue) largest() *call {
 	largest := q.first
 	for c := q.first; c != nil; c = c.next {
-		if len(c.body) > len(largest.body) {
+		if len(c.body)+len(c.tag) > len(largest.body)+len(largest.tag) {
 			largest = c
 		}
 	}

@@ -1,7 +1,9 @@
-// Throughput is a closed-loop load of Finds on a server on this machine, for bench/go. It prints
-// the requests a second.
+//go:build unix
+
+// Finds is a closed-loop load on a server on this machine, for bench/go. It prints the requests a
+// second, and its own processor time a request in microseconds.
 //
-//	throughput [-profile FILE] PORT DEPTH SECONDS MAP SCENARIOS
+//	finds [-profile FILE] PORT DEPTH SECONDS MAP SCENARIOS
 package main
 
 import (
@@ -16,6 +18,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"octway.example/octway.git/clients/go/octway"
@@ -47,10 +50,16 @@ func readFinds(name, file string) []octwayclient.Find {
 	return finds
 }
 
+func processorTime() time.Duration {
+	var usage syscall.Rusage
+	check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
 func main() {
 	profile := flag.String("profile", "", "write a CPU profile to this file")
 	if flag.Parse(); flag.NArg() != 5 {
-		log.Fatal("usage: throughput [-profile FILE] PORT DEPTH SECONDS MAP SCENARIOS")
+		log.Fatal("usage: finds [-profile FILE] PORT DEPTH SECONDS MAP SCENARIOS")
 	}
 	depth, err := strconv.Atoi(flag.Arg(1))
 	check(err)
@@ -70,7 +79,7 @@ func main() {
 	var asked atomic.Int64
 	var isOver atomic.Bool
 	var callers sync.WaitGroup
-	began := time.Now()
+	began, usedBefore := time.Now(), processorTime()
 	for i := 0; i < depth; i++ {
 		callers.Add(1)
 		go func() {
@@ -84,5 +93,6 @@ func main() {
 	time.Sleep(duration)
 	isOver.Store(true)
 	callers.Wait()
-	fmt.Printf("%.0f\n", float64(asked.Load())/time.Since(began).Seconds())
+	count, used := float64(asked.Load()), processorTime()-usedBefore
+	fmt.Printf("%.0f %.3f\n", count/time.Since(began).Seconds(), float64(used.Microseconds())/count)
 }
