@@ -91,7 +91,9 @@ func WithTag(ctx context.Context, tag string) context.Context {
 func ask[Result any, Pointer interface {
 	*Result
 	proto.Message
-}](ctx context.Context, c *Client, op operation, request proto.Message, worlds ...*pb.World) (*Result, string, error) {
+}](
+	ctx context.Context, c *Client, op operation, request proto.Message, worlds ...*pb.World,
+) (*Result, string, error) {
 	call, err := c.exchange(ctx, op, request, worlds...)
 	if err != nil {
 		return nil, "", err

@@ -44,7 +44,8 @@ type Course struct {
 // Plan plans units round each other. It changes no timeline.
 func (c *Client) Plan(ctx context.Context, r Plan) (*PlanReply, error) {
 	timelines := mapped(r.Members, func(m Member) *octway.Timeline { return m.Timeline })
-	if err := checkNoNil("the timelines of Members and Others", append(timelines, r.Others...)); err != nil {
+	timelines = append(timelines, r.Others...)
+	if err := checkNoNil("the timelines of Members and Others", timelines); err != nil {
 		return nil, err
 	}
 	if err := checkTime("Time", r.Time); err != nil {
