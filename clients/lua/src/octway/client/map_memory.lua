@@ -85,28 +85,39 @@ local function union(newer, older)
     return agents
 end
 
--- The body and base of a put that has the source of one of two, and the indexes of both.
-local function merge(known, map)
-    local older = protobuf.decode(messages.Request, known.body)
-    local newer = protobuf.decode(messages.Request, map.body)
-    -- Whole data is better than an edit, which needs its base.
-    local kept = newer.put_map.data and newer or older
-    kept.put_map.index = union(newer.put_map.index, older.put_map.index)
-    return protobuf.encode(messages.Request, kept), kept == older and known.base_hash or nil
+local function put_of(map)
+    return protobuf.decode(messages.Request, map.body).put_map
 end
 
----@param map octway.RememberedMap
+-- The body and base that a map is put again with. If it is known from an earlier put, the body has
+-- the source of one of the two, and the indexes of both.
+local function put_to_keep(map, known)
+    local put, base_hash = put_of(map), map.base_hash
+    if known then
+        local older = put_of(known)
+        local index = union(put.index, older.index)
+        -- Whole data is better than an edit, which needs its base.
+        if not put.data then
+            put, base_hash = older, known.base_hash
+        end
+        put.index = index
+    end
+    -- The map that it replaced may be in use again by then.
+    put.replaces = nil
+    return protobuf.encode(messages.Request, { put_map = put }), base_hash
+end
+
+---@param map octway.RememberedMap with the body of the caller's put
 function MapMemory:remember(map)
     local known = self:use(map.hash)
-    if known then
-        local body, base_hash = merge(known, map)
-        if #body > self.capacity then
-            return
-        end
+    map.body, map.base_hash = put_to_keep(map, known)
+    if #map.body > self.capacity then
+        return
+    elseif known then
         -- In place, since requests may be waiting on it.
-        self.bytes = self.bytes + #body - #known.body
-        known.body, known.base_hash = body, base_hash
-    elseif #map.body <= self.capacity and not self:needs_itself(map) then
+        self.bytes = self.bytes + #map.body - #known.body
+        known.body, known.base_hash = map.body, map.base_hash
+    elseif not self:needs_itself(map) then
         self:add(map)
     end
     while self.bytes > self.capacity do
