@@ -146,14 +146,24 @@ local function maps(test)
     end)
 
     test("a map that is larger than the memory pushes no other out", function()
-        local rig = Rig.new { map_memory_bytes = 100 }
+        local rig = Rig.new { map_memory_bytes = 1000 }
         put(rig, "a", "cells")
-        put(rig, "b", ("\0"):rep(100))
+        put(rig, "b", ("\0"):rep(1000))
         local call, request = ask_for_map(rig, "b")
         request:refuse("UNKNOWN_VERSION")
         check.fails("UNKNOWN_VERSION", "says the mock", rig:result(call))
         select(2, ask_for_map(rig, "a")):refuse("UNKNOWN_VERSION")
         check.matches(rig:receive(rig.first).put_map, { data = { cells = "cells" } })
+    end)
+
+    test("a small edit counts for the tables that hold it", function()
+        local rig = Rig.new { map_memory_bytes = 1000 }
+        put_edit(rig, "a", "base")
+        put_edit(rig, "b", "base")
+        put_edit(rig, "c", "base")
+        local call, request = ask_for_map(rig, "a")
+        request:refuse("UNKNOWN_VERSION")
+        check.fails("UNKNOWN_VERSION", "says the mock", rig:result(call))
     end)
 
     test("a map's data replaces the edit that first gave it", function()

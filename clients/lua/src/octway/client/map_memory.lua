@@ -6,6 +6,8 @@ local protobuf = require "octway.protobuf"
 local LONGEST_LOOP = 256
 -- The most that a server takes in one PutMap.
 local MOST_INDEXES = 64
+-- About what Lua spends on a map beyond its body. That is most of what a small edit takes.
+local TABLE_BYTES = 400
 
 ---@class octway.RememberedMap
 ---@field hash string
@@ -32,17 +34,21 @@ function MapMemory.new(capacity)
     return setmetatable({ capacity = capacity, bytes = 0, maps = {}, ring = ring }, MapMemory)
 end
 
+local function size_of(map)
+    return TABLE_BYTES + #map.body
+end
+
 ---@private
 function MapMemory:add(map)
     map.newer, map.older = self.ring, self.ring.older
     map.newer.older, map.older.newer = map, map
-    self.maps[map.hash], self.bytes = map, self.bytes + #map.body
+    self.maps[map.hash], self.bytes = map, self.bytes + size_of(map)
 end
 
 ---@private
 function MapMemory:remove(map)
     map.newer.older, map.older.newer = map.older, map.newer
-    self.maps[map.hash], self.bytes = nil, self.bytes - #map.body
+    self.maps[map.hash], self.bytes = nil, self.bytes - size_of(map)
 end
 
 ---@param hash string?
@@ -111,11 +117,11 @@ end
 function MapMemory:remember(map)
     local known = self:use(map.hash)
     map.body, map.base_hash = put_to_keep(map, known)
-    if #map.body > self.capacity then
+    if size_of(map) > self.capacity then
         return
     elseif known then
         -- In place, since requests may be waiting on it.
-        self.bytes = self.bytes + #map.body - #known.body
+        self.bytes = self.bytes + size_of(map) - size_of(known)
         known.body, known.base_hash = map.body, map.base_hash
     elseif not self:needs_itself(map) then
         self:add(map)
