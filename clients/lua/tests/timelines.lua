@@ -144,6 +144,17 @@ return function(test)
         check_row({ timeline:arrival_time() }, { 10000 })
     end)
 
+    test("a path that no walk can take is refused, whatever its ticket", function()
+        local timeline, stale = walking_east()
+        local before = timeline:encode(0)
+        local far = { start = { y = 9 }, legs = { 65537, 0 }, steps = 1 }
+        far.goal = { x = 65537, y = 9 }
+        for _, order in ipairs { stale, timeline:order(0) } do
+            check.fails("too-large", "leg", timeline:follow(0, order.ticket, far))
+        end
+        check.matches(timeline:encode(0), before)
+    end)
+
     test("a bad argument is invalid, and changes nothing", function()
         local timeline, order, path = walking_east()
         local before = timeline:encode(0)

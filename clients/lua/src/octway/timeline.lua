@@ -340,8 +340,9 @@ end
 function Timeline:follow(now, ticket, path, route_paces)
     return errors.catch(function()
         now, path = checked_time(now), GridPath._checked(path)
-        -- With no walk it is an error, even if the answer is stale.
+        -- These raise if it has no walk, or no walk can take the path, even if the answer is stale.
         self.schedule:at(now)
+        Walk._along(path, self.diagonal)
         local order, path_paces = redeem(self.awaited_path, ticket), paces.read(path, route_paces)
         if not order then
             return "stale"
