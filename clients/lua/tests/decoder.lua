@@ -118,6 +118,8 @@ return function(test)
 
     test("the arguments of a conversion are checked", function()
         check.fails("invalid", "no grid 7", octway.to_world({ grid = "7" }, 0, 0))
+        check.fails("invalid", "tile_width must be", octway.to_world({ tile_width = "wide" }, 0, 0))
+        check.fails("invalid", "origin_y must be", octway.to_cell({ origin_y = {} }, 0, 0))
         check.fails("invalid", "y must be", octway.to_cell({}, 0))
         check.fails("invalid", "range", octway.to_cell({ grid = "HEX_ODD_ROWS" }, 0 / 0, 0))
         check.fails("invalid", "a string", GridPath.from_text({}, { 8 }))

@@ -11,6 +11,7 @@ local floor = math.floor
 local SLACK = 1e-9
 -- Of regular hexagons that are 1 wide.
 local SQUARED_ROW_SPACING = 0.75
+local MEASURES = { "tile_width", "tile_height", "origin_x", "origin_y" }
 local GRIDS = {
     SQUARE = {},
     HEX_ODD_ROWS = { shifts = "rows", odd = true },
@@ -33,6 +34,9 @@ local function checked_grid(map, x, y)
     scalars.expect(x, "number", "x")
     scalars.expect(y, "number", "y")
     local name = scalars.expect(map, "table", "the map").grid or "SQUARE"
+    for _, measure in ipairs(MEASURES) do
+        scalars.expect(map[measure] or 0, "number", measure)
+    end
     return GRIDS[name] or errors.raise("invalid", "there is no grid %s", tostring(name))
 end
 
