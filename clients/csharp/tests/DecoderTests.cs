@@ -1,5 +1,6 @@
 using System;
 using System.Linq;
+using System.Threading.Tasks;
 using static Octway.Tests.Assert;
 
 namespace Octway.Tests
@@ -84,6 +85,32 @@ namespace Octway.Tests
                         timeline.TakeNews();
                     }
                 }));
+            });
+
+            // It takes a fraction of a second, and would take minutes if every frame went over every walk.
+            suite.Test("a frame does not go over the walks that earlier frames did", () =>
+            {
+                Timeline server = new Timeline(), client = new Timeline();
+                uint[] paces = Enumerable.Range(0, 2000).SelectMany(_ => new uint[] { 1, 100, 1, 200 }).ToArray();
+                server.Place(0, default(Cell), 5000);
+                server.Follow(0, server.Order(0).Ticket, GridPath.FromText(default(Cell), "E4000"), paces);
+                foreach (Walk news in server.TakeNews())
+                    client.Add(0, news);
+                long arrival = server.ArrivalTime.Value;
+                Equal(4000, Await(Task.Run(() => Enumerable.Range(0, 200000).Min(frame => client.Drawn(arrival + frame).Cell.X))));
+            });
+
+            suite.Test("what is drawn does not depend on the frames before", () =>
+            {
+                var timeline = new Timeline();
+                timeline.Place(0, default(Cell), 500);
+                timeline.Follow(0, timeline.Order(0).Ticket, GridPath.FromText(default(Cell), "E4"));
+                timeline.Add(0, new Walk(GridPath.FromText(new Cell(0, 2), ""), 1000, 0, sequence: 9));
+                That(timeline.Drawn(1100).Y < timeline.At(1100).Y, "it eases");
+                Equal((250000L, 0L), (timeline.Drawn(500).X, timeline.Drawn(500).Y));
+                timeline.Drawn(1100);
+                timeline.Stun(500, 9000);
+                Equal((250000L, 0L), (timeline.Drawn(1100).X, timeline.Drawn(1100).Y));
             });
 
             suite.Test("bad arguments to a timeline", () =>

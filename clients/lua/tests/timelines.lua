@@ -126,6 +126,20 @@ local function walking_east(options)
     return timeline, order, path
 end
 
+-- A server's timeline with a walk for each step, and a client's that has been sent them all.
+local function crossing_patches(steps)
+    local server, client, paces = Timeline.new(), Timeline.new(), {}
+    for step = 1, steps do
+        paces[2 * step - 1], paces[2 * step] = 1, step % 2 == 0 and 100 or 200
+    end
+    check.ok(server:place(0, {}, 5000))
+    check.ok(server:follow(0, server:order(0).ticket, GridPath.from_text({}, "E" .. steps), paces))
+    for _, walk in ipairs(server:take_news()) do
+        check.ok(client:add(0, walk))
+    end
+    return server, client
+end
+
 return function(test)
     vector_lists.run(test, lists, "timelines")
 
@@ -134,6 +148,32 @@ return function(test)
         check.ok(timeline:stun(1e3, 5e2))
         local at, drawn = timeline:at(2.6e3), timeline:drawn(2.6e3)
         check_row({ at.x, drawn.x, timeline:arrival_time() }, { 1000000, 1000000, 8600 })
+    end)
+
+    test("a frame does not go over the walks that earlier frames did", function()
+        local server, client = crossing_patches(100)
+        local time, place_at, looks = server:arrival_time(), Walk._place_at, 0
+        check.ok(client:drawn(time))
+        check.defer(function()
+            Walk._place_at = place_at
+        end)
+        function Walk._place_at(...)
+            looks = looks + 1
+            return place_at(...)
+        end
+        check.matches(client:drawn(time + 16), { x = 100 * Walk.UNITS_PER_CELL })
+        check.matches(looks, 1)
+    end)
+
+    test("what is drawn does not depend on the frames before", function()
+        local timeline = walking_east()
+        local aside = { start = { y = 2 }, goal = { y = 2 } }
+        check.ok(timeline:add(0, { path = aside, sequence = 9, start_time = 1000 }))
+        assert(timeline:drawn(1100).y < timeline:at(1100).y, "it does not ease")
+        check.matches(timeline:drawn(500), { x = 250000, y = 0 })
+        check.ok(timeline:drawn(1100))
+        check.ok(timeline:stun(500, 9000))
+        check.matches(timeline:drawn(1100), { x = 250000, y = 0 })
     end)
 
     test("a stun of math.huge lasts until one of 0", function()

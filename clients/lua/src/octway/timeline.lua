@@ -46,6 +46,7 @@ local OPTIONS = { delay = "number", tolerance = "number", diagonal = "number" }
 ---@field package gait octway.Gait
 ---@field package easing octway.Easing
 ---@field package added_at? integer the easing has taken every handover up to then
+---@field package last_drawn? { time: integer, easing: octway.Easing } until the walks change
 ---@field package changed_at integer when the last change takes effect. No later one does so sooner
 ---@field package commanded_at integer when it was last placed, stopped or given an order
 ---@field package last_ticket integer
@@ -56,7 +57,7 @@ Timeline.__index = Timeline
 
 local function forget_all(self)
     self.schedule, self.gait = Schedule.new(), { speed = 0, stunned_until = 0 }
-    self.easing, self.added_at = Easing.NONE, nil
+    self.easing, self.added_at, self.last_drawn = Easing.NONE, nil, nil
     self.changed_at, self.commanded_at = 0, 0
     self.awaited_path, self.awaited_verdict = nil, nil
 end
@@ -91,8 +92,14 @@ local function place_at(self, time)
     return place
 end
 
+-- It goes on from the last frame, so that each handover is worked out once and not in every frame.
 local function easing_at(self, time)
-    local easing, walks = self.easing, self.schedule:walks(self.added_at or time, time)
+    local easing, from = self.easing, self.added_at or time
+    local last = self.added_at and self.last_drawn
+    if last and from <= last.time and last.time <= time then
+        easing, from = last.easing, last.time
+    end
+    local walks = self.schedule:walks(from, time)
     for index = 2, #walks do
         easing = easing:hand_over(walks[index].start_time, walks[index - 1], walks[index])
     end
@@ -100,8 +107,9 @@ local function easing_at(self, time)
 end
 
 local function drawn_at(self, time)
-    local place = place_at(self, time)
-    return easing_at(self, time):apply(time, place)
+    local place, easing = place_at(self, time), easing_at(self, time)
+    self.last_drawn = { time = time, easing = easing }
+    return easing:apply(time, place)
 end
 
 local function join_at(self, time)
@@ -155,6 +163,7 @@ local function drop_spent(self, now)
         kept_from = min(kept_from, max(self.awaited_verdict.time, self.changed_at))
     end
     self.schedule:drop_before(kept_from)
+    self.last_drawn = nil
 end
 
 local function outdate(awaited)
@@ -165,7 +174,7 @@ end
 
 local function replace(self, time, drafts, gait)
     self.schedule:replace(time, drafts, gait)
-    self.gait, self.changed_at = gait, time
+    self.gait, self.changed_at, self.last_drawn = gait, time, nil
     outdate(self.awaited_verdict)
 end
 

@@ -13,6 +13,10 @@ namespace Octway
         // When a walk was last added to others. The easing has taken every handover up to then.
         private long? _addedAt;
 
+        // The easing as of a later walk, so that each handover is worked out once and not in every frame.
+        // Null when the walks have changed.
+        private (int Index, Easing Easing)? _lastEased;
+
         /// <summary>The walks to send. Each comes once. With none, it does not allocate.</summary>
         public IReadOnlyList<Walk> TakeNews() => _schedule.TakeNews();
 
@@ -94,9 +98,13 @@ namespace Octway
 
         private Easing EasingAt(long time)
         {
-            Easing easing = _easing;
-            for (int i = _schedule.IndexAt(_addedAt ?? time), last = _schedule.IndexAt(time); i < last; i++)
+            if (_addedAt == null)
+                return _easing;
+            int last = _schedule.IndexAt(time);
+            (int i, Easing easing) = _lastEased?.Index <= last ? _lastEased.Value : (_schedule.IndexAt(_addedAt.Value), _easing);
+            for (; i < last; i++)
                 easing = easing.AfterHandover(_schedule[i + 1].StartTime, _schedule[i], _schedule[i + 1]);
+            _lastEased = (i, easing);
             return easing;
         }
     }

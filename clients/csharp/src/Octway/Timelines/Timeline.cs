@@ -110,12 +110,14 @@ namespace Octway
             if (_rest != null)
                 keptFrom = Math.Min(keptFrom, Math.Max(_rest.Time, _changedAt));
             _schedule.DropBefore(keptFrom);
+            _lastEased = null;
         }
 
         private void Replace(long time, List<PacedWalk> drafts, uint? speed = null, long? stunnedUntil = null)
         {
             _schedule.Replace(time, drafts, speed ?? _schedule.Speed, stunnedUntil ?? _schedule.StunnedUntil);
             _changedAt = time;
+            _lastEased = null;
             _rest?.Outdate();
         }
     }

@@ -41,6 +41,9 @@ end
 
 -- Takes out the items from `first` to `last`, in one pass.
 local function remove(list, first, last)
+    if last < first then
+        return
+    end
     for index = first, #list do
         list[index] = list[index + last - first + 1]
     end
@@ -48,11 +51,16 @@ end
 
 ---@private
 function Schedule:index_at(time)
-    local parts, index = self.parts, 1
-    while parts[index + 1] and parts[index + 1].walk.start_time <= time do
-        index = index + 1
+    local least, most = 1, #self.parts
+    while least < most do
+        local middle = numbers.divide(least + most + 1, 2)
+        if self.parts[middle].walk.start_time <= time then
+            least = middle
+        else
+            most = middle - 1
+        end
     end
-    return index
+    return least
 end
 
 ---@return boolean
