@@ -115,6 +115,9 @@ local function answers(test)
         for _, case in ipairs {
             { "find", { starts = { {} } }, { routes = { { path = "\34\0" } } }, "wire type" },
             { "plan", { members = { {} } }, { courses = { { timeline = "\8\0" } } }, "wire type" },
+            { "reach", {}, { cells = { 0, 0, 1 }, costs = { 0, 1 } }, "3 results in cells" },
+            { "reach", {}, { directions = "\8" }, "1 results in directions" },
+            { "pick", {}, { cells = { {}, {} }, routes = { {} } }, "1 results in routes" },
             { "view", {}, { width = 3, height = 3, seen = "\0" }, "fewer bits" },
             { "view", {}, { width = 2 ^ 32 - 1, height = 2 ^ 32 - 1 }, "fewer bits" },
         } do

@@ -52,16 +52,33 @@ function replies.from_response(response, operation)
     return reply
 end
 
+local function expect_count(reply, name, count)
+    if #reply[name] ~= count then
+        errors.raise("malformed", "the reply has %d results in %s, where %d were expected",
+            #reply[name], name, count)
+    end
+end
+
+-- The caller indexes a reply's lists by those of its request, and by each other.
+local function check_counts(request, reply)
+    if request.results then
+        expect_count(reply, request.results.name, request.results.count)
+    elseif request.operation == "reach" then
+        expect_count(reply, "cells", 2 * #reply.costs)
+        if reply.directions ~= "" then
+            expect_count(reply, "directions", #reply.costs)
+        end
+    elseif request.operation == "pick" and reply.routes[1] then
+        expect_count(reply, "routes", #reply.cells)
+    end
+end
+
 ---Raises if a path or walk in a reply is bad, wherever it lies, or if the number of results is.
 ---@param request octway.Request
 ---@param reply table
 ---@return table reply
 function replies.read(request, reply)
-    local results = request.results
-    if results and #reply[results.name] ~= results.count then
-        errors.raise("malformed", "the reply has %d results in %s, where %d were asked for",
-            #reply[results.name], results.name, results.count)
-    end
+    check_counts(request, reply)
     return read(messages.Response.by_name[request.operation].type, reply)
 end
 
