@@ -367,7 +367,7 @@ function Timeline:follow(now, ticket, path, route_paces)
 end
 
 ---For when the world changes: the steps that the unit has yet to finish then. Have them checked,
----with `leave_blocked_start`.
+---with the agent's `leave_blocked_start`.
 ---@param time integer no later than now + delay
 ---@return { ticket: integer, path: octway.GridPath }? rest
 ---@return octway.Error? err

@@ -56,7 +56,7 @@ namespace Octway
 
         /// <summary>
         /// For when the world changes, at a time no later than now + delay: the steps that the unit has yet to
-        /// finish then. Have them checked, with <c>LeaveBlockedStart</c>.
+        /// finish then. Have them checked, with <c>Agent.LeaveBlockedStart</c>.
         /// </summary>
         public (Ticket Ticket, GridPath Path) Rest(long time)
         {
