@@ -115,6 +115,9 @@ local function answers(test)
         for _, case in ipairs {
             { "find", { starts = { {} } }, { routes = { { path = "\34\0" } } }, "wire type" },
             { "plan", { members = { {} } }, { courses = { { timeline = "\8\0" } } }, "wire type" },
+            { "reach", {}, { cells = { 0, 0, 1 }, costs = { 0, 1 } }, "3 results in cells" },
+            { "reach", {}, { directions = "\8" }, "1 results in directions" },
+            { "pick", {}, { cells = { {}, {} }, routes = { {} } }, "1 results in routes" },
             { "view", {}, { width = 3, height = 3, seen = "\0" }, "fewer bits" },
             { "view", {}, { width = 2 ^ 32 - 1, height = 2 ^ 32 - 1 }, "fewer bits" },
         } do
@@ -146,14 +149,24 @@ local function maps(test)
     end)
 
     test("a map that is larger than the memory pushes no other out", function()
-        local rig = Rig.new { map_memory_bytes = 100 }
+        local rig = Rig.new { map_memory_bytes = 1000 }
         put(rig, "a", "cells")
-        put(rig, "b", ("\0"):rep(100))
+        put(rig, "b", ("\0"):rep(1000))
         local call, request = ask_for_map(rig, "b")
         request:refuse("UNKNOWN_VERSION")
         check.fails("UNKNOWN_VERSION", "says the mock", rig:result(call))
         select(2, ask_for_map(rig, "a")):refuse("UNKNOWN_VERSION")
         check.matches(rig:receive(rig.first).put_map, { data = { cells = "cells" } })
+    end)
+
+    test("a small edit counts for the tables that hold it", function()
+        local rig = Rig.new { map_memory_bytes = 1000 }
+        put_edit(rig, "a", "base")
+        put_edit(rig, "b", "base")
+        put_edit(rig, "c", "base")
+        local call, request = ask_for_map(rig, "a")
+        request:refuse("UNKNOWN_VERSION")
+        check.fails("UNKNOWN_VERSION", "says the mock", rig:result(call))
     end)
 
     test("a map's data replaces the edit that first gave it", function()
@@ -163,6 +176,14 @@ local function maps(test)
         put_edit(rig, "a", "gone")
         select(2, ask_for_map(rig, "a")):refuse("UNKNOWN_VERSION")
         check.matches(rig:receive(rig.first).put_map, { data = { cells = "cells" } })
+    end)
+
+    test("a map is put again without its tag, or what it replaced", function()
+        local rig = Rig.new()
+        put_map(rig, "a", { data = { cells = "cells" }, replaces = "old", tag = "cave" })
+        select(2, ask_for_map(rig, "a")):refuse("UNKNOWN_VERSION")
+        check.matches(rig:receive(rig.first),
+            { put_map = { data = { cells = "cells" }, replaces = "" }, tag = "" })
     end)
 
     test("a request that times out waiting for its map names the map", function()
