@@ -93,3 +93,11 @@ for (const [type, samples] of [
     assert.deepEqual(seen, new Set(["valid", "refused"]));
   });
 }
+
+test("an ArrayBuffer is refused, and not read as an empty path", () => {
+  const { buffer } = walk.path.encode();
+  for (const notBytes of [buffer, new DataView(buffer), "CgA", undefined]) {
+    const refusal = { kind: "invalid", message: /Uint8Array/ };
+    assert.throws(() => GridPath.decode(notBytes as never), refusal);
+  }
+});

@@ -68,3 +68,13 @@ test("a path may have 4,096 paces and no more", () => {
   client.decode(timeline.encode(0));
   assert.equal(client.at(timeline.arrivalTime ?? 0)?.x, 4096_000_000);
 });
+
+test("a walk's bytes, or the path of a route that has none, change nothing", () => {
+  const timeline = placed();
+  const { ticket } = timeline.order(0);
+  const bytes = timeline.encode(0);
+  assert.throws(() => timeline.add(0, bytes as never), { kind: "invalid", message: /decode/ });
+  assert.throws(() => timeline.follow(0, ticket, undefined as never), { message: /no path/ });
+  assert.deepEqual(timeline.encode(0), bytes);
+  assert.equal(timeline.follow(0, ticket, east(1)), "taken");
+});

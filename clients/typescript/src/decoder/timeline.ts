@@ -206,6 +206,7 @@ export class Timeline {
   /** Takes in a walk that was made elsewhere. They may come in any order, and twice. */
   add(now: number, walk: Walk): void {
     checkTime(now);
+    if (!(walk instanceof Walk)) throw invalid("a timeline takes a Walk: decode its bytes first");
     if (this.#schedule.isEmpty) {
       this.#insert(walk);
       return;

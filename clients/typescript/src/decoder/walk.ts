@@ -55,6 +55,8 @@ export class Walk implements WalkFields {
   readonly #track: Track;
 
   constructor({ path, ...fields }: WalkFields) {
+    // Plain JavaScript can pass the path of a route that was not found.
+    if (!(path as PathFields | undefined)) throw malformed("the walk has no path");
     this.path = path instanceof GridPath ? path : new GridPath(path);
     this.sequence = checkUint32("sequence", fields.sequence ?? 0);
     this.speed = checkUint32("speed", fields.speed ?? 0);

@@ -1,6 +1,6 @@
 // As much of the protobuf wire format as paths and walks need.
 
-import { malformed } from "./error.js";
+import { invalid, malformed } from "./error.js";
 import { checkUint32 } from "./integers.js";
 
 const VARINT = 0;
@@ -23,6 +23,10 @@ export class Reader {
   #wireType = VARINT;
 
   constructor(bytes: Uint8Array) {
+    // A WebSocket gives an ArrayBuffer, which has no length and so would read as an empty message.
+    if (!ArrayBuffer.isView(bytes) || bytes.length !== bytes.byteLength) {
+      throw invalid("bytes must be a Uint8Array: wrap an ArrayBuffer in one");
+    }
     this.#bytes = bytes;
   }
 
