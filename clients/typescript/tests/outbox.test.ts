@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 
+import { Walk } from "octway";
 import { type DroppedEvents, ErrorCode, Outbox, type OutboxOptions } from "octway/client";
 
 import { refusal, scripted } from "./scripted.js";
@@ -74,6 +75,14 @@ test("a request is kept within 1,024 events and 512 KiB", async (t) => {
   assert.deepEqual(counts, [1024, 6, 1, 1]);
 });
 
+test("events are sent as they were encoded, and never decoded on the way", async (t) => {
+  const { outbox } = open(t, (await observe(t)).address);
+  outbox.add({ match, events: [walking("orc"), walking("elf")] });
+  const decode = t.mock.method(Walk, "decode");
+  await outbox.flush();
+  assert.deepEqual([outbox.stored, decode.mock.callCount()], [2, 0]);
+});
+
 test("a bad argument adds nothing, and closing ends a flush", async (t) => {
   const transport = scripted(() => refusal(ErrorCode.INTERNAL));
   const { outbox } = open(t, "script", { transport });
@@ -81,6 +90,11 @@ test("a bad argument adds nothing, and closing ends a flush", async (t) => {
   assert.throws(() => outbox.add({ match, events, now: 0.5 }), { kind: "invalid" });
   assert.throws(() => outbox.add({ match, events, ticksPerSecond: -1 }), /ticksPerSecond/);
   assert.throws(() => outbox.add({ match: 7 as never, events }), TypeError);
+  const { walk } = walking("orc");
+  for (const notEvent of [walk, { walk }, { unit: "orc" }, { unit: "orc", walk: walk?.encode() }]) {
+    assert.throws(() => outbox.add({ match, events: [notEvent as never] }), /an event is/);
+  }
+  assert.throws(() => new Outbox("script", { timeoutMs: 0 }), RangeError);
   assert.throws(() => new Outbox("script", { capacityBytes: NaN }), RangeError);
   await assert.rejects(outbox.flush(-1), RangeError);
   outbox.add({ match, events });

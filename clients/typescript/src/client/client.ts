@@ -1,13 +1,10 @@
 import { fromBinary } from "@bufbuild/protobuf";
 
-import { tcp } from "#tcp";
-
 import type { Cell } from "../decoder/cell.js";
-import { MAX_UINT32 } from "../decoder/integers.js";
 import type { Timeline } from "../decoder/timeline.js";
 import { TimelineSchema } from "../generated/octway/v1/path_pb.js";
 import type * as pb from "../generated/octway/v1/service_pb.js";
-import { Dispatcher } from "./dispatcher.js";
+import { checkTimeout, DEFAULT_TIMEOUT_MS, Dispatcher } from "./dispatcher.js";
 import { checkAmount } from "./error.js";
 import {
   type EventPage,
@@ -52,10 +49,10 @@ export class Client {
 
   /** For TCP, an address is HOST:PORT or [IPV6]:PORT. */
   constructor(addresses: string | readonly string[], options: ClientOptions = {}) {
-    const { timeoutMs = 5000, token = "", mapMemoryBytes = 64 * 2 ** 20 } = options;
+    const { timeoutMs = DEFAULT_TIMEOUT_MS, mapMemoryBytes = 64 * 2 ** 20 } = options;
     this.#timeoutMs = checkTimeout(timeoutMs);
     checkAmount("mapMemoryBytes", mapMemoryBytes);
-    this.#dispatcher = new Dispatcher(options.transport ?? tcp, [addresses].flat(), token);
+    this.#dispatcher = new Dispatcher(addresses, options);
     this.#maps = new MapMemory(this.#dispatcher, mapMemoryBytes, timeoutMs);
   }
 
@@ -195,11 +192,6 @@ export class Client {
     // The connection has matched the kind of result to the operation.
     return { ...result.value, mapHash } as api.Reply<ResultOf<Name>>;
   }
-}
-
-function checkTimeout(timeoutMs: number): number {
-  if (timeoutMs > 0 && timeoutMs <= MAX_UINT32) return timeoutMs;
-  throw new RangeError(`timeoutMs is ${timeoutMs}, and must be above 0 and below 2^32`);
 }
 
 function costLimitOf(maxCost?: number) {

@@ -1,3 +1,6 @@
+import { tcp } from "#tcp";
+
+import { MAX_UINT32 } from "../decoder/integers.js";
 import { ErrorCode, type Response } from "../generated/octway/v1/service_pb.js";
 import { Backoff } from "./backoff.js";
 import { type Call, Connection } from "./connection.js";
@@ -5,6 +8,13 @@ import { ServiceError } from "./error.js";
 import type { Operation } from "./operation.js";
 import { after, type Cancel } from "./timer.js";
 import type { Transport } from "./transport.js";
+
+export const DEFAULT_TIMEOUT_MS = 5000;
+
+export function checkTimeout(timeoutMs: number): number {
+  if (timeoutMs > 0 && timeoutMs <= MAX_UINT32) return timeoutMs;
+  throw new RangeError(`timeoutMs is ${timeoutMs}, and must be above 0 and below 2^32`);
+}
 
 interface Replica {
   readonly address: string;
@@ -26,11 +36,14 @@ export class Dispatcher {
   #lastCause = "no connection has opened yet";
   #closed = false;
 
-  constructor(transport: Transport, addresses: readonly string[], token: string) {
-    if (addresses.length === 0) throw new RangeError("a client needs at least one address");
-    this.#transport = transport;
-    this.#token = token;
-    this.#replicas = addresses.map((address) => ({ address, backoff: new Backoff() }));
+  constructor(
+    addresses: string | readonly string[],
+    { transport, token }: { transport?: Transport; token?: string },
+  ) {
+    this.#transport = transport ?? tcp;
+    this.#token = token ?? "";
+    this.#replicas = [addresses].flat().map((address) => ({ address, backoff: new Backoff() }));
+    if (this.#replicas.length === 0) throw new RangeError("a client needs at least one address");
   }
 
   /** Resolves to the operation's result, or to an error that is no refusal. */

@@ -1,12 +1,15 @@
 // What a recorder stores, with walks as the decoder's type. observe.proto explains the fields.
 
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
 
 import { checkSafe, checkUint32 } from "../decoder/integers.js";
 import { checkTime, itemInForce } from "../decoder/time.js";
 import { Walk } from "../decoder/walk.js";
 import * as pb from "../generated/octway/v1/observe_pb.js";
 import { WalkSchema } from "../generated/octway/v1/path_pb.js";
+import { RequestSchema } from "../generated/octway/v1/service_pb.js";
+import type { Operation } from "./operation.js";
 
 export interface WalkEvent {
   readonly unit: string;
@@ -62,6 +65,7 @@ export function writeTime(time = 0): bigint {
 }
 
 export function writeEvent(event: UnitEvent): MessageInitShape<typeof pb.WalkEventSchema> {
+  checkEvent(event);
   if (event.walk) {
     const { unit, map, mapHash } = event;
     return { unit, map, mapHash, walk: fromBinary(WalkSchema, event.walk.encode()) };
@@ -73,6 +77,21 @@ export function writeEvent(event: UnitEvent): MessageInitShape<typeof pb.WalkEve
 
 export function encodeEvent(event: UnitEvent): Uint8Array {
   return toBinary(pb.WalkEventSchema, create(pb.WalkEventSchema, writeEvent(event)));
+}
+
+/** A Record of events that are encoded already, so that sending them again costs only a copy. */
+export function encodeRecord(
+  { match, now, ticksPerSecond }: { match: string; now: number; ticksPerSecond: number },
+  events: readonly Uint8Array[],
+): Operation {
+  const head = create(pb.RecordRequestSchema, { match, now: writeTime(now), ticksPerSecond });
+  const writer = new BinaryWriter();
+  writer.tag(RequestSchema.field.record.number, WireType.LengthDelimited).fork();
+  writer.raw(toBinary(pb.RecordRequestSchema, head));
+  for (const event of events) {
+    writer.tag(pb.RecordRequestSchema.field.events.number, WireType.LengthDelimited).bytes(event);
+  }
+  return { name: "record", bytes: writer.join().finish(), mapHashes: [] };
 }
 
 export function decodeEvent(bytes: Uint8Array): UnitEvent {
@@ -98,6 +117,12 @@ export function readMatch(match: pb.MatchInfo): MatchInfo {
     ticksPerSecond: match.ticksPerSecond,
     recordedAt: readExact("recordedAt", match.recordedAt),
   };
+}
+
+/** For callers that have no type checker. */
+function checkEvent({ unit, walk, departure }: Partial<Record<keyof UnitEvent, unknown>>): void {
+  if (unit !== undefined && (walk ? walk instanceof Walk : departure)) return;
+  throw new TypeError("an event is { unit, walk } with a Walk, or { unit, departure }");
 }
 
 function readExact(name: string, value: bigint): number {

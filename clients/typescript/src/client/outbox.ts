@@ -7,9 +7,10 @@
 import { checkUint32 } from "../decoder/integers.js";
 import { checkTime } from "../decoder/time.js";
 import { ErrorCode } from "../generated/octway/v1/service_pb.js";
-import { Client, type ClientOptions } from "./client.js";
+import type { ClientOptions } from "./client.js";
+import { checkTimeout, DEFAULT_TIMEOUT_MS, Dispatcher } from "./dispatcher.js";
 import { checkAmount, ServiceError } from "./error.js";
-import { decodeEvent, encodeEvent, type UnitEvent } from "./events.js";
+import { decodeEvent, encodeEvent, encodeRecord, type UnitEvent } from "./events.js";
 import type { RecordRequest } from "./messages.js";
 import { after, type Cancel } from "./timer.js";
 
@@ -49,7 +50,8 @@ interface Queue {
 
 /** Keeps a game's events until a recorder has stored them, however long that takes. */
 export class Outbox {
-  readonly #client: Client;
+  readonly #dispatcher: Dispatcher;
+  readonly #timeoutMs: number;
   readonly #capacityBytes: number;
   readonly #onDrop: OutboxOptions["onDrop"];
   /** By match, those that have something to send. */
@@ -62,9 +64,10 @@ export class Outbox {
   #failure?: Error;
   #closed = false;
 
-  /** It has a client of its own, with these addresses and options. */
+  /** It has a connection of its own, with these addresses and options. */
   constructor(addresses: string | readonly string[], options: OutboxOptions = {}) {
-    this.#client = new Client(addresses, options);
+    this.#dispatcher = new Dispatcher(addresses, options);
+    this.#timeoutMs = checkTimeout(options.timeoutMs ?? DEFAULT_TIMEOUT_MS);
     this.#capacityBytes = checkAmount("capacityBytes", options.capacityBytes ?? 64 * 2 ** 20);
     this.#onDrop = options.onDrop;
   }
@@ -134,7 +137,7 @@ export class Outbox {
   /** Lets Node exit. Events that still wait are lost, so flush it first. */
   close(): void {
     this.#closed = true;
-    this.#client.close();
+    this.#dispatcher.close();
     for (const queue of this.#queues.values()) queue.cancelRetry?.();
     for (const end of this.#flushes) end();
   }
@@ -168,11 +171,12 @@ export class Outbox {
 
   /** Rejects if the same events are to be sent again after a pause. */
   async #sendOldest(queue: Queue): Promise<void> {
-    const { match, now, ticksPerSecond } = queue;
-    const events = nextBatch(queue).map(decodeEvent);
+    const events = nextBatch(queue);
     queue.isClockUnsent = false;
     try {
-      await this.#client.record({ match, events, now, ticksPerSecond });
+      const deadline = performance.now() + this.#timeoutMs;
+      const { result } = await this.#dispatcher.send(encodeRecord(queue, events), deadline);
+      if (result.case === "error") throw new ServiceError(result.value.code, result.value.message);
       this.#failure = undefined;
       this.#stored += events.length;
       queue.batchSize = Math.min(2 * queue.batchSize, REQUEST_EVENTS);
@@ -182,7 +186,7 @@ export class Outbox {
         queue.batchSize = Math.floor(events.length / 2);
         return;
       }
-      this.#drop({ match, events, error });
+      this.#drop({ match: queue.match, events: events.map(decodeEvent), error });
       // The clock was refused with the event, and may yet be taken without it.
       if (events.length === 1) queue.isClockUnsent = true;
     }
