@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from octway import InvalidError, TooLargeError
 from octway.client import (AsyncOutbox, Client, ClosedError, Departure, Outbox, OutboxFullError,
-                           OutboxState)
+                           OutboxState, WalkEvent)
 from octway.v1 import service_pb2 as pb
 from support import PATIENCE, MockCase, Port, Server, walking
 
@@ -99,7 +99,10 @@ class Blocking(unittest.TestCase):
         with Outbox(address) as outbox:
             self.assertRaises(InvalidError, outbox.add, "duel", [walking("orc")], now=2**53)
             self.assertRaises(TypeError, outbox.add, "duel", [walking("orc"), walking(7)])
+            walk = walking("orc").walk
+            for not_event in walk, WalkEvent("orc", walk.encode()):
+                self.assertRaisesRegex(InvalidError, "an event is", outbox.add, "duel", [not_event])
             self.assertRaises(TooLargeError, Departure, "orc", 1, 2**53)
             for wait in outbox.flush, outbox.close:
                 self.assertRaises(InvalidError, wait, float("nan"))
-            self.assertEqual(outbox.flush(0), OutboxState(dropped=3))
+            self.assertEqual(outbox.flush(0), OutboxState(dropped=5))

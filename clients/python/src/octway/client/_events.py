@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Union
 
-from .._errors import checked
+from .._errors import InvalidError, checked
 from .._walk import MAX_EXACT, Walk
 from .._wire import UINT32_MAX
 from ..v1 import observe_pb2, path_pb2
@@ -63,6 +63,8 @@ def _write_event(event: Event) -> observe_pb2.WalkEvent:
     if isinstance(event, Departure):
         pathless = path_pb2.Walk(sequence=event.sequence, start_time=event.start_time)
         return observe_pb2.WalkEvent(unit=event.unit, walk=pathless)
+    if not isinstance(event, WalkEvent) or not isinstance(event.walk, Walk):
+        raise InvalidError("an event is a WalkEvent with an octway.Walk, or a Departure")
     return observe_pb2.WalkEvent(unit=event.unit, map=event.map, map_hash=event.map_hash,
                                  walk=write_walk(event.walk))
 
