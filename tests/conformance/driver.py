@@ -1,6 +1,7 @@
 """A client under test, behind its driver."""
 import subprocess
 import threading
+import time
 from concurrent.futures import Future
 
 from protocol import expect, PATIENCE
@@ -12,6 +13,11 @@ class Result:
     def __init__(self, command: str) -> None:
         self.command = command
         self.line: Future[str] = Future()
+        self.asked_at = time.monotonic()
+
+    def is_awaited(self) -> bool:
+        """It has not come, and may yet."""
+        return not self.line.done() and time.monotonic() < self.asked_at + PATIENCE
 
     def text(self) -> str:
         try:

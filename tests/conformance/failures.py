@@ -1,9 +1,10 @@
 """Connections, refusals and timeouts."""
 import time
 
-from mock import frame_of
+from hurry import Hurried, with_short_timeout
+from mock import Call, frame_of
 from protocol import expect, PATIENCE
-from rig import Rig, take_hurried
+from rig import Rig
 
 
 def test_answers_come_in_any_order_and_in_pieces(rig: Rig) -> None:
@@ -22,10 +23,13 @@ def test_answers_come_in_any_order_and_in_pieces(rig: Rig) -> None:
 def test_each_attempt_says_how_much_of_the_timeout_is_left(rig: Rig) -> None:
     mock = rig.mock()
     client = rig.client(mock)
-    for asked, least, most in ((0, 1, 5000), (2**32 - 1, 2**31, 2**32 - 1)):
+    for asked, whole in ((0, 5000), (2**32 - 1, 2**32 - 1)):
+        began = time.monotonic()
         result = client.find(1, timeout_ms=asked)
         call = mock.take()
-        assert least <= call.request.timeout_ms <= most, call.request.timeout_ms
+        # The 100 ms are for a client with a coarse clock.
+        least = whole - (time.monotonic() - began) * 1000 - 100
+        assert least <= call.request.timeout_ms <= whole, call.request.timeout_ms
         call.answer()
         result.gives(1)
 
@@ -114,7 +118,7 @@ def test_a_draining_server_gets_nothing_new_but_is_heard_out(rig: Rig) -> None:
         one.link.is_closed_by_client()
 
 
-def test_draining_with_nothing_due_closes_the_connection(rig: Rig) -> None:
+def test_a_notice_of_draining_is_enough_to_move_the_next_request(rig: Rig) -> None:
     first, second = rig.mock(), rig.mock()
     client = rig.client(first, second)
     result = client.find(1)
@@ -145,26 +149,36 @@ def test_too_big_for_the_connection_fails_the_largest_request(rig: Rig) -> None:
 def test_the_token_goes_first_on_each_connection(rig: Rig) -> None:
     mock = rig.mock()
     result = rig.client(mock, token="secret").find(1)
-    for is_last in (False, True):
-        auth = mock.take("auth")
-        expect((auth.request.auth.token, auth.link.requests), ("secret", 1))
-        auth.answer()
-        call = mock.take()
-        if is_last:
+    finds: list[Call] = []
+
+    # There may be further connections, since a client can give one up if Auth takes a second.
+    def reply(call: Call) -> None:
+        if call.link.requests == 1:
+            expect((call.operation, call.request.auth.token), ("auth", "secret"))
             call.answer()
-        else:
+            return
+        expect(call.operation, "find")
+        finds.append(call)
+        if len(finds) == 1:
             call.link.close()
+        else:
+            call.answer()
+
+    mock.serve(result, reply)
     result.gives(1)
 
 
 def test_a_refused_token_fails_the_requests_unless_it_is_for_load(rig: Rig) -> None:
-    mocks = rig.mock(), rig.mock(), rig.mock()
-    result = rig.client(*mocks, token="secret").find(1)
-    for mock, code in zip(mocks, ("OVERLOADED", "DRAINING", "DENIED")):
-        auth = mock.take("auth")
-        auth.refuse(code)
-        auth.link.close()
-    result.fails("DENIED", "by the mock")
+    mocks = {code: rig.mock() for code in ("OVERLOADED", "DRAINING", "DENIED")}
+    result = rig.client(*mocks.values(), token="secret").find(1)
+    # In any order, since a client can move on if Auth takes a second.
+    while result.is_awaited():
+        for code, mock in mocks.items():
+            if auth := mock.poll(0.003):
+                expect(auth.operation, "auth")
+                auth.refuse(code, f"by the mock of {code}")
+                auth.link.close()
+    result.fails("DENIED", "by the mock of DENIED")
 
 
 def test_any_other_error_fails_its_request_alone(rig: Rig) -> None:
@@ -199,30 +213,39 @@ def test_requests_wait_in_the_client_while_the_server_is_slow_to_read(rig: Rig) 
 
 
 def test_with_no_address_to_take_it_the_timeout_names_the_last_cause(rig: Rig) -> None:
-    rig.client(rig.mock(listens=False)).find(1, timeout_ms=1500).fails("DEADLINE", "refused")
+    client = rig.client(rig.mock(listens=False))
+    # On a busy machine the time may be up before the client has seen a refusal.
+    for timeout_ms in (400, 1600, 6400):
+        result = client.find(1, timeout_ms=timeout_ms)
+        result.fails("DEADLINE")
+        if "refused" in result.text().lower():
+            break
+    result.fails("DEADLINE", "refused")
 
 
-def test_a_timeout_in_silence_loses_the_connection(rig: Rig) -> None:
+@with_short_timeout
+def test_a_timeout_in_silence_loses_the_connection(rig: Rig, timeout_ms: int) -> None:
     silent, second = rig.mock(), rig.mock()
     client = rig.client(silent, second)
     patient = client.find(1)
     link = silent.take().link
-    hurried, _ = take_hurried(client, silent)
-    hurried.fails("DEADLINE")
+    Hurried(client, silent, timeout_ms).result.fails("DEADLINE")
     second.take().answer()
     patient.gives(1)
     link.is_closed_by_client()
 
 
-def test_a_timeout_among_answers_keeps_the_connection(rig: Rig) -> None:
+@with_short_timeout
+def test_a_timeout_among_answers_keeps_the_connection(rig: Rig, timeout_ms: int) -> None:
     mock = rig.mock()
     client = rig.client(mock)
     patient = [client.find(1), client.find(2)]
     one, two = mock.take_finds(2)
-    hurried, late = take_hurried(client, mock)
+    hurried = Hurried(client, mock, timeout_ms)
     one.answer()
-    hurried.fails("DEADLINE")
-    late.answer()
+    hurried.is_still_due()
+    hurried.result.fails("DEADLINE")
+    hurried.call.answer()
     two.answer()
     patient[0].gives(1)
     patient[1].gives(2)

@@ -1,8 +1,9 @@
 """Maps that were put are put again."""
 from driver import Client
+from hurry import Hurried, with_short_timeout
 from mock import Call, hash_of, Mock
 from protocol import expect
-from rig import Rig, take_hurried
+from rig import Rig
 
 
 def put(client: Client, mock: Mock, width: int) -> str:
@@ -52,12 +53,23 @@ def test_a_put_that_fails_or_gives_another_hash_fails_the_requests(rig: Rig) -> 
     mock.is_quiet()
 
 
-def test_the_timeout_covers_the_put(rig: Rig) -> None:
+@with_short_timeout
+def test_the_timeout_covers_the_put(rig: Rig, timeout_ms: int) -> None:
     mock = rig.mock()
     client = rig.client(mock)
-    result, call = take_hurried(client, mock, put(client, mock, 7))
+    version = put(client, mock, 7)
+    patient = client.find(1, version)
+    call = mock.take()
+    hurried = Hurried(client, mock, timeout_ms, version)
     refuse_version(call)
-    result.fails("DEADLINE")
+    refuse_version(hurried.call)
+    hurried.is_still_due()
+    again = mock.take("put_map")
+    hurried.result.fails("DEADLINE")
+    # The put is still good, so it was not the put's own timeout that failed that request.
+    again.answer()
+    mock.take().answer()
+    patient.gives(1)
 
 
 def test_the_least_recently_used_map_is_forgotten(rig: Rig) -> None:

@@ -155,8 +155,7 @@ class Mock:
         return sorted((self.take() for _ in range(count)), key=lambda call: call.x)
 
     def serve(self, until: Result, reply: Callable[[Call], None] = Call.answer) -> None:
-        end = time.monotonic() + PATIENCE
-        while not until.line.done() and time.monotonic() < end:
+        while until.is_awaited():
             if call := self.poll(0.01):
                 reply(call)
 
