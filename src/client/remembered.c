@@ -2,6 +2,7 @@
  * from its cache, is given it again. */
 #include "client/client.h"
 #include "platform/clock.h"
+#include "rpc/convert.h"
 
 #include <octway/index.h>
 
@@ -64,19 +65,23 @@ static Octway__V1__Request *unpack_own(const uint8_t *body, size_t size, ow_aren
                                             SIZE_MAX / 2);
 }
 
-/* Writes a PutMap of the map of one of two, and the agents of both, the newer first. It writes
- * nothing if memory ran out. */
-static void merge(const ow_buffer *known, const ow_pending *put, bool keeps_source, ow_buffer *out)
+/* Writes the request that puts a map again: the map of this put or of the `known` one, if any, and
+ * the agents of both, the newer first. It writes nothing if memory ran out. */
+static void write_put(const ow_buffer *known, const ow_pending *put, bool keeps_source,
+                      ow_buffer *out)
 {
     ow_arena older_arena = {0}, arena = {0};
-    Octway__V1__Request *older = unpack_own(known->items, known->count, &older_arena),
-                        *newer = unpack_own(put->body, put->size, &arena);
+    Octway__V1__Request *newer = unpack_own(put->body, put->size, &arena),
+                        *older =
+                            known ? unpack_own(known->items, known->count, &older_arena) : newer;
     Octway__V1__Agent *agents[OW_MAX_INDEXED_AGENTS];
     if (older && newer) {
         Octway__V1__PutMap merged = *(keeps_source ? older : newer)->put_map;
         const Octway__V1__PutMap *const both[] = {newer->put_map, older->put_map};
         merged.index = agents;
         merged.n_index = 0;
+        /* The map that it replaced may be in use again by then. */
+        merged.replaces = newer->tag = ow_text_for_packing(NULL);
         for (size_t which = 0; which < OW_COUNT(both); which++) {
             for (size_t i = 0; i < both[which]->n_index && merged.n_index < OW_COUNT(agents); i++) {
                 if (!is_listed(&merged, both[which]->index[i], &arena))
@@ -127,10 +132,7 @@ void ow_remember_put(ow_client *client, const ow_pending *put, const ow_hash_tex
     /* Whole data is better than an edit, which needs its base. */
     bool keeps_source = map && (map->whole || !put->whole_map);
     ow_buffer body = {0};
-    if (map)
-        merge(&map->body, put, keeps_source, &body);
-    else
-        ow_buffer_append(&body, put->body, put->size);
+    write_put(map ? &map->body : NULL, put, keeps_source, &body);
     OW_TRIM(&body);
     bool fits = body.count && sizeof *map + body.count <= client->options.remembered_bytes;
     if (!fits || (!map && !(map = add(client, hash)))) {

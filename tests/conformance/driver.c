@@ -155,6 +155,7 @@ static ow_status send_request(ow_client *client, command *c, ow_error *error)
         .travel = is(c, "travel") ? &travel : NULL,
         .index = &agent,
         .index_count = agent.size > 0,
+        .replaces = "ffffffffffffffffffffffffffffffff",
         .view = is(c, "view") ? &(ow_view){.radius = 1} : NULL,
         .pick = is(c, "pick") ? &(ow_pick){.count = (uint32_t)count} : NULL,
         .plan = is(c, "plan") ? &plan : NULL,

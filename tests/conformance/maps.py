@@ -37,6 +37,25 @@ def test_one_put_serves_all_that_wait_for_it_even_a_late_refusal(rig: Rig) -> No
         result.gives(x)
 
 
+def test_a_map_is_put_again_without_dropping_what_it_once_replaced(rig: Rig) -> None:
+    mock = rig.mock()
+    client = rig.client(mock)
+    for times_put in (1, 2):
+        for _ in range(times_put):
+            result = client.ask("put", times_put, 100, 0)
+            call = mock.take("put_map")
+            expect(call.request.put_map.replaces, "f" * 32)
+            call.answer()
+            [version] = result.words()
+        result = client.find(1, version)
+        refuse_version(mock.take())
+        again = mock.take("put_map")
+        expect(again.request.put_map.replaces, "")
+        again.answer()
+        mock.take().answer()
+        result.gives(1)
+
+
 def test_a_put_that_fails_or_gives_another_hash_fails_the_requests(rig: Rig) -> None:
     mock = rig.mock()
     client = rig.client(mock)

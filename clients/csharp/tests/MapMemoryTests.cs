@@ -13,9 +13,6 @@ namespace Octway.Tests
             suite.Test("a map's data takes the place of an edit, and keeps it", () =>
                 PutsAgain(Data(1000), new PutMapRequest(new World { MapHash = "gone" }), Data(1000), new PutMapRequest(new World { Map = "yard" })));
 
-            suite.Test("a map is put again without what it replaced", () =>
-                PutsAgain(Data(9), new PutMapRequest(new MapData { Cells = new byte[9] }) { Replaces = "old" }));
-
             suite.Test("the newest 64 agents are kept, each once", () => PutsAgain(
                 Data(9, Enumerable.Range(31, 40).Concat(Enumerable.Range(1, 24))), Data(9, Enumerable.Range(1, 40)), Data(9, Enumerable.Range(31, 40))));
 

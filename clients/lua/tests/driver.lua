@@ -83,7 +83,7 @@ local REQUESTS = {
     put = function(width, height, size)
         local data = { width = tonumber(width), height = tonumber(height) }
         data.cells = ("\0"):rep(data.width * data.height)
-        return { data = data, index = index_for(size) }
+        return { data = data, index = index_for(size), replaces = ("f"):rep(32) }
     end,
     edit = function(map, x, tile, size)
         local edited = world(map)

@@ -178,14 +178,6 @@ local function maps(test)
         check.matches(rig:receive(rig.first).put_map, { data = { cells = "cells" } })
     end)
 
-    test("a map is put again without its tag, or what it replaced", function()
-        local rig = Rig.new()
-        put_map(rig, "a", { data = { cells = "cells" }, replaces = "old", tag = "cave" })
-        select(2, ask_for_map(rig, "a")):refuse("UNKNOWN_VERSION")
-        check.matches(rig:receive(rig.first),
-            { put_map = { data = { cells = "cells" }, replaces = "" }, tag = "" })
-    end)
-
     test("a request that times out waiting for its map names the map", function()
         local rig = Rig.new()
         put(rig, "a", "cells")

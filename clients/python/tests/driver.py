@@ -70,7 +70,8 @@ class Verbs:
 
     async def put(self, width, height, size, timeout):
         data = pb.MapData(width=width, height=height, cells=bytes(width * height))
-        return [(await self.client.put_map(data, index=index(size), timeout=timeout)).hash]
+        put = self.client.put_map(data, index=index(size), replaces="f" * 32, timeout=timeout)
+        return [(await put).hash]
 
     async def edit(self, name, x, tile, size, timeout):
         edited = world(name, patches=[pb.Patch(x=x, y=1, tile=tile)])

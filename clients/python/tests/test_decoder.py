@@ -4,6 +4,7 @@ import sys
 import unittest
 from itertools import islice
 from pathlib import Path
+from unittest import mock
 
 import octway
 from octway import (ClockEstimate, Geometry, GridPath, InvalidError, MalformedError, Timeline,
@@ -71,6 +72,29 @@ class Decoder(unittest.TestCase):
         for time in -1, 2**53, 0.5, float("nan"), None:
             for call in calls:
                 self.assertRaises(InvalidError, call, time)
+
+    def test_a_frame_does_not_go_over_the_walks_that_earlier_frames_did(self):
+        server, client = Timeline(), Timeline()
+        server.place(0, (0, 0), 5000)
+        ticket, start = server.order(0)
+        server.follow(0, ticket, GridPath(start, moves=[100 << 3]), [1, 100, 1, 200] * 50)
+        for walk in server.take_news():
+            client.add(0, walk)
+        client.drawn(10**6)
+        with mock.patch.object(Walk, "at", autospec=True, side_effect=Walk.at) as at:
+            self.assertEqual(client.drawn(10**6 + 16), (10**8, 0))
+        self.assertEqual(at.call_count, 1)
+
+    def test_what_is_drawn_does_not_depend_on_the_frames_before(self):
+        timeline = Timeline()
+        timeline.place(0, (0, 0), 500)
+        timeline.follow(0, timeline.order(0)[0], EAST)
+        timeline.add(0, Walk(GridPath((0, 2)), sequence=9, start_time=1000))
+        self.assertLess(timeline.drawn(1100)[1], timeline.at(1100).y)
+        self.assertEqual(timeline.drawn(500), (250000, 0))
+        timeline.drawn(1100)
+        timeline.stun(500, 9000)
+        self.assertEqual(timeline.drawn(1100), (250000, 0))
 
     def test_with_sequence_changes_nothing_else(self):
         self.assertEqual(Walk(EAST, 1, 2, 3, 4).with_sequence(9), Walk(EAST, 9, 2, 3, 4))

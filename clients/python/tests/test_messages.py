@@ -35,13 +35,6 @@ class Messages(MockCase):
         await task
         return again.put_map
 
-    async def test_a_put_replaces_another_map_only_the_first_time(self):
-        for name, source in ("a", pb.MapData()), ("b", pb.World(map="yard")):
-            put = self.user.put_map(source, replaces="old")
-            await (await self.ask(put, put_map={"hash": name}))
-            self.assertEqual(self.request.put_map.replaces, "old")
-            self.assertEqual((await self.put_that_restores(name)).replaces, "")
-
     async def test_a_bad_walk_gives_the_decoders_error(self):
         for walk, error in [({"path": {}, "diagonal": 1}, MalformedError),
                             ({"start_time": 2**53}, TooLargeError)]:

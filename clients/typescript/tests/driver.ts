@@ -78,7 +78,8 @@ async function perform(verb: string, words: string[], options: CallOptions): Pro
     case "put": {
       const [width, height] = [number(0), number(1)];
       const data = { width, height, cells: new Uint8Array(width * height) };
-      return [(await client.putMap({ data, index: indexFor(number(2)) }, options)).hash];
+      const request = { data, index: indexFor(number(2)), replaces: "f".repeat(32) };
+      return [(await client.putMap(request, options)).hash];
     }
     case "edit": {
       const edited = { ...world, patches: [{ x: number(1), y: 1, tile: number(2) }] };

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Clock, Timeline } from "octway";
+import { Clock, Timeline, Walk } from "octway";
 
 const start = { x: 0, y: 1 };
 const east = (steps: number) => ({ start, moves: [steps << 3] });
@@ -18,6 +18,28 @@ test("a timeline with no walk is nowhere, and takes no order", () => {
   const timeline = new Timeline();
   assert.deepEqual([timeline.at(0), timeline.drawn(0)], [undefined, undefined]);
   assert.throws(() => timeline.order(0), { kind: "invalid", message: /place the unit first/ });
+});
+
+test("a frame does not go over the walks that earlier frames did", (t) => {
+  const [server, client] = [placed(), new Timeline()];
+  const paces = Array.from({ length: 50 }, () => [1, 100, 1, 200]).flat();
+  server.follow(0, server.order(0).ticket, east(100), paces);
+  for (const walk of server.takeNews()) client.add(0, walk);
+  client.drawn(1e6);
+  const at = t.mock.method(Walk.prototype, "at");
+  assert.equal(client.drawn(1e6 + 16)?.x, 100e6);
+  assert.equal(at.mock.callCount(), 1);
+});
+
+test("what is drawn does not depend on the frames before", () => {
+  const timeline = placed();
+  timeline.follow(0, timeline.order(0).ticket, east(9));
+  timeline.add(0, new Walk({ path: { start: { x: 0, y: 3 } }, sequence: 9, startTime: 1000 }));
+  assert.notEqual(timeline.drawn(1100)?.y, timeline.at(1100)?.y);
+  assert.deepEqual(timeline.drawn(500), { x: 2.5e6, y: 1e6 });
+  timeline.drawn(1100);
+  timeline.stun(500, 9000);
+  assert.deepEqual(timeline.drawn(1100), { x: 2.5e6, y: 1e6 });
 });
 
 test("numbers that are not whole are refused, and change nothing", () => {

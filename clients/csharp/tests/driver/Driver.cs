@@ -156,8 +156,11 @@ namespace Conformance
             return SayEach(_client.TravelAsync(Timed(request)), reply => reply.Stages.Select(stage => stage.Route.Path.Steps));
         }
 
-        private Task<string> PutFloor() =>
-            Put(new PutMapRequest(new MapData { Width = (uint)Number(0), Height = (uint)Number(1), Cells = new byte[Number(0) * Number(1)] }), Number(2));
+        private Task<string> PutFloor()
+        {
+            var data = new MapData { Width = (uint)Number(0), Height = (uint)Number(1), Cells = new byte[Number(0) * Number(1)] };
+            return Put(new PutMapRequest(data) { Replaces = new string('f', 32) }, Number(2));
+        }
 
         private Task<string> Edit()
         {

@@ -138,7 +138,8 @@ func (d driver) run(ctx context.Context, verb string, a arguments) result {
 	case "put":
 		width, height := uint32(a.number(0)), uint32(a.number(1))
 		data := &pb.MapData{Width: width, Height: height, Cells: make([]byte, width*height)}
-		r, err := d.client.PutMap(ctx, octwayclient.PutMap{Data: data, Index: a.index(2)})
+		put := octwayclient.PutMap{Data: data, Index: a.index(2), Replaces: strings.Repeat("f", 32)}
+		r, err := d.client.PutMap(ctx, put)
 		return result{func() any { return r.Hash }, err}
 	case "edit":
 		world := a.world()

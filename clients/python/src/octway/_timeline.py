@@ -48,6 +48,7 @@ class Timeline:
     """
 
     _added_at: int | None  # the easing has taken every handover up to then
+    _last_drawn: tuple[int, Easing] | None  # a time and its easing, until the walks change
     _changed_at: int  # when the last change takes effect. No later one does so sooner
     _commanded_at: int  # when the unit was last placed, stopped or given an order
     _order: _Order | None
@@ -80,7 +81,9 @@ class Timeline:
     def drawn(self, time: int) -> tuple[int, int]:
         """Where to draw the unit. This eases into a walk that was added late, and is then exact."""
         time = checked_time(time)
-        return self._easing_at(time).drawn(time, self.at(time))
+        exact, easing = self.at(time), self._easing_at(time)
+        self._last_drawn = time, easing
+        return easing.drawn(time, exact)
 
     def join_cell(self, time: int) -> Cell:
         return self._walk_at(time).join_cell(time)
@@ -233,7 +236,7 @@ class Timeline:
         self._schedule = schedule
         self._easing = Easing()
         self._changed_at = self._commanded_at = 0
-        self._added_at = self._order = self._rest = None
+        self._added_at = self._last_drawn = self._order = self._rest = None
 
     def _walk_at(self, time: int) -> Walk:
         return self._schedule.at(checked_time(time)).walk
@@ -248,11 +251,15 @@ class Timeline:
         return max(min(now + self._delay, latest), self._changed_at)
 
     def _easing_at(self, time: int) -> Easing:
-        easing = self._easing
-        if self._added_at is not None:
-            walks = self._schedule.walks(self._added_at, time)
-            for old, new in zip(walks, walks[1:]):
-                easing = easing.after_handover(new.start_time, old, new)
+        if self._added_at is None:
+            return self._easing
+        since, easing = self._added_at, self._easing
+        # From the last frame on, so that each handover is worked out once.
+        if self._last_drawn and since <= self._last_drawn[0] <= time:
+            since, easing = self._last_drawn
+        walks = self._schedule.walks(since, time)
+        for old, new in zip(walks, walks[1:]):
+            easing = easing.after_handover(new.start_time, old, new)
         return easing
 
     def _drop_spent(self, now: int) -> None:
@@ -262,10 +269,11 @@ class Timeline:
         if self._rest:
             needed.append(max(self._rest.time, self._changed_at))
         self._schedule.drop_before(min(needed))
+        self._last_drawn = None
 
     def _replace(self, time: int, drafts: list[Draft], gait: Gait | None = None) -> None:
         self._schedule.replace(time, drafts, gait or self._schedule.gait)
-        self._changed_at = time
+        self._changed_at, self._last_drawn = time, None
         if self._rest:
             self._rest.is_outdated = True
 

@@ -51,6 +51,8 @@ export class Timeline {
   #easing = NO_EASING;
   /** When a walk was last added to others. The easing has taken every jump up to then. */
   #addedAt?: number;
+  /** Kept until the walks change, so that each jump is worked out once and not in every frame. */
+  #lastDrawn?: { readonly time: number; readonly easing: Easing };
   #gait: Gait = { speed: 0, stunnedUntil: 0 };
   /** When the last change takes effect. No later one does so sooner. */
   #changedAt = 0;
@@ -83,7 +85,9 @@ export class Timeline {
   /** Where to draw it. This eases into a walk that was added late, and is then the exact place. */
   drawn(time: number): Position | undefined {
     const place = this.at(time);
-    return place && eased(this.#easingAt(time), time, place);
+    if (!place) return undefined;
+    this.#lastDrawn = { time, easing: this.#easingAt(time) };
+    return eased(this.#lastDrawn.easing, time, place);
   }
 
   joinCell(time: number): Cell {
@@ -231,7 +235,7 @@ export class Timeline {
     const walks = decodeWalks(bytes);
     this.#schedule = new Schedule();
     this.#easing = NO_EASING;
-    this.#addedAt = undefined;
+    this.#addedAt = this.#lastDrawn = undefined;
     this.#gait = { speed: 0, stunnedUntil: 0 };
     this.#changedAt = this.#commandedAt = 0;
     this.#order = this.#rest = undefined;
@@ -245,9 +249,12 @@ export class Timeline {
   }
 
   #easingAt(time: number): Easing {
-    let easing = this.#easing;
+    const added = { time: this.#addedAt ?? time, easing: this.#easing };
+    const last = this.#lastDrawn;
+    const since = last && added.time <= last.time && last.time <= time ? last : added;
+    let { easing } = since;
     let before: Walk | undefined;
-    for (const walk of this.#schedule.from(this.#addedAt ?? time, time)) {
+    for (const walk of this.#schedule.from(since.time, time)) {
       if (before) easing = takeJump(easing, walk.startTime, before, walk);
       before = walk;
     }
@@ -259,12 +266,14 @@ export class Timeline {
     if (this.#order?.isClaim) keptFrom = Math.min(keptFrom, this.#order.time);
     if (this.#rest) keptFrom = Math.min(keptFrom, Math.max(this.#rest.time, this.#changedAt));
     this.#schedule.dropBefore(keptFrom);
+    this.#lastDrawn = undefined;
   }
 
   #replace(time: number, drafts: readonly Draft[], gait = this.#gait): void {
     this.#schedule.replace(time, drafts, gait);
     this.#gait = gait;
     this.#changedAt = time;
+    this.#lastDrawn = undefined;
     if (this.#rest) this.#rest.isOutdated = true;
   }
 
