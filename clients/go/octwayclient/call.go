@@ -58,7 +58,14 @@ type queue struct {
 	count       int
 }
 
+func (c *call) isAbandonedWatch() bool {
+	return c.isAbandoned && c.operation == opWatch && c.connection != nil
+}
+
 func (c *call) leaveQueue() {
+	if c.isAbandonedWatch() {
+		c.connection.abandonedWatches--
+	}
 	if q := c.queue; q != nil {
 		q.link(c.previous, c.next)
 		q.count--

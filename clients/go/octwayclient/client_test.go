@@ -5,6 +5,7 @@ package octwayclient
 import (
 	"context"
 	"errors"
+	"io"
 	"sync"
 	"testing"
 	"time"
@@ -77,6 +78,27 @@ func TestACancelledRequestIsNotSentAgain(t *testing.T) {
 	cancel()
 	is(t, <-cancelled, context.Canceled)
 	server.hangUp()
+	prints(t, "elf", server.take().Tag)
+}
+
+func TestCancelledWatchesGiveWayToANewConnection(t *testing.T) {
+	server := newMock(t)
+	client := connect(t, server.address())
+	wanted := begin(background, client.Watch, Watch{})
+	wantedRequest := server.take()
+	for i := 0; i < mostAbandonedWatches; i++ {
+		ctx, cancel := context.WithCancel(background)
+		cancelled := begin(ctx, client.Watch, Watch{})
+		server.take()
+		cancel()
+		is(t, <-cancelled, context.Canceled)
+	}
+
+	// The old connection stays for the one answer that is wanted, and no longer.
+	server.answer(wantedRequest, &pb.Response{Result: &pb.Response_Watch{Watch: &pb.EventPage{}}})
+	is(t, <-wanted, nil)
+	is(t, errorOf(server.connection.Read(make([]byte, 1))), io.EOF)
+	begin(WithTag(background, "elf"), client.Info, Info{})
 	prints(t, "elf", server.take().Tag)
 }
 

@@ -17,6 +17,9 @@ const (
 	mostInFlight = 1024
 	// Past this, requests wait where they can expire, and are not copied for a server that lags.
 	mostUnsentBytes = 1 << 20
+	// A server holds a Watch until its timeout, though the caller has gone, and counts it as in
+	// flight. A connection with this many is replaced, before they crowd out other requests.
+	mostAbandonedWatches = mostInFlight / 4
 )
 
 // connection is guarded by the dispatcher's lock.
@@ -26,7 +29,9 @@ type connection struct {
 	socket     net.Conn // nil until it has opened
 	isClosed   bool
 
-	inFlight    queue
+	inFlight         queue
+	abandonedWatches int // of those in flight
+
 	output      []byte
 	unsentBytes int           // the output, and what is being written
 	hasOutput   chan struct{} // wakes the writer

@@ -2,6 +2,7 @@ package octwayclient
 
 import (
 	"container/heap"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -109,13 +110,20 @@ func (d *dispatcher) begin(c *call, deadline time.Duration) {
 // flight stays so, since the server still holds it, and its silence would still tell.
 func (d *dispatcher) abandon(c *call) error {
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.settle()
 	if c.queue == nil {
 		return nil
 	}
 	late := d.lateError(c)
-	if c.isAbandoned = true; c.connection == nil {
+	c.isAbandoned = true
+	switch on := c.connection; {
+	case on == nil:
 		d.finish(c, late)
+	case c.isAbandonedWatch():
+		on.abandonedWatches++
+		if on.abandonedWatches >= mostAbandonedWatches {
+			d.drain(on)
+		}
 	}
 	return late
 }
@@ -151,8 +159,9 @@ func (d *dispatcher) settle() {
 	}
 	d.sendWaiting()
 	for c := range d.draining {
-		if c.inFlight.count == 0 {
+		if c.inFlight.count == c.abandonedWatches {
 			d.disconnect(c)
+			d.failAll(&c.inFlight, context.Canceled)
 		}
 	}
 	if len(d.unfinished) > 0 {
