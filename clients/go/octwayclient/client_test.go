@@ -31,6 +31,8 @@ func TestBadArgumentsFailWithoutAnAnswer(t *testing.T) {
 	c := connect(t, newMock(t).address())
 	for part, err := range map[string]error{
 		"UTF-8":     errorOf(c.Find(background, Find{World: &pb.World{Map: "\xff"}})),
+		"Goals:":    errorOf(c.Find(background, Find{Goals: []*pb.Goal{nil}})),
+		"Goal:":     errorOf(c.Travel(background, Travel{})),
 		"Paths":     errorOf(c.Check(background, Check{Paths: []*octway.Path{nil}})),
 		"not both":  errorOf(c.Pick(background, Pick{Seed: 1, ClosestTo: &octway.Cell{}})),
 		"Members":   errorOf(c.Plan(background, Plan{Members: []Member{{}}})),

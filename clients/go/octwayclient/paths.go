@@ -51,6 +51,9 @@ type Route struct {
 
 // Find finds paths on one map.
 func (c *Client) Find(ctx context.Context, r Find) (*FindReply, error) {
+	if err := checkNoNil("Goals", r.Goals); err != nil {
+		return nil, err
+	}
 	m := &pb.Find{
 		World: r.World, Agent: r.Agent, Starts: mapped(r.Starts, writeCell), Goals: r.Goals,
 		Nearest: r.Nearest, Flee: r.Flee, FewestTurns: r.FewestTurns, MaxNodes: r.MaxNodes,
@@ -144,6 +147,9 @@ type Stage struct {
 
 // Travel finds a way by steps and links.
 func (c *Client) Travel(ctx context.Context, r Travel) (*TravelReply, error) {
+	if r.Goal == nil {
+		return nil, newError(ErrBadRequest, "Goal: it is nil")
+	}
 	m := &pb.Travel{
 		Agent: r.Agent, FromMap: r.FromMap, Start: writeCell(r.Start), ToMap: r.ToMap, Goal: r.Goal,
 		Worlds: r.Worlds, Links: r.Links, Closed: r.Closed,
