@@ -49,6 +49,7 @@ func TestNilAndNegativeArgumentsAreErrors(t *testing.T) {
 	succeeds(t, unit.Place(0, Cell{}, 1000))
 	ends(t, unit.Stun(0, -1), "invalid")
 	ends(t, unit.Add(0, nil), "invalid")
+	ends(t, unit.Add(0, &Walk{}), "invalid")
 	_, err := unit.Follow(0, 1, nil, nil)
 	ends(t, err, "malformed")
 	_, err = unit.Walks(0)[0].Splice(0, nil)

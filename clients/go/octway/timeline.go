@@ -170,8 +170,8 @@ func (t *Timeline) Add(now int64, walk *Walk) error {
 	if err := checkTimes(now); err != nil {
 		return err
 	}
-	if walk == nil {
-		return failure(ErrInvalid, "the walk is nil")
+	if walk == nil || walk.Path() == nil {
+		return failure(ErrInvalid, "the walk is nil, or is a zero Walk")
 	}
 	if t.schedule.isEmpty() {
 		return t.insert(walk)

@@ -19,7 +19,8 @@ type WalkFields struct {
 }
 
 // Walk is a path in time, made by [NewWalk] or [DecodeWalk]. It is immutable and always valid: each
-// change gives a new walk, which begins exactly where this one has the unit.
+// change gives a new walk, which begins exactly where this one has the unit. The zero value is
+// not a walk.
 type Walk struct {
 	fields WalkFields
 	track  *track

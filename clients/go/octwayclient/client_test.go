@@ -39,6 +39,7 @@ func TestBadArgumentsFailWithoutAnAnswer(t *testing.T) {
 		"Time":      errorOf(c.Plan(background, Plan{Time: -1})),
 		"Edited":    errorOf(c.PutMap(background, PutMap{})),
 		"Until":     errorOf(c.Snapshot(background, Snapshot{Until: octway.MaxTime + 1})),
+		"zero Walk": c.Record(background, Record{Events: []Event{{Walk: &octway.Walk{}}}}),
 		"Departure": c.Record(background, Record{Events: []Event{{}}}),
 	} {
 		is(t, err, ErrBadRequest, part)

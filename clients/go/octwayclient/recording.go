@@ -25,20 +25,26 @@ type Departure struct {
 	StartTime int64
 }
 
-// Sequence gives that of the walk or the departure.
+// Sequence gives that of the walk or the departure, or 0 if it has neither.
 func (e Event) Sequence() uint32 {
-	if e.Walk != nil {
+	switch {
+	case e.Walk != nil:
 		return e.Walk.Sequence()
+	case e.Departure != nil:
+		return e.Departure.Sequence
 	}
-	return e.Departure.Sequence
+	return 0
 }
 
-// StartTime gives that of the walk or the departure.
+// StartTime gives that of the walk or the departure, or 0 if it has neither.
 func (e Event) StartTime() int64 {
-	if e.Walk != nil {
+	switch {
+	case e.Walk != nil:
 		return e.Walk.StartTime()
+	case e.Departure != nil:
+		return e.Departure.StartTime
 	}
-	return e.Departure.StartTime
+	return 0
 }
 
 func writeEvent(e Event) *pb.WalkEvent {
@@ -77,6 +83,9 @@ func writeRecord(r Record) (*pb.RecordRequest, error) {
 	for i, e := range r.Events {
 		if (e.Walk == nil) == (e.Departure == nil) {
 			return nil, newError(ErrBadRequest, "Events: item %d needs either a Walk or a Departure", i)
+		}
+		if e.Walk != nil && e.Walk.Path() == nil {
+			return nil, newError(ErrBadRequest, "Events: item %d has a zero Walk", i)
 		}
 		if err := checkTime("a departure's StartTime", e.StartTime()); err != nil {
 			return nil, err

@@ -31,6 +31,11 @@ func TestADepartureComesIntoForceAndLeavesTheSnapshot(t *testing.T) {
 		count(Snapshot{Time: zero, Until: 1000}), count(Snapshot{Time: zero, AfterUnit: "orc"}))
 }
 
+func TestWithNoEventInForceTheZeroOneCanBeRead(t *testing.T) {
+	event, found := octway.InForce([]Event{}, 0)
+	prints(t, "false 0 0", found, event.Sequence(), event.StartTime())
+}
+
 func TestMatchesAreListedAfterAName(t *testing.T) {
 	client := connect(t, observe(t))
 	for _, match := range []string{"duel", "siege"} {
