@@ -54,6 +54,10 @@ func TestARefusalMatchesItsCodeAlone(t *testing.T) {
 		errors.As(err, &refusal), errors.Is(err, ErrDeadline), errors.Is(err, context.DeadlineExceeded))
 }
 
+func TestAnErrorNeedsNoMessageAndMatchesNoNil(t *testing.T) {
+	prints(t, "octway: DENIED false", ErrDenied, errors.Is(ErrDenied, (*Error)(nil)))
+}
+
 func TestEveryTimeoutMatchesBothErrors(t *testing.T) {
 	address := newMock(t).address()
 	hurried := must(New(Options{Addresses: []string{address}, Timeout: time.Millisecond}))

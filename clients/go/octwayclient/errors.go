@@ -44,13 +44,17 @@ func newError(kind *Error, format string, args ...any) error {
 
 // Error gives the code and the message.
 func (e *Error) Error() string {
-	return "octway: " + strings.TrimPrefix(e.Code.String(), "ERROR_CODE_") + ": " + e.Message
+	text := "octway: " + strings.TrimPrefix(e.Code.String(), "ERROR_CODE_")
+	if e.Message == "" {
+		return text
+	}
+	return text + ": " + e.Message
 }
 
 // Is matches an Error of the same code. A DEADLINE also matches [context.DeadlineExceeded].
 func (e *Error) Is(target error) bool {
 	if other, ok := target.(*Error); ok {
-		return other.Code == e.Code
+		return other != nil && other.Code == e.Code
 	}
 	return target == context.DeadlineExceeded && e.Code == ErrDeadline.Code
 }
