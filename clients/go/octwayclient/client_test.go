@@ -5,6 +5,7 @@ package octwayclient
 import (
 	"context"
 	"errors"
+	"io"
 	"sync"
 	"testing"
 	"time"
@@ -30,12 +31,15 @@ func TestBadArgumentsFailWithoutAnAnswer(t *testing.T) {
 	c := connect(t, newMock(t).address())
 	for part, err := range map[string]error{
 		"UTF-8":     errorOf(c.Find(background, Find{World: &pb.World{Map: "\xff"}})),
+		"Goals:":    errorOf(c.Find(background, Find{Goals: []*pb.Goal{nil}})),
+		"Goal:":     errorOf(c.Travel(background, Travel{})),
 		"Paths":     errorOf(c.Check(background, Check{Paths: []*octway.Path{nil}})),
 		"not both":  errorOf(c.Pick(background, Pick{Seed: 1, ClosestTo: &octway.Cell{}})),
 		"Members":   errorOf(c.Plan(background, Plan{Members: []Member{{}}})),
 		"Time":      errorOf(c.Plan(background, Plan{Time: -1})),
 		"Edited":    errorOf(c.PutMap(background, PutMap{})),
 		"Until":     errorOf(c.Snapshot(background, Snapshot{Until: octway.MaxTime + 1})),
+		"zero Walk": c.Record(background, Record{Events: []Event{{Walk: &octway.Walk{}}}}),
 		"Departure": c.Record(background, Record{Events: []Event{{}}}),
 	} {
 		is(t, err, ErrBadRequest, part)
@@ -48,6 +52,10 @@ func TestARefusalMatchesItsCodeAlone(t *testing.T) {
 	var refusal *Error
 	prints(t, "true false false",
 		errors.As(err, &refusal), errors.Is(err, ErrDeadline), errors.Is(err, context.DeadlineExceeded))
+}
+
+func TestAnErrorNeedsNoMessageAndMatchesNoNil(t *testing.T) {
+	prints(t, "octway: DENIED false", ErrDenied, errors.Is(ErrDenied, (*Error)(nil)))
 }
 
 func TestEveryTimeoutMatchesBothErrors(t *testing.T) {
@@ -77,6 +85,27 @@ func TestACancelledRequestIsNotSentAgain(t *testing.T) {
 	cancel()
 	is(t, <-cancelled, context.Canceled)
 	server.hangUp()
+	prints(t, "elf", server.take().Tag)
+}
+
+func TestCancelledWatchesGiveWayToANewConnection(t *testing.T) {
+	server := newMock(t)
+	client := connect(t, server.address())
+	wanted := begin(background, client.Watch, Watch{})
+	wantedRequest := server.take()
+	for i := 0; i < mostAbandonedWatches; i++ {
+		ctx, cancel := context.WithCancel(background)
+		cancelled := begin(ctx, client.Watch, Watch{})
+		server.take()
+		cancel()
+		is(t, <-cancelled, context.Canceled)
+	}
+
+	// The old connection stays for the one answer that is wanted, and no longer.
+	server.answer(wantedRequest, &pb.Response{Result: &pb.Response_Watch{Watch: &pb.EventPage{}}})
+	is(t, <-wanted, nil)
+	is(t, errorOf(server.connection.Read(make([]byte, 1))), io.EOF)
+	begin(WithTag(background, "elf"), client.Info, Info{})
 	prints(t, "elf", server.take().Tag)
 }
 
