@@ -110,9 +110,10 @@ suite("pasting", () => {
       await ui.sees("walk-state", "Walking at 0,0");
       ui.server.write("served/lane.csv", `0,0,0,0,1,0,0,0,0\n${openField(9, 1)}`);
       await ui.sees("headline", "it is blocked");
+      // The page's next look at the files may ask again, which would put away a unit at rest.
+      for (let looks = 0; looks < 2; looks++) await ui.page.waitForRequest("**/v1/files");
       await pass(60_000);
-      await ui.sees("walk-state", /^(Stopped|Arrived)/);
-      assert.match((await ui.page.textContent("#walk-state")) ?? "", /^Stopped at 3,0/);
+      await ui.sees("walk-state", /^Stopped at 3,0/);
     },
   );
 

@@ -77,6 +77,7 @@ function showScene(): void {
   const { map, showsDraft, draft, catalog, settings } = session;
   stage.show(answer.ground ?? map, art.of(showsDraft ? draft.source : map, catalog.report.stamp));
   player.offer(isSettled ? answer.cast : undefined, settings.speed);
+  byId("answer", "section").setAttribute("aria-busy", String(!isSettled));
   byId("panel", "aside").classList.toggle("own-request", Boolean(mode().hasOwnRequest));
   if (answer !== carded) showAnswer((carded = answer));
 }
