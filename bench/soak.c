@@ -130,7 +130,7 @@ static void pass_on_findings(const spawned *server)
     char text[4096];
     for (ssize_t size; (size = read(server->log, text, sizeof text - 1)) > 0;) {
         text[size] = '\0';
-        if (strstr(text, "Sanitizer") || strstr(text, "runtime error") || strstr(text, "    #"))
+        if (strstr(text, "Sanitizer") || strstr(text, "runtime error") || strstr(text, " 0x"))
             fputs(text, stderr);
     }
 }
