@@ -2,8 +2,6 @@
 
 import { type Cell, cellAfter, formatMoves, type GridPath, runsOf } from "../base/decoder.js";
 
-export { compassOf } from "../base/decoder.js";
-
 export function movesText(path: GridPath, yUp: boolean): string {
   if (path.legs.length > 0) {
     const signed = (delta: number) => (delta < 0 ? String(delta) : `+${delta}`);

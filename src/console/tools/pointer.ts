@@ -1,4 +1,4 @@
-import { type Cell, cellText, sameCell } from "../base/decoder.js";
+import { type Cell, cellText, compassOf, sameCell } from "../base/decoder.js";
 import { checkedValue, setOutput } from "../base/dom.js";
 import { clamp, contains, distance, middle, square } from "../base/geometry.js";
 import { present } from "../base/text.js";
@@ -7,7 +7,6 @@ import { INK } from "../canvas/palette.js";
 import { badgeRadius, type Pen } from "../canvas/pen.js";
 import type { Stage } from "../canvas/stage.js";
 import { barredFrom, costText, terrainAt } from "../map/grid-map.js";
-import { compassOf } from "../map/moves.js";
 import { toggleAt } from "../session/doors.js";
 import type { Session } from "../session/session.js";
 import { costOf } from "../session/settings.js";
