@@ -15,11 +15,11 @@ client_output() {
 
 # program NAME: prints a small user of that library. The client's asks the server at $address.
 program() {
-    echo '#include <stdio.h>'
     case $1 in
     octway)
         cat <<'END'
 #include <octway/octway.h>
+#include <stdio.h>
 
 int main(int argc, char **argv)
 {
@@ -40,6 +40,7 @@ END
     octway-path)
         cat <<'END'
 #include <octway/path.h>
+#include <stdio.h>
 
 int main(void)
 {
