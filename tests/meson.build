@@ -112,7 +112,7 @@ support_dep = declare_dependency(
   ),
 )
 
-wrapped_heap = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free'
+wrapped_heap = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=scandir64'
 
 # The suite "threads" is the one to run under ThreadSanitizer. `tests/run quick` leaves out "slow":
 # the tests that mostly wait, or that need other servers installed.

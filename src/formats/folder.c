@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "platform/errno_text.h"
 #include "platform/file.h"
+#include "platform/folder.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,12 +55,6 @@ static int is_visible(const struct dirent *entry)
            strcmp(entry->d_name, "node_modules") != 0;
 }
 
-/* Not alphasort, whose order depends on the locale. */
-static int by_name(const struct dirent **a, const struct dirent **b)
-{
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
 static const char *join(ow_arena *arena, const char *folder, const char *name)
 {
     size_t size = strlen(folder) + strlen(name) + 2;
@@ -96,16 +90,16 @@ static void note_unlisted(ow_map_files *files, const char *folder, const ow_erro
 }
 
 /* A folder that loops has no entries. */
-static ow_status read_entries(const char *folder, const level *here, struct dirent ***entries,
-                              int *count, ow_error *error)
+static ow_status read_entries(const char *folder, const level *here, ow_folder *listed,
+                              ow_error *error)
 {
-    if (here->real_path && loops(here))
+    if (!here->real_path)
+        return OW_FAIL(error, OW_IO, "%s", ow_describe_errno(errno).text);
+    if (loops(here))
         return OW_OK;
     if (here->depth > MAX_DEPTH)
         return OW_FAIL(error, OW_TOO_LARGE, "folders are nested past the limit of %d", MAX_DEPTH);
-    if (!here->real_path || (*count = scandir(folder, entries, is_visible, by_name)) < 0)
-        return OW_FAIL(error, OW_IO, "%s", ow_describe_errno(errno).text);
-    return OW_OK;
+    return ow_folder_list(folder, is_visible, listed, error);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): MAX_DEPTH bounds it */
@@ -114,23 +108,20 @@ static void add_folder(ow_map_files *files, const char *folder, size_t root_leng
 {
     char *real_path = realpath(folder, NULL);
     level here = {outer, real_path, outer ? outer->depth + 1 : 0};
-    struct dirent **entries = NULL;
-    int count = 0;
+    ow_folder listed = {0};
     ow_error why;
-    if (read_entries(folder, &here, &entries, &count, &why) != OW_OK)
+    if (read_entries(folder, &here, &listed, &why) != OW_OK)
         note_unlisted(files, folder, &why);
-    for (int i = 0; i < count; i++) {
-        const char *path = join(&files->text, folder, entries[i]->d_name);
+    for (size_t i = 0; i < listed.count; i++) {
+        const char *name = listed.entries[i]->d_name, *path = join(&files->text, folder, name);
         if (path && is_folder(path))
             add_folder(files, path, root_length, &here);
-        else if (path && has_map_extension(path) &&
-                 strcmp(entries[i]->d_name, OW_SETTINGS_FILE) != 0)
+        else if (path && has_map_extension(path) && strcmp(name, OW_SETTINGS_FILE) != 0)
             add_file(files, path, path + root_length, true);
         else if (path && ow_find_choice(".world|.tiled-project", ow_file_extension(path)) >= 0)
             files->shared_files += XXH3_64bits(path, strlen(path));
-        free(entries[i]);
     }
-    free((void *)entries);
+    ow_folder_free(&listed);
     free(real_path);
 }
 

@@ -1,8 +1,8 @@
 /* Backups, restoring them, and who may read what. */
+#include "platform/folder.h"
 #include "support/check.h"
 #include "support/recorder.h"
 
-#include <dirent.h>
 #include <signal.h>
 #include <sys/resource.h>
 
@@ -96,13 +96,11 @@ TEST(a_restore_that_would_do_harm_changes_nothing)
 
 static size_t count_files(const char *folder)
 {
-    size_t count = 0;
-    DIR *entries = opendir(scratch(folder).text);
-    require(entries);
-    while (readdir(entries))
-        count++;
-    closedir(entries);
-    return count - 2;
+    ow_folder listed;
+    assert_ok(ow_folder_list(scratch(folder).text, NULL, &listed, &error));
+    size_t count = listed.count - 2;
+    ow_folder_free(&listed);
+    return count;
 }
 
 /* SIGXFSZ kills it in the middle of its copy. If that is ignored, a write fails. */

@@ -5,8 +5,10 @@
 #include "support/check.h"
 #include "support/process.h"
 #include "support/queries.h"
+#include "support/tmx.h"
 
 #include <cJSON.h>
+#include <dirent.h>
 #include <errno.h>
 #include <xxhash.h>
 
@@ -36,6 +38,9 @@ void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *block, size_t size);
 void __real_free(void *block);
+int __real_scandir64(const char *path, struct dirent ***entries,
+                     int (*is_wanted)(const struct dirent *),
+                     int (*order)(const struct dirent **, const struct dirent **));
 
 void *__wrap_malloc(size_t size)
 {
@@ -58,6 +63,16 @@ void __wrap_free(void *block)
 {
     heap.live -= block != NULL;
     __real_free(block);
+}
+
+/* Our code frees the entries and their array, which libc allocated. */
+int __wrap_scandir64(const char *path, struct dirent ***entries,
+                     int (*is_wanted)(const struct dirent *),
+                     int (*order)(const struct dirent **, const struct dirent **))
+{
+    int count = must_fail() ? -1 : __real_scandir64(path, entries, is_wanted, order);
+    heap.live += count > 0 ? count + 1 : 0;
+    return count;
 }
 
 static void hook_cjson(void)
@@ -148,6 +163,12 @@ TEST(loading_each_format)
         ow_buffer_free(&bytes);
     }
     ow_map_release(map);
+    write_scratch("world/all.world",
+                  "{\"maps\": [{\"fileName\": \"maps/a.tmx\", \"x\": 0, \"y\": 0}]}");
+    write_scratch("world/game.tiled-project", "{}");
+    fail_each_allocation(
+        "a map with a project and a world", load_file,
+        write_scratch("world/maps/a.tmx", MAP(LAYER("Collision", "1,0,0,0"))).text);
     write_scratch("scan.pgm", "P2 2 2 255 0 255 254 90");
     fail_each_allocation("ROS", load_file,
                          write_scratch("m.yaml",

@@ -2,9 +2,9 @@
  * before its next checkpoint. The WAL has events that were acknowledged, so it is never dropped. */
 #include "base/error.h"
 #include "platform/file.h"
+#include "platform/folder.h"
 #include "recorder/storage/file.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -36,15 +36,15 @@ static bool find_owner(const ow_recording *r, ow_file_name *owner)
 {
     ow_file_name folder = ow_name_with(r->path, "");
     folder.text[ow_file_base_name(r->path) - r->path] = '\0';
-    DIR *entries = opendir(folder.text);
-    if (!entries)
+    ow_folder listed;
+    if (ow_folder_list(folder.text, NULL, &listed, NULL) != OW_OK)
         return false;
     bool found = false;
-    for (const struct dirent *entry; !found && (entry = readdir(entries));) {
-        *owner = ow_name_with(folder.text, entry->d_name);
+    for (size_t i = 0; !found && i < listed.count; i++) {
+        *owner = ow_name_with(folder.text, listed.entries[i]->d_name);
         found = is_owner(owner->text, r->wal);
     }
-    closedir(entries);
+    ow_folder_free(&listed);
     return found;
 }
 

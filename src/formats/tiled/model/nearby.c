@@ -2,32 +2,38 @@
 #include "formats/references.h"
 #include "formats/tiled/model/model.h"
 #include "platform/file.h"
+#include "platform/folder.h"
 
-#include <dirent.h>
 #include <limits.h>
 
-static void list_folder(ow_tiled *map, const char *folder, size_t depth)
+static bool is_project(const char *name)
 {
-    ow_arena *arena = &map->builder->arena;
-    DIR *entries = opendir(folder);
-    if (!entries)
-        return;
-    for (const struct dirent *entry; (entry = readdir(entries));) {
-        const char *name = entry->d_name, *extension = ow_file_extension(name);
-        bool is_project = !strcmp(extension, ".tiled-project");
-        if (*name == '.' || !(is_project || !strcmp(extension, ".world")))
-            continue;
-        ow_nearby_file found = {ow_map_builder_locate(map->builder, folder, name), depth,
-                                is_project};
-        arena->failed |= !OW_PUSH(&map->nearby, found);
-    }
-    closedir(entries);
+    return !strcmp(ow_file_extension(name), ".tiled-project");
 }
 
-static int nearest_first(const void *a, const void *b)
+static int is_project_or_world(const struct dirent *entry)
 {
-    const ow_nearby_file *x = a, *y = b;
-    return x->depth != y->depth ? OW_COMPARE(x->depth, y->depth) : strcmp(x->path, y->path);
+    const char *name = entry->d_name;
+    return *name != '.' && (is_project(name) || !strcmp(ow_file_extension(name), ".world"));
+}
+
+/* A folder above the map may well be closed to us, so one that refuses is passed over. */
+static ow_status list_folder(ow_tiled *map, const char *path, size_t depth)
+{
+    ow_map_builder *builder = map->builder;
+    ow_folder folder;
+    ow_error why;
+    if (ow_folder_list(path, is_project_or_world, &folder, &why) == OW_NO_MEMORY)
+        return OW_FAIL(builder->error, why.status, "cannot look for its project and world: %s",
+                       why.message);
+    for (size_t i = 0; i < folder.count; i++) {
+        const char *name = folder.entries[i]->d_name;
+        ow_nearby_file found = {ow_map_builder_locate(builder, path, name), depth,
+                                is_project(name)};
+        builder->arena.failed |= !OW_PUSH(&map->nearby, found);
+    }
+    ow_folder_free(&folder);
+    return OW_OK;
 }
 
 ow_status ow_tiled_list_nearby(ow_tiled *map)
@@ -41,11 +47,9 @@ ow_status ow_tiled_list_nearby(ow_tiled *map)
         for (char *end = folder + (folder[1] ? strlen(folder) : 0); end;
              end = strrchr(folder, '/')) {
             memcpy(end, "/", sizeof "/");
-            list_folder(map, folder, depth++);
+            OW_TRY(list_folder(map, folder, depth++));
             *end = '\0';
         }
     }
-    if (map->nearby.count)
-        qsort(map->nearby.items, map->nearby.count, sizeof *map->nearby.items, nearest_first);
     return builder->arena.failed ? OW_FAIL_MEMORY(builder->error) : OW_OK;
 }
