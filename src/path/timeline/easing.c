@@ -7,11 +7,11 @@ enum {
     WIDEST_GAP = 8 * OW_CELL_LENGTH,
 };
 
-static ow_seen look(const ow_timeline *timeline, size_t index, uint64_t time)
+static ow_motion look(const ow_timeline *timeline, size_t index, uint64_t time)
 {
     const ow_walk *walk = &timeline->parts.items[index]->walk;
     ow_place place = ow_walk_at(walk, time);
-    return (ow_seen){place.x, place.y, walk->speed};
+    return (ow_motion){place.x, place.y, walk->speed};
 }
 
 static int64_t gap_at(const ow_easing *easing, int64_t whole, uint64_t time)
@@ -22,7 +22,7 @@ static int64_t gap_at(const ow_easing *easing, int64_t whole, uint64_t time)
     return whole * (int64_t)left / (int64_t)(easing->until - easing->from);
 }
 
-static void take_jump(ow_easing *easing, uint64_t time, ow_seen before, ow_seen after)
+static void take_jump(ow_easing *easing, uint64_t time, ow_motion before, ow_motion after)
 {
     if (after.speed || before.speed)
         easing->speed = after.speed ? after.speed : before.speed;
@@ -55,7 +55,7 @@ static ow_easing easing_at(const ow_timeline *timeline, uint64_t time)
     return easing;
 }
 
-ow_seen ow_easing_before_add(ow_timeline *timeline, uint64_t now)
+ow_motion ow_easing_before_add(ow_timeline *timeline, uint64_t now)
 {
     timeline->easing = easing_at(timeline, now);
     timeline->easing.is_in_use = true;
@@ -63,7 +63,7 @@ ow_seen ow_easing_before_add(ow_timeline *timeline, uint64_t now)
     return look(timeline, ow_timeline_index_at(timeline, now), now);
 }
 
-void ow_easing_after_add(ow_timeline *timeline, uint64_t now, ow_seen before)
+void ow_easing_after_add(ow_timeline *timeline, uint64_t now, ow_motion before)
 {
     take_jump(&timeline->easing, now, before,
               look(timeline, ow_timeline_index_at(timeline, now), now));

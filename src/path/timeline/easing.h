@@ -5,11 +5,11 @@
 #include "path/timeline/timeline.h"
 
 /* A unit on some walk at some time. */
-typedef struct ow_seen {
+typedef struct ow_motion {
     int64_t x, y;
     uint32_t speed;
-} ow_seen;
+} ow_motion;
 
 /* These go before and after adding a walk to a timeline that has one already. */
-ow_seen ow_easing_before_add(ow_timeline *timeline, uint64_t now);
-void ow_easing_after_add(ow_timeline *timeline, uint64_t now, ow_seen before);
+ow_motion ow_easing_before_add(ow_timeline *timeline, uint64_t now);
+void ow_easing_after_add(ow_timeline *timeline, uint64_t now, ow_motion before);

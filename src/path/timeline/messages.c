@@ -59,7 +59,7 @@ ow_status ow_timeline_add(ow_timeline *timeline, uint64_t now, const ow_walk *wa
     OW_TRY(ow_walk_check(walk, error));
     if (!timeline->parts.count)
         return insert(timeline, walk, error);
-    ow_seen before = ow_easing_before_add(timeline, now);
+    ow_motion before = ow_easing_before_add(timeline, now);
     ow_timeline_drop_spent(timeline, now);
     OW_TRY(insert(timeline, walk, error));
     ow_easing_after_add(timeline, now, before);
