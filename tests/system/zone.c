@@ -362,11 +362,13 @@ static void draw(zone *z, client *c)
     uint64_t time = game_time(z, c);
     require(time >= c->drawn_time);
     c->drawn_time = time;
+    /* By the client's own clock, whose drift now and then adds a whole tick to a frame. */
+    uint64_t frame = local_time(c, z->now) - local_time(c, z->now - FRAME_MS);
     for (int i = 0; i < UNITS; i++) {
         view *v = &c->views[i], before = *v;
         ow_timeline_drawn(v->timeline, time, &v->x, &v->y);
         double moved = hypot((double)(v->x - before.x), (double)(v->y - before.y));
-        if (moved > 2.0 * FRAME_MS * recent_speed(&z->units[i], time))
+        if (moved > 2.0 * (double)frame * recent_speed(&z->units[i], time))
             FAIL("unit %d moved %.0f in a frame, at a speed of %u", i, moved,
                  recent_speed(&z->units[i], time));
         ow_place place = ow_timeline_at(v->timeline, time);
