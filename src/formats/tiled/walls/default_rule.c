@@ -62,7 +62,7 @@ static bool is_contradicted(const ow_source *source)
 {
     if (source->kind != OW_CLASS_SOURCE || source->is_class)
         return false;
-    for (const ow_member *m = source->members; m; m = m->next) {
+    for (const ow_source_member *m = source->members; m; m = m->next) {
         const char *class_name = ow_traits_of(m->placement->object, m->placement->tile).class_name;
         if (!*class_name || ow_may_name_walls(class_name))
             return false;
@@ -93,7 +93,7 @@ static findings use_layers_and_marks(ow_walls *walls)
             continue;
         /* One that ignore= leaves out counts too, so that it changes nothing else. */
         found.layers |= is_layer && source->use != OW_IN_DOUBT;
-        for (const ow_member *m = is_layer ? NULL : source->members; m; m = m->next) {
+        for (const ow_source_member *m = is_layer ? NULL : source->members; m; m = m->next) {
             found.marked_tiles |= !m->placement->object;
             found.marked_objects |= m->placement->object && !m->placement->exemption;
         }
@@ -202,7 +202,8 @@ static void doubt_exemptions(ow_walls *walls)
 {
     OW_EACH_SOURCE (source, walls) {
         bool is_weak = source->kind == OW_LAYER_SOURCE || source->kind == OW_CLASS_SOURCE;
-        for (const ow_member *m = source->use == OW_USED ? source->members : NULL; m; m = m->next) {
+        for (const ow_source_member *m = source->use == OW_USED ? source->members : NULL; m;
+             m = m->next) {
             ow_occurrence *placement = m->placement;
             if (!placement->exemption || placement->exemption == source ||
                 (placement->is_surely_exempt && is_weak) ||

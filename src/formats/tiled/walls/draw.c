@@ -6,7 +6,7 @@
 
 static void flag(const ow_walls *walls, const ow_source *source)
 {
-    for (const ow_member *member = source->members; member; member = member->next) {
+    for (const ow_source_member *member = source->members; member; member = member->next) {
         ow_occurrence *placement = member->placement;
         if (!ow_source_takes(walls, source, placement))
             continue;

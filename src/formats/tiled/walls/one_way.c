@@ -10,7 +10,7 @@ static bool find_ledges(ow_walls *walls, const ow_ledge *ledge)
         if (!ow_source_is(source, ledge->name))
             continue;
         is_there = true;
-        for (const ow_member *m = source->members; m; m = m->next)
+        for (const ow_source_member *m = source->members; m; m = m->next)
             m->placement->ledge = ledge;
     }
     if (!is_there)
@@ -25,7 +25,7 @@ static bool find_closed_sides(ow_source *source)
     int side = source->kind == OW_PROPERTY_SOURCE ? ow_closed_side_of(&source->key) : -1;
     if (side < 0 || source->is_settled)
         return false;
-    for (const ow_member *m = source->members; m; m = m->next) {
+    for (const ow_source_member *m = source->members; m; m = m->next) {
         if (m->placement->object || m->placement->ledge)
             continue;
         m->placement->closed_sides |= (uint8_t)(1U << side);

@@ -59,10 +59,10 @@ static ow_status join(lister *l, ow_source *source, ow_occurrence *placement)
         return OW_FAIL(builder->error, OW_TOO_LARGE,
                        "its tiles and objects are past the limit of %d properties in all",
                        MOST_MEMBERS);
-    ow_member *member = source ? ow_arena_take(&builder->arena, sizeof *member) : NULL;
+    ow_source_member *member = source ? ow_arena_take(&builder->arena, sizeof *member) : NULL;
     if (!member)
         return OW_FAIL_MEMORY(builder->error);
-    *member = (ow_member){placement, source->members};
+    *member = (ow_source_member){placement, source->members};
     source->members = member;
     source->has_tiles |= placement->gid != 0;
     return OW_OK;

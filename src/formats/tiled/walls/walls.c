@@ -76,7 +76,7 @@ static bool scratch_differs(const ow_walls *walls)
 
 static bool has_polyline(const ow_source *source)
 {
-    for (const ow_member *m = source->members; m; m = m->next) {
+    for (const ow_source_member *m = source->members; m; m = m->next) {
         const ow_occurrence *placement = m->placement;
         bool has = placement->object && placement->object->shape == OW_POLYLINE;
         for (size_t i = 0; i < placement->tile->shape_count; i++)

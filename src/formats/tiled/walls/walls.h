@@ -34,10 +34,10 @@ typedef struct ow_occurrence {
     bool fills, has_shapes_drawn, is_fence; /* for draw.c */
 } ow_occurrence;
 
-typedef struct ow_member {
+typedef struct ow_source_member {
     ow_occurrence *placement;
-    struct ow_member *next;
-} ow_member;
+    struct ow_source_member *next;
+} ow_source_member;
 
 typedef enum ow_source_kind {
     OW_LAYER_SOURCE,
@@ -52,7 +52,7 @@ typedef struct ow_source {
     const ow_tiled_layer *layer; /* of the first two kinds */
     ow_occurrence *placements;   /* of a layer: all of them, and a tile layer's in order of gid */
     size_t placement_count;
-    ow_member *members;
+    ow_source_member *members;
     bool has_tiles, is_class;
     bool has_disputes; /* then it takes only the members that are disputed */
     struct ow_source *next;
