@@ -100,8 +100,10 @@ OW_INLINE void offer(sipp *s, ow_sipp_node *node)
     const float worth_reopening = 2, worth_replacing = 0.01F;
     ow_site *site = ow_site_at(s->p, node->site);
     uint32_t rival = node->earlier = site->search == s->stamp ? site->last_node : 0;
-    while (rival && node_at(s, rival)->gap != node->gap)
+    uint32_t passed = 0;
+    for (; rival && node_at(s, rival)->gap != node->gap; passed++)
         rival = node_at(s, rival)->earlier;
+    ow_work_add_overhead(s->p->work, passed / STAYS_PASSED_PER_NODE);
     if (rival) {
         ow_sipp_node *other = node_at(s, rival);
         if (other->cost - node->cost < (other->is_open ? worth_replacing : worth_reopening))
