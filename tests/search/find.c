@@ -75,6 +75,15 @@ TEST(a_road_cheaper_than_1_is_worth_a_detour)
     ow_map_release(map);
 }
 
+/* The bucket search has the goal, its parent and a cheaper way to that in one wave. */
+TEST(a_cell_that_gets_cheaper_just_before_it_is_expanded_is_a_parent)
+{
+    ow_map *map = map_drawn("#... .22. ....");
+    ow_find find = {.world = {map}, .agent = {.tiles = &(ow_tile){2, false, 1.5}, .tile_count = 1}};
+    assert_int_equal(route_between(find, (ow_cell){3, 0}, (ow_goal){0, 2}).outcome, OW_FOUND);
+    ow_map_release(map);
+}
+
 TEST(an_unreachable_goal_costs_no_search)
 {
     ow_map *map = map_drawn("......... .....###. .....#.#. .....###.");
@@ -179,6 +188,7 @@ int main(void)
         cmocka_unit_test(on_open_ground_a_path_is_two_runs),
         cmocka_unit_test(each_corner_rule_holds),
         cmocka_unit_test(a_road_cheaper_than_1_is_worth_a_detour),
+        cmocka_unit_test(a_cell_that_gets_cheaper_just_before_it_is_expanded_is_a_parent),
         cmocka_unit_test(an_unreachable_goal_costs_no_search),
         cmocka_unit_test(extreme_coordinates_are_out_of_bounds),
         cmocka_unit_test(limits_and_budgets_stop_a_search),

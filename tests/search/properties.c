@@ -34,6 +34,28 @@ TEST(every_method_agrees_for_every_movement)
     assert_true(try_queries(1, 150, vary_movement, OW_DIJKSTRA).by_algorithm[OW_JPS] > 500);
 }
 
+/* Costs that differ a little from cell to cell give many ways that nearly tie. */
+TEST(speckled_terrain_of_close_costs_is_exact)
+{
+    static const double costs[] = {0.9, 1.1, 1.25, 1.5, 2};
+    ow_random random = {9};
+    for (int round = 0; round < 1000; round++) {
+        uint8_t cells[6][8];
+        for (size_t i = 0; i < sizeof cells; i++)
+            cells[i / 8][i % 8] = one_in(&random, 2) ? 0 : (uint8_t)ow_random_below(&random, 4);
+        ow_tile tiles[] = {{2, false, costs[round % 5]}, {3, false, costs[round / 5 % 5]}};
+        ow_map *map = NULL;
+        assert_ok(ow_map_create(&(ow_map_data){8, 6, cells[0], .tiles = tiles, .tile_count = 2},
+                                &map, &error));
+        for (int i = 0; i < 30; i++) {
+            random_query q;
+            begin_query(&q, map, &random);
+            assert_query_is_answered(&q);
+        }
+        ow_map_release(map);
+    }
+}
+
 static void vary_world_and_size(random_query *q)
 {
     vary_body(q);
@@ -154,6 +176,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_method_agrees_for_every_movement),
+        cmocka_unit_test(speckled_terrain_of_close_costs_is_exact),
         cmocka_unit_test(jps_serves_patched_worlds_and_large_agents),
         cmocka_unit_test(every_method_agrees_whatever_is_asked),
         cmocka_unit_test(many_starts_get_what_each_would_get_alone),

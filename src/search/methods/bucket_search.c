@@ -167,17 +167,21 @@ OW_NOINLINE static ow_directions steps_past_barriers(bucket_search *s, ow_pos po
     return kind == INWARD ? ow_steps_in(s->space, pos) : ow_steps_out(s->space, pos);
 }
 
-/* Lowers the costs of the cells' neighbours, and lists those that it did. */
+/* Lowers the costs of the cells' neighbours, and lists those that it did. That opens them, but one
+ * that comes later in this wave is settled again by its own expansion, as tracing needs it to be.
+ */
 OW_INLINE void expand(bucket_search *s, wave *w, search_kind kind, bool is_extended)
 {
     ow_astar_node *nodes = s->astar->nodes.items;
     const ptrdiff_t pitch = (ptrdiff_t)s->astar->pitch;
     const ow_lengths lengths = s->space->rules->lengths;
+    const uint32_t open = (uint32_t)s->astar->stamp;
     uint32_t *improved = w->improved;
     for (const uint32_t *cell = w->cells, *end = cell + w->count; cell < end; cell++) {
         // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): settle wrote all that it counted
         ow_pos pos = ow_pos_unpack(*cell);
         ow_astar_node *node = &nodes[pos.y * pitch + pos.x];
+        node->stamp = open + 1;
         if (kind == TO_GOALS && OW_UNLIKELY(ow_box_holds(s->guide.bounds, pos)) && node->cost &&
             ow_goals_met(s->query->goals, pos)) {
             arrive(s, pos, node->cost);
@@ -195,6 +199,7 @@ OW_INLINE void expand(bucket_search *s, wave *w, search_kind kind, bool is_exten
             const move *m = &s->moves[direction];
             ow_astar_node *next = node + m->offset;
             next->cost = node->cost + (ow_cost)m->length * (kind == INWARD ? node : next)->weight;
+            next->stamp = open;
             *improved = *cell + m->packed;
             if (kind == TO_GOALS && s->guide.bearing.of_cells.lanes)
                 OW_PREFETCH(ow_lanes_at(&s->guide.bearing.of_cells, ow_pos_unpack(*improved)));
@@ -206,15 +211,13 @@ OW_INLINE void expand(bucket_search *s, wave *w, search_kind kind, bool is_exten
 
 OW_INLINE void estimate_totals(bucket_search *s, wave *w, search_kind kind, bool is_extended)
 {
-    ow_astar_node *nodes = s->astar->nodes.items;
-    const uint32_t stamp = (uint32_t)s->astar->stamp;
+    const ow_astar_node *nodes = s->astar->nodes.items;
     const size_t pitch = s->astar->pitch, count = w->improved_count;
     const guide *g = &s->guide;
     for (size_t i = 0; i < count; i++) {
         ow_pos pos = ow_pos_unpack(w->improved[i]);
-        ow_astar_node *node = &nodes[(size_t)pos.y * pitch + (size_t)pos.x];
+        const ow_astar_node *node = &nodes[(size_t)pos.y * pitch + (size_t)pos.x];
         w->totals[i] = node->cost + (kind == TO_GOALS ? estimate(g, pos, is_extended) : 0);
-        node->stamp = stamp;
     }
 }
 
