@@ -116,6 +116,22 @@ TEST(labels_and_landmarks_are_exact)
         assert_true(indexed[i / 2][i % 2] > 300);
 }
 
+TEST(the_index_cuts_no_corner_between_a_unit_and_a_barrier)
+{
+    const uint8_t north = 1 << 6, cells[4] = {0}, barriers[4] = {0, 0, north, 0};
+    const ow_agent agent = {.corners = OW_CORNERS_ONE_FREE};
+    ow_map *map = NULL;
+    ow_index *index = NULL;
+    assert_ok(ow_map_create(&(ow_map_data){2, 2, cells, .barriers = barriers}, &map, &error));
+    assert_ok(ow_index_create(map, &(ow_index_options){&agent, 1}, &index, &error));
+    ow_find find = {{map, .occupied = &(ow_cell){1, 1}, .index = index}, agent};
+    assert_string_equal(moves_of(route_between(find, (ow_cell){0, 1}, (ow_goal){1, 0})), "NE1");
+    find.world.occupied_count = 1;
+    assert_int_equal(route_between(find, (ow_cell){0, 1}, (ow_goal){1, 0}).outcome, OW_UNREACHABLE);
+    ow_index_destroy(index);
+    ow_map_release(map);
+}
+
 /* Each lane is entered by a ledge, so the way on is far longer than the map is wide. */
 TEST(one_way_steps_may_make_ways_too_long_for_labels)
 {
@@ -355,6 +371,7 @@ int main(void)
         cmocka_unit_test(any_angle_legs_cross_no_barrier),
         cmocka_unit_test(many_starts_get_what_each_would_get_alone),
         cmocka_unit_test(labels_and_landmarks_are_exact),
+        cmocka_unit_test(the_index_cuts_no_corner_between_a_unit_and_a_barrier),
         cmocka_unit_test(one_way_steps_may_make_ways_too_long_for_labels),
         cmocka_unit_test(check_and_sight_agree),
         cmocka_unit_test(reach_gives_the_costs_and_directions_from_a_cell_and_toward_it),

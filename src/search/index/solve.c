@@ -232,7 +232,11 @@ static bool confirm_path(solver *s)
         return false;
     if (space->rules->movement == OW_FOUR_WAY && !ow_make_four_way(query))
         return false;
-    if (ow_space_has_own_barriers(space) && !all_runs(query, ow_run_is_unbarred))
+    /* To cut a corner, one way round it must be both free and unbarred. An edit may block the only
+     * one that the map's barriers left. */
+    bool may_be_barred = ow_space_has_own_barriers(space) ||
+                         (edited && space->rules->corners == OW_CORNERS_ONE_FREE);
+    if (may_be_barred && !all_runs(query, ow_run_is_unbarred))
         return false;
     ow_cost cost = 0;
     if (query->max_cost != OW_INFINITE_COST || (edited && !ow_space_is_uniform(space))) {
