@@ -300,6 +300,7 @@ static void try_methods(const ow_planner *planner, ow_query *query)
     query->algorithm = planner->fallback == OW_JPS && !fits ? OW_ASTAR : planner->fallback;
     for (size_t i = 0; methods[i](planner, query) == OW_PASSED_ON; i++) {
         assert(i + 1 < OW_COUNT(methods));
+        ow_builder_discard(query->builder);
         if (work->status != OW_OK || work->limit_reached ||
             ow_goal_flood_advance(query->goal_flood))
             return;

@@ -181,6 +181,27 @@ TEST(a_node_limit_that_is_enough_for_astar_is_enough_by_default)
     ow_map_release(map);
 }
 
+/* On a large map, an agent with no lines built first tries a search that allows a short detour. */
+TEST(an_any_angle_detour_of_any_length_is_legal)
+{
+    ow_map *map = map_generated(OPEN_GROUND, 260, 260, false, &(ow_random){1});
+    for (uint32_t wall = 1; wall < 16; wall++) {
+        ow_world world = {map, &(ow_patch){14, 20 - (int32_t)wall / 2, 1, wall, 1}, 1};
+        ow_find find = {world, {OW_ANY_ANGLE, .size = 3}};
+        ow_route route;
+        ow_verdict verdict;
+        assert_ok(try_route(find, (ow_cell){10, 19}, (ow_goal){16, 19}, &route, &error));
+        assert_int_equal(route.outcome, OW_FOUND);
+        ow_search *checker = ow_search_create();
+        assert_ok(ow_search_check(checker, &(ow_check){world, find.agent, &route.path, 1}, NULL,
+                                  &verdict, &error));
+        assert_int_equal(verdict.fault, OW_FAULT_NONE);
+        assert_cell(verdict.last, 16, 19);
+        ow_search_destroy(checker);
+    }
+    ow_map_release(map);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -195,6 +216,7 @@ int main(void)
         cmocka_unit_test(the_widest_map_and_the_dearest_tiles_do_not_overflow),
         cmocka_unit_test(a_preferred_algorithm_is_used_wherever_it_can_serve),
         cmocka_unit_test(a_node_limit_that_is_enough_for_astar_is_enough_by_default),
+        cmocka_unit_test(an_any_angle_detour_of_any_length_is_legal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -262,7 +262,6 @@ ow_method_result ow_index_solve(const ow_agent_index *index, ow_index_scratch *s
             return OW_PASSED_ON;
         query->outcome = OW_UNREACHABLE;
     } else if (!confirm_path(&s)) {
-        ow_builder_discard(query->builder);
         if (query->algorithm == OW_JPS)
             query->heuristic = ow_index_heuristic(index, scratch, s.best.cost);
         return OW_PASSED_ON;

@@ -5,7 +5,7 @@
 #include "search/parts/path_builder.h"
 
 typedef enum ow_method_result {
-    OW_PASSED_ON, /* the method has written no path, and the next must answer */
+    OW_PASSED_ON, /* the next method must answer. The planner discards what this one wrote */
     OW_SOLVED,    /* the query has its answer, unless the work has stopped */
 } ow_method_result;
 
