@@ -49,14 +49,14 @@ static void assert_snapshot_is_true(recorder *r, const char *match, uint64_t tim
         const ow_walk_event *expected = walk_in_force(unit, time);
         if (!expected)
             continue;
-        if (seen == page->count && page->more) {
-            size_t last = strtoul(page->events[seen - 1].unit, NULL, 10);
-            page = snapshot(r, (ow_snapshot){match, true, time, .after_unit = names[last]});
-            seen = 0;
-        }
         require(seen < page->count);
         assert_string_equal(page->events[seen].unit, expected->unit);
         assert_int_equal(page->events[seen++].walk.sequence, expected->walk.sequence);
+        /* The page after a full one may be empty. */
+        if (seen == page->count && page->more) {
+            page = snapshot(r, (ow_snapshot){match, true, time, .after_unit = names[unit]});
+            seen = 0;
+        }
     }
     require(seen == page->count && !page->more);
 }
