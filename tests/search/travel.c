@@ -544,6 +544,19 @@ TEST(a_query_may_bring_its_own_maps_and_tiles_that_some_lack)
     ow_map_release(yard);
 }
 
+TEST(a_link_of_the_greatest_cost_is_taken_if_it_is_the_only_way)
+{
+    ow_map *map = map_drawn(".#.");
+    ow_link link = {.map = "a", .to_map = "a", {2, 0}, .cost = OW_MAX_LINK_COST};
+    ow_travel travel = {NULL, {0},   "a", {0, 0}, "a", {2, 0}, &(ow_named_world){"a", {map}},
+                        1,    &link, 1};
+    ow_itinerary itinerary;
+    assert_ok(ow_search_travel(shared_search(), &travel, NULL, &itinerary, &error));
+    assert_int_equal(itinerary.outcome, OW_FOUND);
+    assert_close(itinerary.cost, OW_MAX_LINK_COST);
+    ow_map_release(map);
+}
+
 TEST(bad_queries_are_refused_by_name)
 {
     ow_random random = {4};
@@ -643,6 +656,7 @@ int main(void)
         cmocka_unit_test(a_warp_that_leads_nowhere_is_named_in_a_warning),
         cmocka_unit_test(maps_of_a_world_are_joined_where_their_edges_touch),
         cmocka_unit_test(a_query_may_bring_its_own_maps_and_tiles_that_some_lack),
+        cmocka_unit_test(a_link_of_the_greatest_cost_is_taken_if_it_is_the_only_way),
         cmocka_unit_test(bad_queries_are_refused_by_name),
         cmocka_unit_test(a_unit_on_a_large_map_does_not_make_a_travel_search_all_of_it),
     };

@@ -32,7 +32,16 @@ static ow_cost cost_limit(const sweep *s)
     return limit < FARTHEST_SOURCE ? (ow_cost)fmax(limit, 0) + 1 : OW_INFINITE_COST;
 }
 
-/* Nodes that are too dear to count beside the others are left for later. */
+/* Its expansion may have left its crossings to this sweep, so it must be expanded again. */
+static void leave_for_later(const sweep *s, uint32_t node)
+{
+    ow_travel_node *state = node_at(s, node);
+    if (!state->is_open)
+        ow_traveller_push(s->t, state->cost + ow_traveller_bound(s->t, node), OW_NO_NUMBER, node);
+    state->is_open = true;
+}
+
+/* Takes all the unswept nodes but those that are too dear to count beside the others. */
 static bool add_sources(sweep *s)
 {
     for (uint32_t node = s->visit->last_unswept; node != OW_NO_NUMBER;
@@ -44,6 +53,7 @@ static bool add_sources(sweep *s)
         if (!ow_work_spend(&s->t->search->work, 1))
             return false;
         if (scaled(s, state->cost) >= FARTHEST_SOURCE) {
+            leave_for_later(s, node);
             place = &state->earlier_unswept;
             continue;
         }
