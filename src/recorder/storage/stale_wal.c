@@ -32,20 +32,23 @@ static bool is_owner(const char *file, int wal)
     return verdict == OW_WAL_BELONGS;
 }
 
-static bool find_owner(const ow_recording *r, ow_file_name *owner)
+/* It finds none in a folder that refuses to be listed. */
+static ow_status find_owner(const ow_recording *r, ow_file_name *owner, bool *found,
+                            ow_error *error)
 {
     ow_file_name folder = ow_name_with(r->path, "");
     folder.text[ow_file_base_name(r->path) - r->path] = '\0';
     ow_folder listed;
-    if (ow_folder_list(folder.text, NULL, &listed, NULL) != OW_OK)
-        return false;
-    bool found = false;
-    for (size_t i = 0; !found && i < listed.count; i++) {
+    ow_error why;
+    if (ow_folder_list(folder.text, NULL, &listed, &why) == OW_NO_MEMORY)
+        return OW_FAIL(error, why.status, "cannot look for the owner of the -wal beside it: %s",
+                       why.message);
+    for (size_t i = 0; !*found && i < listed.count; i++) {
         *owner = ow_name_with(folder.text, listed.entries[i]->d_name);
-        found = is_owner(owner->text, r->wal);
+        *found = is_owner(owner->text, r->wal);
     }
     ow_folder_free(&listed);
-    return found;
+    return OW_OK;
 }
 
 /* Makes an empty file of a name that is free. */
@@ -58,7 +61,8 @@ static bool reserve_name(ow_file_name *name)
 ow_status ow_stale_wal_move(ow_recording *r, ow_error *error)
 {
     ow_file_name owner;
-    bool found = find_owner(r, &owner);
+    bool found = false;
+    OW_TRY(find_owner(r, &owner, &found, error));
     if (!found && !r->header.empty)
         return OW_OK;
     ow_file_name to =
