@@ -47,7 +47,7 @@ struct ow_search {
     ow_goal_flood goal_flood;
     ow_window window;
     ow_beams beams;
-    ow_heap shortlist, drawn; /* Pick's */
+    ow_heap shortlist, drawn; /* Pick's. Reach sorts in the first */
 
     /* Results, which the caller borrows. */
     ow_path_builder builder;

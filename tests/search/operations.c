@@ -1,4 +1,5 @@
 /* Check, Reach, Sight and the replanner agree with Find and with the oracle. */
+#include "path/cell.h"
 #include "support/check.h"
 #include "support/finding.h"
 #include "support/oracle.h"
@@ -139,6 +140,23 @@ static void compare_reach(random_query *q)
         cost);
 }
 
+static void reach_at_any_angle(random_query *q)
+{
+    ow_reach reach = {q->find.world, q->find.agent, q->starts[0], 40};
+    reach.agent.movement = OW_ANY_ANGLE;
+    ow_range range;
+    assert_ok(ow_search_reach(shared_search(), &reach, NULL, &range, &error));
+    for (size_t i = 0; i < range.count; i++) {
+        assert_int_equal(ow_same_cell(range.cells[i], reach.start), range.costs[i] == 0);
+        assert_true(!i || range.costs[i - 1] <= range.costs[i]);
+    }
+}
+
+TEST(reach_at_any_angle_lists_the_cheapest_first)
+{
+    for_random_queries(7, 200, reach_at_any_angle);
+}
+
 TEST(reach_agrees_with_find)
 {
     for_random_queries(3, 800, compare_reach);
@@ -202,6 +220,29 @@ TEST(the_replanner_agrees_with_the_oracle_after_every_change)
     for_random_queries(5, 300, replan_through_changes);
 }
 
+TEST(a_replanner_on_a_small_budget_ends_with_the_whole_cost)
+{
+    const uint8_t cells[2][100] = {{[50] = 2}, {[50] = 1}};
+    const ow_tile mud = {2, false, 3};
+    ow_map *map = NULL;
+    ow_replanner *replanner = NULL;
+    assert_ok(ow_map_create(&(ow_map_data){100, 2, cells[0], &mud, 1}, &map, &error));
+    assert_ok(
+        ow_replanner_create(map, &(ow_agent){OW_FOUR_WAY}, (ow_cell){99, 1}, &replanner, &error));
+    ow_route route;
+    ow_status status = OW_OVER_BUDGET;
+    for (int calls = 0; status == OW_OVER_BUDGET && calls < 1000; calls++)
+        status =
+            ow_replanner_route(replanner, (ow_cell){0}, &(ow_budget){.nodes = 10}, &route, NULL);
+    assert_int_equal(status, OW_OK);
+    assert_close(route.cost, 102);
+    assert_refused(
+        ow_replanner_route(replanner, (ow_cell){0}, &(ow_budget){.items = 1}, &route, &error),
+        OW_SHORT_BUFFER, "larger");
+    ow_replanner_destroy(replanner);
+    ow_map_release(map);
+}
+
 TEST(a_long_lived_replanner_stays_right)
 {
     ow_map *map = map_drawn("... .#. ...");
@@ -263,9 +304,11 @@ int main(void)
         cmocka_unit_test(check_rejects_a_path_at_its_one_illegal_step),
         cmocka_unit_test(check_judges_starts_legs_and_malformed_paths),
         cmocka_unit_test(paces_add_up_to_the_cost_and_check_gives_the_same),
+        cmocka_unit_test(reach_at_any_angle_lists_the_cheapest_first),
         cmocka_unit_test(reach_agrees_with_find),
         cmocka_unit_test(sight_is_symmetric),
         cmocka_unit_test(the_replanner_agrees_with_the_oracle_after_every_change),
+        cmocka_unit_test(a_replanner_on_a_small_budget_ends_with_the_whole_cost),
         cmocka_unit_test(a_long_lived_replanner_stays_right),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -171,10 +171,20 @@ static ow_outcome plan_from(ow_replanner *r, ow_cell position)
     r->key_modifier += length_from_agent(r, ow_pos_of(position)) * r->least_weight;
     r->position = ow_pos_of(position);
     rebuild_if_stale(r);
-    if (!repair(r) || cost_of_agent(r) == OW_INFINITE_COST)
-        return OW_UNREACHABLE;
+    return repair(r) && cost_of_agent(r) != OW_INFINITE_COST ? OW_FOUND : OW_UNREACHABLE;
+}
+
+/* The next call could not carry this on, so only the budget's limit on items holds here. */
+static ow_status write_route(ow_replanner *r, ow_route *route, ow_error *error)
+{
+    ow_work_start(&r->work, &(ow_budget){.items = r->work.budget.items});
     trace(r);
-    return OW_FOUND;
+    ow_builder_check_size(&r->builder);
+    OW_TRY(ow_work_report(&r->work, error));
+    route->has_path = true;
+    route->path = ow_builder_path(&r->builder, ow_cell_of(r->position));
+    route->cost = ow_price_total(ow_price_path(&r->space, &route->path), &r->rules);
+    return ow_work_report(&r->work, error);
 }
 
 static ow_status start_call(ow_replanner *r, const ow_budget *budget, ow_error *error)
@@ -192,13 +202,7 @@ ow_status ow_replanner_route(ow_replanner *replanner, ow_cell position, const ow
     replanner->builder.moves.count = 0;
     *route = (ow_route){.outcome = plan_from(replanner, position)};
     OW_TRY(ow_work_report(&replanner->work, error));
-    route->has_path = route->outcome == OW_FOUND;
-    if (route->has_path) {
-        route->path = ow_builder_path(&replanner->builder, position);
-        route->cost =
-            ow_price_total(ow_price_path(&replanner->space, &route->path), &replanner->rules);
-    }
-    return OW_OK;
+    return route->outcome == OW_FOUND ? write_route(replanner, route, error) : OW_OK;
 }
 
 /* Updates the places where the agent would cover a changed cell, and their neighbours. */
