@@ -147,7 +147,7 @@ TEST(each_cell_is_as_likely_as_any_other)
 
 TEST(the_work_does_not_grow_with_the_map)
 {
-    const ow_cell start = {30, 30}, near = {33, 28};
+    const ow_cell start = {30, 30}, near = {33, 28}, far_off = {-10000, -10000};
     const ow_goal within = {32, 32, .range = 6};
     const ow_pick picks[] = {
         {.start = &start, .count = 3, .paths = true, .has_max_cost = true, 9},
@@ -155,6 +155,7 @@ TEST(the_work_does_not_grow_with_the_map)
         {.within = &within, .start = &start},
         {.closest_to = &near, .count = 9},
         {.closest_to = &near, .start = &start},
+        {.closest_to = &far_off, .count = 3},
         {.agent.size = 0, .count = 4},
     };
     ow_map *small = map_generated(OPEN_GROUND, 64, 64, false, &(ow_random){0});

@@ -69,10 +69,12 @@ static void scan_outward(picker *p, ow_cell centre)
 {
     const ow_heap *shortlist = &p->search->shortlist;
     ow_rectangle all = ow_rectangle_of(p->goals.bounds);
-    int64_t gap = (int64_t)OW_MAX(ow_range_gap(centre.x, centre.x, all.left, all.right),
-                                  ow_range_gap(centre.y, centre.y, all.top, all.bottom));
+    uint64_t across = ow_range_gap(centre.x, centre.x, all.left, all.right),
+             down = ow_range_gap(centre.y, centre.y, all.top, all.bottom);
+    /* A cell past the reach on one axis is at least this far off on the other. */
+    uint64_t aside = OW_MIN(across, down);
     for (int64_t margin = 2;; margin *= 2) {
-        int64_t reach = gap + margin;
+        int64_t reach = (int64_t)OW_MAX(across, down) + margin;
         ow_rectangle part = {OW_MAX(centre.x - reach, all.left), OW_MAX(centre.y - reach, all.top),
                              OW_MIN(centre.x + reach, all.right),
                              OW_MIN(centre.y + reach, all.bottom)};
@@ -81,7 +83,7 @@ static void scan_outward(picker *p, ow_cell centre)
             return;
         if (shortlist->count == p->wanted &&
             ow_most_squared_offset(p->goals.grid, best_key - shortlist->items[0].key) <=
-                (uint64_t)reach * (uint64_t)reach)
+                (uint64_t)reach * (uint64_t)reach + aside * aside)
             return;
     }
 }
