@@ -116,6 +116,22 @@ static ow_map *crowded_map(ow_cell starts[CROWD], const ow_patch *walls, size_t 
     return map;
 }
 
+TEST(units_off_the_map_and_the_lines_of_a_tall_map_are_counted)
+{
+    enum {
+        TALL = 32768
+    };
+    static ow_cell units[CROWD];
+    for (size_t i = 0; i < CROWD; i++)
+        units[i] = (ow_cell){-1, -1};
+    ow_map *map = map_generated(OPEN_GROUND, 8, TALL, false, &(ow_random){1});
+    ow_find find = {{map, .occupied = units, CROWD}, {0}, &(ow_cell){0}, 1, &(ow_goal){0}, 1};
+    assert_true(nodes_of(&find, OW_FOUND) >= CROWD);
+    find.world = (ow_world){map, .occupied = &(ow_cell){7, 7}, 1};
+    assert_true(nodes_of(&find, OW_FOUND) >= TALL / 100);
+    ow_map_release(map);
+}
+
 TEST(many_starts_share_their_work_whatever_the_goal)
 {
     static ow_cell starts[CROWD];
@@ -160,6 +176,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_budget_stops_every_query_before_it_has_built_many_lines),
         cmocka_unit_test(hidden_goals_cost_in_proportion_to_their_number),
+        cmocka_unit_test(units_off_the_map_and_the_lines_of_a_tall_map_are_counted),
         cmocka_unit_test(many_starts_share_their_work_whatever_the_goal),
         cmocka_unit_test(starts_in_many_regions_share_one_scan_of_the_goal),
     };

@@ -167,9 +167,8 @@ OW_NOINLINE static ow_directions steps_past_barriers(bucket_search *s, ow_pos po
     return kind == INWARD ? ow_steps_in(s->space, pos) : ow_steps_out(s->space, pos);
 }
 
-/* Lowers the costs of the cells' neighbours, and lists those that it did. That opens them, but one
- * that comes later in this wave is settled again by its own expansion, as tracing needs it to be.
- */
+/* Lowers the costs of the cells' neighbours, and lists those that it did. A cell that is lowered
+ * before its turn in this wave is settled again at its turn: tracing follows only settled cells. */
 OW_INLINE void expand(bucket_search *s, wave *w, search_kind kind, bool is_extended)
 {
     ow_astar_node *nodes = s->astar->nodes.items;

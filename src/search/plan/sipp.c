@@ -17,6 +17,7 @@ enum {
     LEAST_NODES = 6000,
     NODES_PER_STEP = 20,
     STAYS_PASSED_PER_NODE = 8,
+    RIVALS_PASSED_PER_NODE = 8,
 };
 
 typedef struct sipp {
@@ -103,7 +104,7 @@ OW_INLINE void offer(sipp *s, ow_sipp_node *node)
     uint32_t passed = 0;
     for (; rival && node_at(s, rival)->gap != node->gap; passed++)
         rival = node_at(s, rival)->earlier;
-    ow_work_add_overhead(s->p->work, passed / STAYS_PASSED_PER_NODE);
+    ow_work_add_overhead(s->p->work, passed / RIVALS_PASSED_PER_NODE);
     if (rival) {
         ow_sipp_node *other = node_at(s, rival);
         if (other->cost - node->cost < (other->is_open ? worth_replacing : worth_reopening))

@@ -2,9 +2,10 @@
 
 #include <string.h>
 
-/* Working on this many words takes about as long as one node of a search. */
+/* Working on this many takes about as long as one node of a search. */
 enum {
     WORDS_PER_NODE = 4,
+    TABLE_ENTRIES_PER_NODE = 64,
 };
 
 /* The map's own bits, which also give the size of everything here. */
@@ -195,6 +196,7 @@ static bool make_axis_private(ow_lines *lines, ow_axis axis)
     for (size_t i = 0, stride = words / count; i < count; i++)
         fits[i] = shared ? shared + i * stride : NULL;
     lines->table[axis] = own->table.items;
+    ow_work_add_overhead(lines->work, count / TABLE_ENTRIES_PER_NODE);
     return true;
 }
 

@@ -147,13 +147,13 @@ static bool occupy(ow_space *space, const ow_cell *cells, size_t count)
     if (!ow_overlay_expect_units(&space->overlay, space->map, count))
         return ow_work_fail(space->work, OW_NO_MEMORY);
     for (size_t i = 0; i < count; i++) {
+        if (!ow_work_spend_overhead(space->work, NODES_PER_EDIT + (uint64_t)space->rules->size / 8))
+            return false;
         if (!ow_map_contains(space->map, cells[i]))
             continue;
         space->has_occupied = true;
         ow_overlay_occupy(&space->overlay, space->map, ow_pos_of(cells[i]));
-        if (!ow_work_spend_overhead(space->work,
-                                    NODES_PER_EDIT + (uint64_t)space->rules->size / 8) ||
-            !ow_lines_edit_cell(&space->lines, ow_pos_of(cells[i]), false))
+        if (!ow_lines_edit_cell(&space->lines, ow_pos_of(cells[i]), false))
             return false;
     }
     return true;
