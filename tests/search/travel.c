@@ -510,6 +510,10 @@ TEST(maps_of_a_world_are_joined_where_their_edges_touch)
         {{.world = "land.world", {16, 16, 80, 80}}, ""},
         {{.world = "land.world", {16, 16, 84, 0}}, ""},
         {{.world = "land.world", {16, 16, 64, 0}}, ""},
+        {{.world = "land.world", {16, 16, 68, 32}}, "4,2 1x3 => b@0,0\n"},
+        {{.world = "land.world", {16, 16, 76, 32}}, "4,2 1x3 => b@0,0\n"},
+        {{.world = "land.world", {16, 16, -68, 32}}, "0,2 1x3 => b@4,0\n"},
+        {{.world = "land.world", {4, 4, 68, 0}}, ""},
         {{.world = "sea.world", {16, 16, 80, 0}}, ""},
     };
     for (size_t i = 0; i < OW_COUNT(cases); i++)
@@ -521,6 +525,9 @@ TEST(maps_of_a_world_are_joined_where_their_edges_touch)
     ledge.edge_barriers = (ow_barrier[]){{-1, 2, 1 << 1}, {-1, 0, 1 << 0}, {-1, 0, 1 << 7}};
     ledge.edge_barrier_count = 3;
     assert_string_equal(links_at_edge((ow_map_data){0}, ledge), "4,3 1x2 => b@0,1\n");
+    ow_placement overlapping = {
+        .world = "land.world", {16, 16, 48, 76}, &(ow_barrier){0, -1, 1 << 2}, 1};
+    assert_string_equal(links_at_edge((ow_map_data){0}, overlapping), "4,4 1x1 -> b@1,0\n");
 }
 
 TEST(a_query_may_bring_its_own_maps_and_tiles_that_some_lack)

@@ -51,16 +51,16 @@ static bool bars_exit(const ow_map *map, ow_cell cell, unsigned side)
            ow_placement_bars(&map->data.placement, cell, side);
 }
 
-/* Whether a map bars the step onto one of its cells, from a position just outside it. */
-static bool bars_entry(const ow_map *map, ow_position outside, ow_cell to)
+/* Whether one step takes an agent from a position outside a map onto a cell of it. */
+static bool allows_entry(const ow_map *map, ow_position outside, ow_cell to)
 {
     const ow_placement *placement = &map->data.placement;
     ow_cell from;
     if (ow_world_to_cell(&placement->geometry, outside, &from, NULL) != OW_OK)
         return false;
     unsigned direction = ow_direction_toward(OW_COMPARE(to.x, from.x), OW_COMPARE(to.y, from.y));
-    return ow_placement_bars(placement, ow_cell_advance(to, ow_direction_opposite(direction), 1),
-                             direction);
+    from = ow_cell_advance(to, ow_direction_opposite(direction), 1);
+    return !ow_map_contains(map, from) && !ow_placement_bars(placement, from, direction);
 }
 
 static void link_side(ow_linker *linker, const ow_atlas_entry *other, ow_cell cell, unsigned side)
@@ -71,10 +71,12 @@ static void link_side(ow_linker *linker, const ow_atlas_entry *other, ow_cell ce
     ow_cell next = ow_cell_advance(cell, side, 1), to;
     ow_position here = centre_of(map, cell), there = centre_of(map, next);
     ow_position before = part_way(here, there, 0.49), beyond = part_way(here, there, 0.51);
-    /* Maps that overlap have no edge in common there. */
-    if (holds(other->map, here, &to) || !holds(other->map, beyond, &to))
+    /* Maps may overlap by less than a cell, since LDtk rounds a level up to whole cells. */
+    if (holds(other->map, before, &to))
+        before = part_way(here, there, -0.49);
+    if (holds(other->map, before, &to) || !holds(other->map, beyond, &to))
         return;
-    if (bars_exit(map, cell, side) || bars_entry(other->map, before, to))
+    if (bars_exit(map, cell, side) || !allows_entry(other->map, before, to))
         return;
     ow_cell from = ow_editor_cell(map, cell);
     ow_link link = {"",       "edge",      linker->from->name,
