@@ -116,6 +116,27 @@ TEST(upper_terrain_covers_all_but_walls)
     assert_tiles(project(text, "cost=2:blocked,water:4"), "#332");
 }
 
+TEST(a_ledge_keeps_its_cost_and_stays_under_open_terrain)
+{
+    const char *text = ONE_LEVEL(NAMED("Rain", "3,3,0,0") UNNAMED("Walls", "0,2,0,1"));
+    ow_map *map = project(text, "ledges=2:right cost=water:4");
+    require(ow_map_contents(map)->barriers);
+    assert_tiles(map, "32.#");
+
+    const char *const layers[] = {ONE_LEVEL(NAMED("Walls", "0,3,0,1")),
+                                  ONE_LEVEL(NAMED("Rain", "0,3,0,0") UNNAMED("Walls", "0,0,0,1"))};
+    for (size_t i = 0; i < OW_COUNT(layers); i++) {
+        map = project(layers[i], "ledges=water:right cost=Water:5");
+        const ow_map_data *data = ow_map_contents(map);
+        const ow_tile *tile = data->tiles;
+        while (tile->value != data->cells[1])
+            tile++;
+        assert_close(tile->cost, 5);
+        require(data->barriers);
+        ow_map_release(map);
+    }
+}
+
 TEST(old_files_list_only_the_cells_that_are_set)
 {
     const char *text = ONE_LEVEL(
@@ -186,6 +207,7 @@ int main(void)
         cmocka_unit_test(collision_layers_come_before_wall_layers),
         cmocka_unit_test(values_block_by_their_names),
         cmocka_unit_test(upper_terrain_covers_all_but_walls),
+        cmocka_unit_test(a_ledge_keeps_its_cost_and_stays_under_open_terrain),
         cmocka_unit_test(old_files_list_only_the_cells_that_are_set),
         cmocka_unit_test(a_tile_layer_blocks_when_it_is_named),
         cmocka_unit_test(entities_become_areas),

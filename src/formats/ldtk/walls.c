@@ -81,14 +81,38 @@ static bool names_value(const char *item, const ow_ldtk_layer *layer, int value)
     return value && ow_same_name(item, layer->names[value]);
 }
 
-/* The entry of cost= that names a value, or -1. */
-static int terrain_of(const level *l, const ow_ldtk_layer *layer, int value)
+/* The entries of cost= and of ledges= that name a value, which may spell it differently. -1: none
+ */
+typedef struct naming {
+    int cost, ledge;
+} naming;
+
+static naming naming_of(const level *l, const ow_ldtk_layer *layer, int value)
 {
-    int entry = (int)l->builder->options.terrain_count - 1;
-    while (entry >= 0 && !(layer->is_int_grid &&
-                           names_value(l->builder->options.terrains[entry].name, layer, value)))
-        entry--;
-    return entry;
+    const ow_options *options = &l->builder->options;
+    naming found = {-1, -1};
+    for (size_t i = 0; layer->is_int_grid && i < options->terrain_count; i++) {
+        if (!names_value(options->terrains[i].name, layer, value))
+            continue;
+        if (i < options->of[OW_SET_COST].count)
+            found.cost = (int)i;
+        if (options->terrains[i].ledge)
+            found.ledge = (int)i;
+    }
+    return found;
+}
+
+static bool is_terrain(naming n)
+{
+    return n.cost >= 0 || n.ledge >= 0;
+}
+
+static ow_terrain terrain_of(const level *l, naming n)
+{
+    const ow_terrain *terrains = l->builder->options.terrains;
+    ow_terrain terrain = terrains[n.cost >= 0 ? n.cost : n.ledge];
+    terrain.ledge = n.ledge >= 0 ? terrains[n.ledge].ledge : NULL;
+    return terrain;
 }
 
 /* Refuses an item that names no value, since a misspelt name would silently leave its cells
@@ -116,7 +140,7 @@ static ow_status check_default_values(level *l, const ow_ldtk_layer *layer)
     int commonest = 0;
     size_t used = 0, walls = 0, unnamed = 0;
     for (int value = 1; value < OW_LDTK_VALUES; value++) {
-        if (!layer->counts[value] || terrain_of(l, layer, value) >= 0)
+        if (!layer->counts[value] || is_terrain(naming_of(l, layer, value)))
             continue;
         const char *name = layer->names[value];
         ow_buffer_print(&found, "%s%d%s%s (%u cells)", used++ ? ", " : "", value, *name ? " " : "",
@@ -174,9 +198,10 @@ static void define_kept_values(level *l)
         const char *name = l->grid->names[value];
         if (!keeps_number(l, l->grid, value) || !(l->grid->counts[value] || *name))
             continue;
-        int entry = terrain_of(l, l->grid, value);
-        ow_terrain terrain = entry < 0 ? (ow_terrain){.blocked = value_blocks(l, l->grid, value)}
-                                       : l->builder->options.terrains[entry];
+        naming n = naming_of(l, l->grid, value);
+        ow_terrain terrain = is_terrain(n)
+                                 ? terrain_of(l, n)
+                                 : (ow_terrain){.blocked = value_blocks(l, l->grid, value)};
         terrain.name = *name ? name : terrain.name;
         ow_map_builder_define(l->builder, (uint8_t)value, terrain);
     }
@@ -184,22 +209,25 @@ static void define_kept_values(level *l)
 
 static ow_status tile_for(level *l, const ow_ldtk_layer *layer, int value, uint8_t *tile)
 {
-    int entry = terrain_of(l, layer, value);
+    naming n = naming_of(l, layer, value);
     if (keeps_number(l, layer, value)) {
         *tile = (uint8_t)value;
-    } else if (entry < 0) {
+    } else if (!is_terrain(n)) {
         *tile = value_blocks(l, layer, value) ? OW_WALL_TILE : OW_FREE_TILE;
+    } else if (n.cost >= 0 && n.ledge >= 0 && n.cost != n.ledge) {
+        OW_TRY(ow_map_builder_add_terrain(l->builder, terrain_of(l, n), tile));
     } else {
+        int entry = OW_MAX(n.cost, n.ledge);
         if (!l->terrain_tiles[entry])
-            OW_TRY(ow_map_builder_add_terrain(l->builder, l->builder->options.terrains[entry],
-                                              &l->terrain_tiles[entry]));
+            OW_TRY(
+                ow_map_builder_add_terrain(l->builder, terrain_of(l, n), &l->terrain_tiles[entry]));
         *tile = l->terrain_tiles[entry];
     }
     return OW_OK;
 }
 
 /* Draws a layer over those below it. It may cover terrain, even blocked terrain, but never a
- * wall. */
+ * wall. Only what blocks, or another ledge, covers a ledge. */
 static ow_status paint_layer(level *l, const ow_ldtk_layer *layer)
 {
     ow_map_builder *builder = l->builder;
@@ -209,10 +237,13 @@ static ow_status paint_layer(level *l, const ow_ldtk_layer *layer)
         OW_TRY(layer->counts[value] ? tile_for(l, layer, value, &tiles[value]) : OW_OK);
     for (int tile = OW_FIRST_TERRAIN; tile < OW_TILE_VALUES; tile++) /* blocked, and not by cost= */
         walls[tile] = builder->tiles[tile].blocked && keeps_number(l, l->grid, tile) &&
-                      l->grid->counts[tile] && terrain_of(l, l->grid, tile) < 0;
+                      l->grid->counts[tile] && !is_terrain(naming_of(l, l->grid, tile));
     for (size_t i = 0; i < ow_map_builder_cell_count(builder); i++) {
-        if (tiles[layer->cells[i]] && !walls[builder->cells[i]])
-            builder->cells[i] = tiles[layer->cells[i]];
+        uint8_t below = builder->cells[i], above = tiles[layer->cells[i]];
+        bool covers_ledges =
+            above == OW_WALL_TILE || builder->tiles[above].blocked || builder->ledges[above];
+        if (above && !walls[below] && (covers_ledges || !builder->ledges[below]))
+            builder->cells[i] = above;
     }
     return OW_OK;
 }
