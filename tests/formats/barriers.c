@@ -164,6 +164,7 @@ TEST(the_thick_shapes_of_a_fence_still_block_and_its_doors_stay_open)
                                    "<object class='door' x='47' y='0' width='2' height='16'/>"));
     assert_tiles(tmx(text, "fences=Collision"), "#...");
     assert_barred(tmx(text, "fences=Collision"), "");
+    assert_barred(tmx(text, "fences=Collision layer=Collision"), "");
 }
 
 TEST(a_tile_is_a_fence_by_its_shapes_which_flip)
@@ -173,7 +174,14 @@ TEST(a_tile_is_a_fence_by_its_shapes_which_flip)
             LAYER("Rails", "0,1,2147483649,0"));
     assert_barred(tmx(text, "fences=Rails"), "0,0:E 1,0:W 2,0:E 3,0:W");
     assert_barred(tmx(text, "fences=shapes:Rails"), "0,0:E 1,0:W 2,0:E 3,0:W");
+    assert_barred(tmx(text, "fences=Rails blocked=5"), "0,0:E 1,0:W 2,0:E 3,0:W");
     assert_tiles(tmx(text, "fences=Rails"), "....");
+}
+
+TEST(a_box_of_no_width_is_a_fence)
+{
+    const char *text = MAP(OBJECTS("<object x='32' y='0' height='16'/>"));
+    assert_barred(tmx(text, "fences=Collision"), "1,0:E 2,0:W");
 }
 
 TEST(a_polyline_in_doubt_suggests_a_fence)
@@ -207,6 +215,24 @@ TEST(bad_options_are_refused)
     ow_buffer_free(&many);
 }
 
+TEST(a_fence_along_any_edge_of_a_map_holds_in_its_world)
+{
+    static const char *const places[] = {"'x': 64", "'x': -64", "'y': 16", "'y': -16"};
+    write_scratch("pen/a.tmx", MAP(OBJECTS(POLYLINE("0,0 64,0 64,16 0,16 0,0"))));
+    write_scratch("pen/b.tmx", MAP(LAYER("Collision", "0,0,0,0")));
+    for (size_t i = 0; i < OW_COUNT(places); i++) {
+        char world[100];
+        snprintf(world, sizeof world,
+                 "{'maps': [{'fileName': 'a.tmx'}, {'fileName': 'b.tmx', %s}]}", places[i]);
+        write_scratch("pen/all.world", world);
+        assert_contains(octway("travel @/pen a@0,0 b@0,0 --set lines=ignore").out, "cost");
+        assert_contains(octway("travel @/pen a@0,0 b@0,0 --set fences=Collision").out,
+                        "unreachable");
+        assert_contains(octway("travel @/pen b@0,0 a@0,0 --set fences=Collision").out,
+                        "unreachable");
+    }
+}
+
 TEST(barriers_on_the_edge_of_a_map_hold_in_its_world)
 {
     write_scratch("land/all.world",
@@ -237,9 +263,11 @@ int main(void)
         cmocka_unit_test(a_fence_through_centres_and_corners_has_no_gap),
         cmocka_unit_test(the_thick_shapes_of_a_fence_still_block_and_its_doors_stay_open),
         cmocka_unit_test(a_tile_is_a_fence_by_its_shapes_which_flip),
+        cmocka_unit_test(a_box_of_no_width_is_a_fence),
         cmocka_unit_test(a_polyline_in_doubt_suggests_a_fence),
         cmocka_unit_test(the_notes_say_what_made_barriers_and_do_not_miss_walls),
         cmocka_unit_test(bad_options_are_refused),
+        cmocka_unit_test(a_fence_along_any_edge_of_a_map_holds_in_its_world),
         cmocka_unit_test(barriers_on_the_edge_of_a_map_hold_in_its_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -89,6 +89,12 @@ TEST(nothing_is_asked_where_the_file_says_or_no_cell_depends_on_it)
         assert_tiles(tmx(maps[i], ""), "#...");
 }
 
+TEST(a_door_among_shapes_of_floor_is_floor)
+{
+    const char *text = MAP(GROUP("Floorspace", BOX(16, "", "") BOX(32, "class='door'", "")));
+    assert_tiles(tmx(text, "floor=Floorspace"), "#..#");
+}
+
 TEST(shapes_of_floor_put_a_wall_layer_in_doubt)
 {
     const char *text =
@@ -218,6 +224,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(whatever_else_looks_like_walls_is_asked_about),
         cmocka_unit_test(nothing_is_asked_where_the_file_says_or_no_cell_depends_on_it),
+        cmocka_unit_test(a_door_among_shapes_of_floor_is_floor),
         cmocka_unit_test(shapes_of_floor_put_a_wall_layer_in_doubt),
         cmocka_unit_test(a_hint_answers_every_question_in_turn),
         cmocka_unit_test(a_hint_loads_with_some_walls_or_is_not_given),

@@ -36,9 +36,10 @@ static segment shortened(segment s)
                      {s.to.x - way.x * part, s.to.y - way.y * part}};
 }
 
+/* A cell off the map may be an open one of the next map in its world. */
 static bool is_open(const ow_map_builder *builder, ow_cell cell)
 {
-    return ow_grid_contains(&builder->data, cell) &&
+    return !ow_grid_contains(&builder->data, cell) ||
            builder->cells[ow_grid_index(&builder->data, cell)] != OW_WALL_TILE;
 }
 
@@ -64,9 +65,10 @@ static double x_at(segment edge, double y)
     return edge.from.x + (edge.to.x - edge.from.x) * part;
 }
 
+/* To the map and the ring of cells round it. */
 static int32_t clamped(double coordinate, uint32_t cells)
 {
-    return (int32_t)fmin(fmax(coordinate, 0), cells);
+    return (int32_t)floor(fmin(fmax(coordinate, -1), cells + 1));
 }
 
 /* The steps that fence_cell tests lie from y to y + 2, and from x - 1 to x + 2. */

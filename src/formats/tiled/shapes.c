@@ -90,6 +90,17 @@ static ow_point corner_of(const ow_object *shape, size_t i, ow_transform t)
 static ow_status draw(ow_canvas *canvas, const ow_object *shape, ow_transform t)
 {
     ow_error *error = canvas->map->builder->error;
+    /* A box with only a width, or only a height, covers nothing but is a fence. */
+    ow_point ends[] = {{0, 0}, shape->size};
+    ow_object line;
+    if (canvas->pen == OW_PEN_FENCES && shape->shape == OW_BOX &&
+        (shape->size.x == 0) != (shape->size.y == 0)) {
+        line = *shape;
+        line.shape = OW_POLYLINE;
+        line.points = ends;
+        line.point_count = OW_COUNT(ends);
+        shape = &line;
+    }
     size_t count = ow_corner_count(shape);
     bool is_line = shape->shape == OW_POLYLINE;
     int lines = canvas->pen == OW_PEN_WALLS ? canvas->lines : OW_LINES_BLOCK;

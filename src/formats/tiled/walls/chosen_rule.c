@@ -35,8 +35,9 @@ void ow_walls_settle(ow_walls *walls)
 
 static void choose(ow_source *source)
 {
-    source->is_chosen = !source->is_settled || source->use == OW_USED;
-    source->use = source->is_chosen ? OW_USED : OW_UNUSED;
+    source->use = source->is_settled ? source->use : OW_USED;
+    /* The doors of a fence stay open. */
+    source->is_chosen = source->use == OW_USED && !source->is_fence;
 }
 
 /* Whether the item names this property, at whatever value. */
@@ -75,8 +76,9 @@ static bool is_chosen_layer(const ow_walls *walls, const ow_source *source)
     const ow_option *layers = &walls->builder->options.of[OW_SET_LAYER];
     if (source->kind != OW_LAYER_SOURCE)
         return source->kind == OW_SHAPES_SOURCE && walls->shapes == OW_SHAPES_BLOCK;
-    return layers->text ? ow_tiled_layer_is_among(source->layer, layers->items, layers->count)
-                        : walls->gids.option && source->layer->kind == OW_TILE_LAYER;
+    if (layers->text)
+        return ow_tiled_layer_is_among(source->layer, layers->items, layers->count);
+    return walls->gids.option && source->layer->kind == OW_TILE_LAYER && !source->is_settled;
 }
 
 ow_status ow_walls_by_options(ow_walls *walls)

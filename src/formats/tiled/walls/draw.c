@@ -140,6 +140,14 @@ ow_status ow_walls_draw_one(ow_walls *walls, const ow_source *source, uint8_t *c
     return draw_walls(walls, cells);
 }
 
+ow_status ow_walls_draw_floor(ow_walls *walls, const ow_source *layer, uint8_t *cells)
+{
+    memset(cells, OW_FREE_TILE, ow_map_builder_cell_count(walls->builder));
+    for (size_t i = 0; i < layer->placement_count; i++)
+        layer->placements[i].fills = true;
+    return draw_walls(walls, cells);
+}
+
 ow_status ow_walls_draw_those(ow_walls *walls, ow_occurrence_test *test, unsigned direction,
                               uint8_t *cells)
 {

@@ -61,7 +61,7 @@ static ow_status add_floor_shapes(ow_walls *walls)
             is_named |= ow_same_name(ow_file_base_name(floors->items[i]), source->key.name);
         if (!is_named)
             continue;
-        OW_TRY(ow_walls_draw_one(walls, source, walls->scratch));
+        OW_TRY(ow_walls_draw_floor(walls, source, walls->scratch));
         for (size_t i = 0; i < ow_map_builder_cell_count(walls->builder); i++)
             walls->bare[i] = walls->bare[i] && !walls->scratch[i];
     }

@@ -111,6 +111,9 @@ void ow_source_describe(const ow_source *source, ow_buffer *out);
 ow_status ow_walls_draw(ow_walls *walls, uint8_t *cells);
 ow_status ow_walls_draw_one(ow_walls *walls, const ow_source *source, uint8_t *cells);
 
+/* The same for all of a layer's objects, doors and warps too. */
+ow_status ow_walls_draw_floor(ow_walls *walls, const ow_source *layer, uint8_t *cells);
+
 /* The same for the placements that pass a test, which are not walls. */
 typedef bool ow_occurrence_test(const ow_occurrence *placement, unsigned direction);
 ow_status ow_walls_draw_those(ow_walls *walls, ow_occurrence_test *test, unsigned direction,
