@@ -2,6 +2,8 @@
 
 #include "path/grid.h"
 
+#include <limits.h>
+
 static unsigned heading_of(ow_grid grid, ow_cell from, ow_cell to)
 {
     /* Only the parity of the cell matters, and a description's cells may lie far off any map. */
@@ -23,12 +25,24 @@ ow_move ow_cursor_go_straight(ow_cursor *at, ow_grid grid)
     return straight;
 }
 
+/* A run's headings repeat after two steps, so it turns at every step or at none. */
 size_t ow_count_corners(const ow_path *path, ow_grid grid)
 {
-    if (grid == OW_GRID_SQUARE)
+    if (grid == OW_GRID_SQUARE || path->leg_count)
         return ow_path_stretches(path) + 1;
     size_t count = 1;
-    for (ow_cursor at = {path, path->start}; ow_cursor_go_straight(&at, grid);)
-        count++;
+    ow_cell parity = {path->start.x & 1, path->start.y & 1};
+    unsigned last = UINT_MAX;
+    for (size_t i = 0; i < path->move_count; i++) {
+        unsigned direction = ow_move_direction(path->moves[i]);
+        uint32_t steps = ow_move_count(path->moves[i]);
+        ow_cell next = ow_cell_advance(parity, direction, 1);
+        unsigned first = heading_of(grid, parity, next),
+                 second = heading_of(grid, next, ow_cell_advance(next, direction, 1));
+        count += (first != last) + (first != second ? steps - 1 : 0);
+        last = steps % 2 ? first : second;
+        if (steps % 2)
+            parity = (ow_cell){next.x & 1, next.y & 1};
+    }
     return count;
 }
