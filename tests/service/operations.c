@@ -358,6 +358,39 @@ TEST(a_replaced_map_and_its_index_are_dropped_first)
     stop_server(&s);
 }
 
+TEST(a_map_that_is_edited_and_replaced_stays_until_the_indexes_are_built)
+{
+    ow_random random = {2};
+    const ow_agent walker = {0};
+    ow_map *other = map_generated(NOISE, 200, 200, false, &random),
+           *source = map_generated(NOISE, 200, 200, false, &random);
+    /* It has room for two of the maps, and none for an index. */
+    char arguments[64];
+    snprintf(arguments, sizeof arguments, "maps/yard.json --cache-bytes %zu",
+             ow_map_bytes(source) * 5 / 2);
+    server s = start_server(arguments);
+    ow_channel channel = connect_to(&s);
+    call(&channel, put_request(other, (ow_client_request){0}));
+    call(&channel, put_request(source, (ow_client_request){0}));
+
+    request *edit =
+        put_request(source, (ow_client_request){.index = &walker, 1, ow_map_hash(source)});
+    Octway__V1__Patch patch = OCTWAY__V1__PATCH__INIT;
+    patch.tile = 1;
+    Octway__V1__World edited = OCTWAY__V1__WORLD__INIT;
+    edited.map_hash = edit->put_map->replaces;
+    edited.patches = &(Octway__V1__Patch *){&patch};
+    edited.n_patches = 1;
+    edit->put_map->source_case = OCTWAY__V1__PUT_MAP__SOURCE_EDITED;
+    edit->put_map->edited = &edited;
+    for (int tries = 0; tries < 2; tries++)
+        assert_error(refused(&channel, edit), OW_TOO_LARGE, "cache_bytes");
+    ow_map_release(other);
+    ow_map_release(source);
+    ow_channel_close(&channel);
+    stop_server(&s);
+}
+
 TEST(indexing_keeps_to_the_deadline_and_to_the_scratch_limit)
 {
     ow_map *map = map_generated(NOISE, 600, 600, true, &(ow_random){2});
@@ -436,6 +469,7 @@ int main(void)
         cmocka_unit_test(every_operation_obeys_its_deadline),
         cmocka_unit_test(a_put_index_answers_only_for_its_agent_and_only_when_asked_for),
         cmocka_unit_test(a_replaced_map_and_its_index_are_dropped_first),
+        cmocka_unit_test(a_map_that_is_edited_and_replaced_stays_until_the_indexes_are_built),
         cmocka_unit_test(indexing_keeps_to_the_deadline_and_to_the_scratch_limit),
         cmocka_unit_test(a_plan_is_the_same_through_a_server_and_has_its_limits),
     };

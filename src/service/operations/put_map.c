@@ -130,6 +130,12 @@ static bool is_loaded(const ow_exchange *exchange)
     return loaded;
 }
 
+static void demote_replaced(const ow_exchange *exchange, const Octway__V1__PutMap *request)
+{
+    if (strcmp(request->replaces, ow_map_hash(exchange->entry->map)) != 0)
+        ow_catalog_demote(exchange->service->catalog, request->replaces);
+}
+
 ow_status ow_answer_put_map(ow_exchange *exchange, const Octway__V1__PutMap *request)
 {
     OW_TRY(ow_require_worker(exchange));
@@ -147,12 +153,18 @@ ow_status ow_answer_put_map(ow_exchange *exchange, const Octway__V1__PutMap *req
     OW_TAKE(exchange, agents, request->n_index);
     OW_TRY(read_agents(exchange, request, agents));
 
-    if (strcmp(request->replaces, ow_map_hash(map)) != 0)
-        ow_catalog_demote(exchange->service->catalog, request->replaces);
+    /* Indexing may give way or run out of time, and the next try needs the map that it edits. */
+    bool needs_replaced = request->n_index &&
+                          request->source_case == OCTWAY__V1__PUT_MAP__SOURCE_EDITED &&
+                          !strcmp(request->edited->map_hash, request->replaces);
+    if (!needs_replaced)
+        demote_replaced(exchange, request);
     size_t total_bytes = 0;
     OW_TRY(cache(exchange, exchange->entry, &total_bytes));
     if (!is_loaded(exchange))
         OW_TRY(cache_indexes(exchange, agents, request->n_index, total_bytes));
+    if (needs_replaced)
+        demote_replaced(exchange, request);
     ow_served_map served = ow_entry_served(exchange->entry);
     return ow_reply(exchange, ow_pack_map_info(exchange->arena, &served));
 }
