@@ -63,6 +63,9 @@ ow_status ow_search_enter(ow_search *search, const ow_world *world, const ow_age
                           ow_error *error)
 {
     OW_TRY(ow_edits_check(world->map, OW_EDITS_OF(world), error));
+    if (agent->tile_count &&
+        !ow_work_spend_overhead(&search->work, ow_naming_nodes(world->map, agent)))
+        OW_TRY(ow_work_report(&search->work, error));
     OW_TRY(ow_rules_set(&search->rules, world->map, agent, error));
     if (world->index && world->index->map != world->map)
         return OW_FAIL(error, OW_INVALID, "world.index: it was made from another map");

@@ -132,6 +132,23 @@ TEST(units_off_the_map_and_the_lines_of_a_tall_map_are_counted)
     ow_map_release(map);
 }
 
+TEST(looking_up_many_tile_names_is_counted)
+{
+    static ow_tile tiles[CROWD];
+    const char *name = "the water that lies between the harbour wall and the open sea";
+    for (uint32_t i = 0; i < 200; i++)
+        tiles[i] = (ow_tile){2 + i, .cost = 1, .name = name};
+    ow_map *map = NULL;
+    assert_ok(ow_map_create(&(ow_map_data){1, 1, (uint8_t[]){0}, tiles, 200}, &map, &error));
+    for (size_t i = 0; i < CROWD; i++)
+        tiles[i] = (ow_tile){.cost = 2, .name = name};
+    ow_find find = {{map}, {.tiles = tiles, CROWD}, &(ow_cell){0}, 1, &(ow_goal){0}, 1};
+    assert_int_equal(
+        ow_search_find(shared_search(), &find, &(ow_budget){BUDGET}, &(ow_route){0}, NULL),
+        OW_OVER_BUDGET);
+    ow_map_release(map);
+}
+
 TEST(many_starts_share_their_work_whatever_the_goal)
 {
     static ow_cell starts[CROWD];
@@ -177,6 +194,7 @@ int main(void)
         cmocka_unit_test(a_budget_stops_every_query_before_it_has_built_many_lines),
         cmocka_unit_test(hidden_goals_cost_in_proportion_to_their_number),
         cmocka_unit_test(units_off_the_map_and_the_lines_of_a_tall_map_are_counted),
+        cmocka_unit_test(looking_up_many_tile_names_is_counted),
         cmocka_unit_test(many_starts_share_their_work_whatever_the_goal),
         cmocka_unit_test(starts_in_many_regions_share_one_scan_of_the_goal),
     };

@@ -7,23 +7,34 @@
 #include <string.h>
 #include <xxhash.h>
 
+/* Beside a value, a name is only a label. */
+static bool goes_by_name(const ow_tile *tile)
+{
+    return !tile->value && tile->name && *tile->name;
+}
+
 static ow_status resolve_name(const ow_map *map, ow_tile *tile, ow_error *error)
 {
-    if (!tile->name || !*tile->name)
+    if (!goes_by_name(tile))
         return OW_OK;
     for (size_t i = 0; i < map->data.tile_count; i++) {
         const ow_tile *known = &map->data.tiles[i];
-        if (known->name && ow_same_name(known->name, tile->name) &&
-            (!tile->value || tile->value == known->value)) {
+        if (known->name && ow_same_name(known->name, tile->name)) {
             tile->value = known->value;
             return OW_OK;
         }
     }
-    /* Beside a value, a name is only a label. */
-    if (tile->value)
-        return OW_OK;
     return OW_FAIL(error, OW_INVALID, "name: the map has no tile called \"%s\"",
                    ow_quote(tile->name).text);
+}
+
+uint64_t ow_naming_nodes(const ow_map *map, const ow_agent *agent)
+{
+    const uint64_t bytes_per_node = 256;
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < agent->tile_count; i++)
+        bytes += goes_by_name(&agent->tiles[i]) ? strlen(agent->tiles[i].name) : 0;
+    return bytes * map->data.tile_count / bytes_per_node;
 }
 
 bool ow_tile_is_known(const ow_map *map, ow_tile tile)

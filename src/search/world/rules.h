@@ -40,6 +40,9 @@ OW_INLINE bool ow_agent_suits_grid(const ow_agent *agent, const ow_map *map)
 /* Whether a tile of a query names one that the map has, or goes by its value. */
 bool ow_tile_is_known(const ow_map *map, ow_tile tile);
 
+/* The work of looking up the agent's tiles by their names. */
+uint64_t ow_naming_nodes(const ow_map *map, const ow_agent *agent);
+
 /* Checks the agent. The error names the field at fault. */
 ow_status ow_rules_set(ow_rules *rules, const ow_map *map, const ow_agent *agent, ow_error *error);
 
