@@ -97,10 +97,27 @@ TEST(the_servers_own_settings_and_shared_searches_are_repeated)
     for (int entry = 1; entry <= 6; entry++)
         assert_explained(entry, "--map maps/dungeon.lua");
 
+    s = start_server("maps/dungeon.lua --log-paths --nodes 1000");
+    ask_at(&s, "find dungeon 1,1 0,0 --nearest");
+    assert_contains(end_log(&s), "maxNodes");
+
     s = start_server("maps/dungeon.lua --log-paths --algorithm index");
     ask_at(&s, "find dungeon 1,1 12,3 --range 3");
     assert_contains(end_log(&s), "ALGORITHM_INDEX");
     assert_explained(1, "--map maps/dungeon.lua");
+}
+
+TEST(a_put_maps_index_is_built_again_for_its_agent)
+{
+    server s = start_server("maps/yard.json --log-paths");
+    const char *hash =
+        octway("map put maps/dungeon.lua --index --corners ignore --server %s", s.address).out;
+    char find[128];
+    snprintf(find, sizeof find, "find %.32s 1,1 22,10 --corners ignore --indexed --algorithm index",
+             hash);
+    ask_at(&s, find);
+    end_log(&s);
+    assert_contains(octway("explain @/log --map maps/dungeon.lua").out, "\nas logged: ");
 }
 
 TEST(a_malformed_path_and_a_requests_own_map_are_asked_again)
@@ -302,6 +319,7 @@ int main(void)
         cmocka_unit_test(an_entry_shows_why_a_unit_did_not_arrive),
         cmocka_unit_test(every_entry_of_either_format_is_asked_again_and_saved),
         cmocka_unit_test(the_servers_own_settings_and_shared_searches_are_repeated),
+        cmocka_unit_test(a_put_maps_index_is_built_again_for_its_agent),
         cmocka_unit_test(a_malformed_path_and_a_requests_own_map_are_asked_again),
         cmocka_unit_test(a_changed_map_is_told_unless_the_server_still_has_the_old_one),
         cmocka_unit_test(the_log_can_keep_to_tags_or_to_failures),

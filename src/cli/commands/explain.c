@@ -143,21 +143,35 @@ static ow_status describe_case(explain_command *x, ow_error *error)
                              x->saved, error);
 }
 
+/* A map with a name has the index of its settings, and one that was put has its request's. */
+static ow_status build_index(explain_command *x, bool was_put, ow_error *error)
+{
+    engine *e = &x->query.engine;
+    if (!was_put || e->server)
+        return engine_build_index(e, error);
+    const Octway__V1__Agent *given = x->logged.request.find->agent;
+    ow_agent agent = given ? ow_unpack_agent(&e->arena, given) : (ow_agent){0};
+    if (e->arena.failed)
+        return OW_FAIL_MEMORY(error);
+    return ow_index_create(e->entry->map, &(ow_index_options){&agent, 1}, &e->entry->index, error);
+}
+
 static ow_status explain_route(explain_command *x, ow_error *error)
 {
     engine *e = &x->query.engine;
     ow_logged *logged = &x->logged;
     /* A server indexes each map that has a name, and even a search may take its heuristic from the
      * index. But a case gets one only if the index answers it. */
-    bool indexed = strcmp(logged->map, logged->hash) != 0;
+    bool was_put = !strcmp(logged->map, logged->hash);
+    bool indexed = !was_put || ow_world_of(&logged->request)->indexed;
     bool by_index = !strcmp(logged->algorithm, ow_algorithm_name(OW_INDEX)) ||
                     (ow_algorithm)logged->request.find->algorithm == OW_INDEX;
     if (indexed && by_index)
-        OW_TRY(engine_build_index(e, error));
+        OW_TRY(build_index(x, was_put, error));
     if (x->saved)
         OW_TRY(describe_case(x, error));
     if (indexed && !by_index)
-        OW_TRY(engine_build_index(e, error));
+        OW_TRY(build_index(x, was_put, error));
 
     const ow_client_reply *reply = NULL;
     OW_TRY(engine_ask_on_map(e, &logged->request, &reply, error));

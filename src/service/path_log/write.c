@@ -242,8 +242,10 @@ static Octway__V1__Find as_answered(const ow_exchange *exchange, Octway__V1__Fin
                                     const ow_find *find, const ow_route *routes)
 {
     ow_algorithm preferred = exchange->service->algorithm;
+    /* A low limit also chooses the method, and cuts short the search for a partial path. */
+    bool is_limit_low = exchange->limits->nodes < ow_default_limits().nodes;
     for (size_t i = 0; i < find->start_count; i++) {
-        if (routes[i].outcome == OW_NODE_LIMIT)
+        if (is_limit_low || routes[i].outcome == OW_NODE_LIMIT)
             request.max_nodes = (uint32_t)OW_MIN(find->max_nodes, UINT32_MAX);
         /* The index may give a partial path even where a request that names it is refused. */
         bool served = routes[i].algorithm == preferred &&
