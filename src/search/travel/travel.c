@@ -19,6 +19,11 @@ static ow_status check_ends(ow_traveller *t, ow_itinerary *itinerary, ow_error *
     bool may_set_out = ow_space_place_agent(&search->space, t->travel->start, &itinerary->outcome);
     ow_goals goals;
     OW_TRY(enter_end(t, t->to_map, error));
+    ow_status status = ow_goal_check(&t->travel->goal, &search->space, error);
+    if (status != OW_OK) {
+        ow_error_prefix(error, "goal.");
+        return status;
+    }
     OW_TRY(ow_goals_set(&goals, &search->goal_storage, &search->space,
                         &(ow_find){.goals = &t->travel->goal, .goal_count = 1}, error));
     if (!goals.any_on_map)

@@ -1,6 +1,7 @@
 #include "search/travel/traveller.h"
 
 #include "base/error.h"
+#include "base/utf8.h"
 #include "map/features.h"
 #include "search/parts/stamp.h"
 
@@ -155,6 +156,11 @@ static ow_status add_link(ow_traveller *t, const ow_link *link, ow_error *error)
 {
     ow_travel_scratch *scratch = t->scratch;
     OW_TRY(ow_check_link_cost(link->cost, error));
+    /* These two come back in the itinerary. */
+    if (link->name && !ow_utf8_is_valid(link->name))
+        return OW_FAIL(error, OW_INVALID, "name: it must be UTF-8");
+    if (link->kind && !ow_utf8_is_valid(link->kind))
+        return OW_FAIL(error, OW_INVALID, "kind: it must be UTF-8");
     uint32_t map = find_map(t, link->map), to_map = find_map(t, link->to_map);
     if (map == OW_NO_NUMBER || to_map == OW_NO_NUMBER)
         return OW_OK;
