@@ -45,6 +45,7 @@ foreach name : [
   'path/path',
   'path/timeline',
   'path/timeline_vectors',
+  'path/turns',
   'path/walk',
   'search/clicks',
   'search/determinism',

@@ -1,6 +1,5 @@
 /* World positions and commands on hexagons. */
 #include "base/random.h"
-#include "path/turns.h"
 #include "support/check.h"
 
 static const ow_grid GRIDS[] = {OW_GRID_HEX_ODD_ROWS, OW_GRID_HEX_EVEN_ROWS,
@@ -35,27 +34,6 @@ static ow_cell cell_at(const ow_geometry *geometry, ow_position position)
     ow_cell cell;
     assert_ok(ow_world_to_cell(geometry, position, &cell, &error));
     return cell;
-}
-
-TEST(corners_are_counted_as_a_cursor_finds_them)
-{
-    ow_random random = {5};
-    for (int round = 0; round < 2000; round++) {
-        ow_grid grid = GRIDS[round % OW_COUNT(GRIDS)];
-        ow_move moves[5];
-        ow_path path = {
-            {round / 4 % 3 - 1, round / 12 % 3 - 1}, .moves = moves, .move_count = round % 7 % 6};
-        unsigned direction = 0;
-        for (size_t i = 0; i < path.move_count; i++) {
-            direction = (direction + 1 + ow_random_below(&random, 7)) % 8;
-            moves[i] = ow_move_make(direction, 1 + ow_random_below(&random, 4));
-        }
-        assert_ok(ow_path_complete(&path, &error));
-        size_t corners = 1;
-        for (ow_cursor at = {&path, path.start}; ow_cursor_go_straight(&at, grid);)
-            corners++;
-        assert_int_equal(ow_count_corners(&path, grid), corners);
-    }
 }
 
 TEST(a_shifted_row_or_column_lies_half_a_tile_further)
@@ -196,7 +174,6 @@ TEST(a_run_across_the_rows_zigzags)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(corners_are_counted_as_a_cursor_finds_them),
         cmocka_unit_test(a_shifted_row_or_column_lies_half_a_tile_further),
         cmocka_unit_test(each_of_six_steps_is_a_straight_line_through_two_cells),
         cmocka_unit_test(a_position_is_in_the_cell_with_the_nearest_centre),
