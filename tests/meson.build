@@ -52,6 +52,7 @@ foreach name : [
   'search/find',
   'search/game_rules',
   'search/index',
+  'search/links',
   'search/operations',
   'search/pick',
   'search/plan',

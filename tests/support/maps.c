@@ -34,6 +34,14 @@ ow_map *map_drawn(const char *rows)
     return map_of((ow_map_data){.width = width, .height = width ? count / width : 0}, cells);
 }
 
+ow_map *map_with_a_pillar(ow_map_data data)
+{
+    data.width = data.height = 5;
+    uint8_t *cells = or_abort(calloc(data.width, data.height));
+    cells[data.width + 1] = 1;
+    return map_of(data, cells);
+}
+
 static int below(ow_random *random, int bound)
 {
     return (int)ow_random_below(random, (uint32_t)bound);

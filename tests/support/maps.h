@@ -19,6 +19,9 @@ typedef enum map_pattern {
 /* Rows with a space between them: '.' is tile 0, '#' is tile 1, and a digit is that tile. */
 ow_map *map_drawn(const char *rows);
 
+/* Open ground of 5 x 5 with a wall at 1,1. `data` gives all else. */
+ow_map *map_with_a_pillar(ow_map_data data);
+
 /* Walls are tile 1. Free the result. */
 uint8_t *generate_cells(map_pattern pattern, int width, int height, ow_random *random);
 
