@@ -83,7 +83,7 @@ const char *ow_scan_number(const char *text, double *number)
 
 bool ow_whole_number(double number, int64_t *whole)
 {
-    if (!(number > -0x1p53 && number < 0x1p53))
+    if (!(number >= -(double)OW_MAX_EXACT_INTEGER && number <= (double)OW_MAX_EXACT_INTEGER))
         return false;
     *whole = (int64_t)number;
     return (double)*whole == number;

@@ -5,6 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The largest whole number that text may give. Past it, doubles cannot tell neighbours apart. */
+#define OW_MAX_EXACT_INTEGER ((INT64_C(1) << 53) - 1)
+
 /* Reads a finite decimal or hexadecimal number from the start of NUL-terminated text. Returns
  * where it ends, or NULL if there is none. */
 const char *ow_scan_number(const char *text, double *number);

@@ -1,4 +1,5 @@
 /* octway pick: cells where a unit fits, at random or closest to a point. */
+#include "base/number.h"
 #include "cli/query.h"
 #include "formats/write/path_text.h"
 #include "formats/write/picture.h"
@@ -101,7 +102,7 @@ int run_pick(int argc, char **argv)
     ow_pick *pick = &p.pick;
     add_flag(&c, (flag){"count", "N", "how many cells", read_small_count, &pick->count});
     add_flag(&c, (flag){"seed", "N", "the same seed gives the same cells", read_count, &pick->seed,
-                        0, (INT64_C(1) << 53) - 1});
+                        0, OW_MAX_EXACT_INTEGER});
     add_flag(&c, (flag){"closest-to", "X,Y", "the closest in a straight line, and not at random",
                         read_closest_to, &p});
     add_flag(&c, (flag){"within", "X,Y[,W,H]", "only cells that count as arriving at this goal",
